@@ -1,0 +1,1 @@
+"""Claims, findings, facts and settings: data, with no I/O."""

@@ -1,0 +1,46 @@
+"""The ecosystems that Hearsay knows, one line each."""
+# ruff: noqa: E501
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from hearsay.model import versions
+from hearsay.model.errors import InputError
+
+
+def _pep503(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
+class Ecosystem(NamedTuple):
+    name: str  # also the module under sources/registries, and the system's name at deps.dev
+    label: str
+    osv: str | None
+    purl: str
+    scheme: versions.Scheme
+    canonical: Callable[[str], str]  # equal for two spellings of one name
+    valid_name: str
+    cues: str  # words that hint at it in a text
+    hides_private: bool = False  # private packages have names of the same form, so an unknown name proves nothing
+
+
+ECOSYSTEMS = {e.name: e for e in [
+    Ecosystem("pypi", "PyPI", "PyPI", "pypi", versions.PEP440, _pep503, r"\w[\w.-]*", "pypi python pip pip3 pipx pipenv poetry uv pyproject pipfile requirements.txt setup.py"),
+    Ecosystem("npm", "npm", "npm", "npm", versions.SEMVER, str, r"(?:@\w[\w.-]*/)?\w[\w.-]*", "npm npx npm_and_yarn yarn pnpm bun node nodejs javascript package.json package-lock.json devdependencies"),
+]}  # fmt: skip
+
+# Where a text gives no cue, a name is looked for in these.
+DEFAULT_ECOSYSTEMS = ("pypi", "npm")
+
+
+def ecosystem_named(name: str) -> Ecosystem:
+    for ecosystem in ECOSYSTEMS.values():
+        if name.lower() in (ecosystem.name, ecosystem.label.lower(), ecosystem.purl):
+            return ecosystem
+    raise InputError(f"unknown ecosystem {name!r}; use one of {', '.join(ECOSYSTEMS)}")
+
+
+def loose_name(name: str) -> str:
+    """For telling whether two mentions in a text are one package, before its ecosystem is known."""
+    return _pep503(name)

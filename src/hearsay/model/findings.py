@@ -1,0 +1,81 @@
+"""What a check found out about one claim."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hearsay.model.errors import Cause
+
+Verdict = Literal["supported", "contradicted", "unverifiable"]
+Path = Literal["registry", "advisory", "artifact", "docs", "jury", "adjudicator", "citation", "audience", "none"]
+
+
+class Proof(Struct, frozen=True):
+    path: Path
+    url: str
+    quote: str
+    location: str | None = None
+
+    def __post_init__(self) -> None:
+        if not self.url or not self.quote:
+            raise ValueError("a proof needs a URL and a quote")
+
+
+class Passage(Struct, frozen=True):
+    """A stretch of an official page that was read for a claim."""
+
+    url: str
+    heading_path: tuple[str, ...]
+    text: str
+    api_heading: str | None = None
+
+
+class Vote(Struct, frozen=True, kw_only=True):
+    """What one judge answered, and what was made of it."""
+
+    model: str
+    role: Literal["judge", "adjudicator"] = "judge"
+    answered: Verdict | None = None
+    counted: Verdict = "unverifiable"
+    quote: str | None = None
+    quote_found: bool = False
+    anchored: bool = False
+    source_url: str | None = None
+    reason: str | None = None
+    discarded: str | None = None
+
+
+class Details(Struct, frozen=True, kw_only=True):
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    evidence: tuple[Passage, ...] = ()
+    votes: tuple[Vote, ...] = ()
+
+
+class Decided(Details, frozen=True):
+    """Whether the claim holds, taken without its denial. The reason states the facts, so it serves either way."""
+
+    holds: bool
+    proof: Proof
+    reason: str
+    correction: str | None = None
+    # It rests on something not being listed, which an old copy of the list cannot show.
+    by_absence: bool = False
+
+
+class Undecided(Details, frozen=True):
+    cause: Cause
+    reason: str
+
+
+Finding = Decided | Undecided
+
+
+def noted(finding: Finding, *notes: str) -> Finding:
+    return replace(finding, notes=finding.notes + notes)
+
+
+def unanimous(findings: Sequence[Finding]) -> bool:
+    return len({f.holds if isinstance(f, Decided) else None for f in findings}) == 1

@@ -1,0 +1,121 @@
+"""The report that the command line, the library, MCP and the web API share."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from hearsay.model.claims import Claim, ClaimType, Dropped, Fields, Origin, Span
+from hearsay.model.errors import Cause
+from hearsay.model.findings import Decided, Finding, Passage, Path, Verdict, Vote
+
+SCHEMA_VERSION = 1
+
+
+class CheckedClaim(Struct, frozen=True, kw_only=True):
+    """One claim with its verdict and proof."""
+
+    id: str
+    type: ClaimType
+    origin: Origin
+    statement: str
+    fields: Fields
+    source_sentence: str
+    span: Span | None
+    verdict: Verdict
+    path: Path = "none"
+    source_url: str | None = None
+    quote: str | None = None
+    location: str | None = None
+    reason: str
+    correction: str | None = None
+    cause: Cause | None = None
+    evidence: tuple[Passage, ...] = ()
+    votes: tuple[Vote, ...] = ()
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+class Totals(Struct, frozen=True):
+    claims: int
+    supported: int
+    contradicted: int
+    unverifiable: int
+
+    @classmethod
+    def of(cls, claims: Sequence[CheckedClaim]) -> "Totals":
+        count = Counter(claim.verdict for claim in claims)
+        return cls(len(claims), count["supported"], count["contradicted"], count["unverifiable"])
+
+
+class Calls(Struct):
+    requests: int = 0
+    cache_hits: int = 0
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    """The verdicts on one text. Fields are added over time, never renamed or removed."""
+
+    schema_version: int = SCHEMA_VERSION
+    totals: Totals
+    claims: tuple[CheckedClaim, ...]
+    dropped: tuple[Dropped, ...] = ()
+    models_used: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    calls: dict[str, Calls] = msgspec.field(default_factory=dict)
+
+    @property
+    def incomplete(self) -> bool:
+        """Whether a look-up failed or a budget ran out."""
+        return any(claim.cause in ("lookup_failed", "budget") for claim in self.claims)
+
+    def to_dict(self) -> dict[str, Any]:
+        plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
+        return plain
+
+    def to_json(self) -> str:
+        return pretty_json(self)
+
+
+def pretty_json(value: object) -> str:
+    return msgspec.json.format(msgspec.json.encode(value), indent=2).decode()
+
+
+def schema_of(kind: type) -> dict[str, Any]:
+    """A JSON Schema whose root is the object itself, as MCP clients need it."""
+    schema = msgspec.json.schema(kind)
+    root: dict[str, Any] = schema["$defs"].pop(kind.__name__)
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | root | {"$defs": schema["$defs"]}
+
+
+def checked(number: int, claim: Claim, finding: Finding) -> CheckedClaim:
+    outcome: dict[str, Any]
+    if isinstance(finding, Decided):
+        true = finding.holds != claim.fields.negated
+        outcome = {
+            "verdict": "supported" if true else "contradicted",
+            "path": finding.proof.path,
+            "source_url": finding.proof.url,
+            "quote": finding.proof.quote,
+            "location": finding.proof.location,
+            "correction": None if true else finding.correction or finding.reason,
+        }
+    else:
+        outcome = {"verdict": "unverifiable", "cause": finding.cause}
+    return CheckedClaim(
+        id=f"c{number}",
+        type=claim.type,
+        origin=claim.origin,
+        statement=claim.statement,
+        fields=claim.fields,
+        source_sentence=claim.source_sentence,
+        span=claim.span,
+        reason=finding.reason,
+        evidence=finding.evidence,
+        votes=finding.votes,
+        notes=finding.notes,
+        warnings=finding.warnings,
+        **outcome,
+    )

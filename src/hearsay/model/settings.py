@@ -1,0 +1,172 @@
+"""Every setting, with its variable, its default and what it does."""
+
+import re
+from collections.abc import Callable, Mapping
+from datetime import date
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from msgspec import Struct
+
+from hearsay.model.errors import SettingsError
+
+PLACEHOLDER = re.compile(r"<[^<>]*>")
+
+
+def _url(value: str) -> str:
+    parts = urlsplit(value)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or re.search(r"\s", value):
+        raise ValueError
+    return value.rstrip("/")
+
+
+def _count(value: str) -> int:
+    if int(value) < 0:
+        raise ValueError
+    return int(value)
+
+
+def _seconds(value: str) -> float:
+    if not 0 < float(value) < 1e6:
+        raise ValueError
+    return float(value)
+
+
+def _names(value: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(value.replace(",", " ").split()))
+
+
+def _key(value: str) -> str:
+    if not re.fullmatch(r"[!-~]+", value):
+        raise ValueError
+    return value
+
+
+EXPECTED: dict[Callable[[str], Any], str] = {
+    _url: "an http or https URL",
+    _count: "a whole number, 0 or more",
+    _seconds: "a number of seconds above 0",
+    _key: "a key without spaces or special characters",
+}
+
+
+class Variable(NamedTuple):
+    name: str
+    parse: Callable[[str], Any]
+    help: str
+
+    @property
+    def field(self) -> str:
+        return self.name.removeprefix("HEARSAY_").lower()
+
+
+VARIABLES = [
+    Variable("HEARSAY_CACHE_DIR", str, "Folder of the cache, or `off`. Unset: the user's cache folder."),
+    Variable("HEARSAY_CACHE_MAX_MB", _count, "Size at which the cache drops its oldest facts."),
+    Variable("HEARSAY_TIMEOUT", _seconds, "Seconds for one text's look-ups. Models add `HEARSAY_LLM_TIMEOUT`."),
+    Variable("HEARSAY_PYPI_URL", _url, "PyPI or a mirror. Unset: the index of uv or pip, else the public one."),
+    Variable("HEARSAY_NPM_URL", _url, "The npm registry or a mirror. Unset: npm's setting, else the public one."),
+    Variable("HEARSAY_OSV_URL", _url, "The OSV API."),
+    Variable("HEARSAY_DEPSDEV_URL", _url, "The deps.dev API."),
+    Variable("HEARSAY_GITHUB_URL", _url, "The GitHub API."),
+    Variable("GITHUB_TOKEN", _key, "Sent to the GitHub API, for private repositories and a higher rate limit."),
+    Variable("HEARSAY_LLM_BASE_URL", _url, "An OpenAI-compatible endpoint."),
+    Variable("HEARSAY_LLM_API_KEY", _key, "Its key. A local server needs none."),
+    Variable("HEARSAY_LLM_TIMEOUT", _seconds, "Seconds to wait for a model."),
+    Variable("HEARSAY_EXTRACT_MODEL", str, "A model that finds the claims which the rules miss."),
+    Variable("HEARSAY_JUDGE_MODELS", _names, "The models that vote on documentation claims, separated by commas."),
+    Variable("HEARSAY_ADJUDICATOR_MODEL", str, "The model that decides when the judges disagree."),
+    Variable("HEARSAY_FIX_MODEL", str, "The model that rewrites a text in `hearsay fix`."),
+    Variable("TAVILY_API_KEY", _key, "Adds Tavily's search of the official documentation."),
+    Variable("HEARSAY_TAVILY_URL", _url, "The Tavily API."),
+    Variable("HEARSAY_TAVILY_MAX_CALLS", _count, "Uncached Tavily calls in one run."),
+    Variable("HEARSAY_VENDORS_FILE", str, "A TOML file of more vendors and their documentation sites."),
+    Variable("HEARSAY_READER_URL", _url, "The reader proxy that quotations are checked through."),
+    Variable("HEARSAY_WAYBACK_URL", _url, "The Wayback Machine."),
+    Variable("HEARSAY_ARXIV_URL", _url, "arXiv's pages."),
+    Variable("HEARSAY_ARXIV_API_URL", _url, "arXiv's export API."),
+    Variable("HEARSAY_DOI_URL", _url, "The resolver of DOIs."),
+    Variable("QLOO_API_KEY", _key, "Adds Qloo's audience data."),
+    Variable("HEARSAY_QLOO_URL", _url, "The Qloo API."),
+    Variable("HEARSAY_QLOO_MAX_CALLS", _count, "Uncached Qloo calls in one run."),
+    Variable("HEARSAY_AUDIENCE_DATA", str, "Your own audience table, as `--audience-data`."),
+    Variable("HEARSAY_AUDIENCE_COLUMNS", str, "Its column names, as `person=user,item=title`."),
+    Variable("HEARSAY_TASTE_FILE", str, "A TOML file that overrides the controls and margins of taste checks."),
+    Variable("HEARSAY_ALLOW_HOSTS", _names, "Private hosts whose pages may be read, separated by commas."),
+]
+# Each key, and the variable that says where it is sent.
+KEY_ENDPOINTS = {
+    "GITHUB_TOKEN": "HEARSAY_GITHUB_URL",
+    "HEARSAY_LLM_API_KEY": "HEARSAY_LLM_BASE_URL",
+    "TAVILY_API_KEY": "HEARSAY_TAVILY_URL",
+    "QLOO_API_KEY": "HEARSAY_QLOO_URL",
+}
+DEFAULT_LLM_URL = "https://api.tokenfactory.nebius.com/v1"
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    cache_dir: str | None = None
+    cache_max_mb: int = 512
+    timeout: float = 90
+    pypi_url: str | None = None
+    npm_url: str | None = None
+    osv_url: str = "https://api.osv.dev"
+    depsdev_url: str = "https://api.deps.dev"
+    github_url: str = "https://api.github.com"
+    github_token: str | None = None
+    llm_base_url: str = DEFAULT_LLM_URL
+    llm_api_key: str | None = None
+    llm_timeout: float = 300
+    extract_model: str | None = None
+    judge_models: tuple[str, ...] = ()
+    adjudicator_model: str | None = None
+    fix_model: str | None = None
+    tavily_api_key: str | None = None
+    tavily_url: str = "https://api.tavily.com"
+    tavily_max_calls: int = 20
+    vendors_file: str | None = None
+    reader_url: str = "https://r.jina.ai"
+    wayback_url: str = "https://web.archive.org"
+    arxiv_url: str = "https://arxiv.org"
+    arxiv_api_url: str = "https://export.arxiv.org"
+    doi_url: str = "https://doi.org"
+    qloo_api_key: str | None = None
+    qloo_url: str = "https://api.qloo.com"
+    qloo_max_calls: int = 100
+    audience_data: str | None = None
+    audience_columns: str | None = None
+    taste_file: str | None = None
+    allow_hosts: tuple[str, ...] = ()
+
+    # These come from arguments, not from variables.
+    as_of: date | None = None
+    offline: bool = False
+    refresh: bool = False
+    clock: date | None = None  # the day of a replayed run
+
+    def __repr__(self) -> str:
+        return "Settings(…)"  # it holds keys
+
+    @property
+    def today(self) -> date:
+        return self.as_of or self.clock or date.today()
+
+    @property
+    def has_audience_source(self) -> bool:
+        return bool(self.audience_data or self.qloo_api_key)
+
+
+def is_set(value: str | None) -> bool:
+    return bool(value and value.strip() and not PLACEHOLDER.fullmatch(value.strip()))
+
+
+def parse_settings(values: Mapping[str, str]) -> Settings:
+    parsed = {}
+    for variable in VARIABLES:
+        if is_set(values.get(variable.name)):
+            try:
+                parsed[variable.field] = variable.parse(values[variable.name].strip())
+            except ValueError:
+                # The value is left out of the message, since a URL may hold a password.
+                raise SettingsError(f"{variable.name} must be {EXPECTED[variable.parse]}") from None
+    return Settings(**parsed)

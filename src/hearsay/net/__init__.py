@@ -1,0 +1,1 @@
+"""HTTP, the address guard, the store and budgets."""

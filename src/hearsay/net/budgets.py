@@ -1,0 +1,23 @@
+"""Caps on calls that cost money."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from hearsay.model.errors import SourceError
+
+
+@dataclass
+class Budgets:
+    limits: Mapping[str, int]
+    # Asked before each paid call; it raises SourceError to refuse. The web server's daily caps use it.
+    gate: Callable[[str], None] | None = None
+    spent: Counter[str] = field(default_factory=Counter)
+
+    def spend(self, service: str) -> None:
+        if service in self.limits and self.spent[service] >= self.limits[service]:
+            variable = f"HEARSAY_{service.upper()}_MAX_CALLS"
+            raise SourceError(f"The budget of {self.limits[service]} calls ({variable}) is used up.", "budget")
+        if self.gate:
+            self.gate(service)
+        self.spent[service] += 1
