@@ -1,0 +1,84 @@
+"""Prepares a text for reading, and keeps the way back to its own offsets."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+HIDDEN = "\u00ad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff\U000e0000-\U000e007f"
+REMOVED = re.compile(f"(?:[{HIDDEN}]|\r(?=\r*\n))+")
+ONE_FOR_ONE = str.maketrans(
+    dict.fromkeys("\0\v\f\x1c\x1d\x1e\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000", " ")
+    | dict.fromkeys("\r\x85\u2028\u2029", "\n")
+    | dict.fromkeys("‐‑‒−", "-")
+    | dict.fromkeys("‘’‚", "'")
+    | dict.fromkeys("“”„«»", '"')
+)
+DASH_IN_NAME = re.compile(r"(?<=[A-Za-z])–(?=\w)|(?<=\d)–(?=[A-Za-z])|(?<=\d{4})–(?=\d{4})|(?<=\d\w{3})–(?=\w{4}\b)")
+IGNORE = re.compile(r"<!--\s*hearsay:\s*ignore\s*-->", re.IGNORECASE)
+STRUCK = re.compile(r"(?<!~)~~(?=[^\s~])(?:[^~\n]|~(?!~)|\n(?!\n)){1,2000}~~|<(del|s|strike)>[^\0]{0,2000}?</\1>")
+DETAILS = re.compile(r"<(/?)details\b[^<>]{0,80}>", re.IGNORECASE)
+UPSTREAM = re.compile(r"(?i)release notes|change ?log|\bcommits\b|sourced from|compare source|commands and options")
+
+
+class Cleaned(NamedTuple):
+    text: str
+    cuts: list[int]  # where characters were removed, and how many had been by then
+    removed: list[int]
+    ignores: list[int]
+
+    def original(self, offset: int) -> int:
+        index = bisect_right(self.cuts, offset)
+        return offset + (self.removed[index - 1] if index else 0)
+
+
+def clean(given: str) -> Cleaned:
+    cuts, removed, total = [], [], 0
+    for found in REMOVED.finditer(given):
+        cuts.append(found.start() - total)
+        total += len(found[0])
+        removed.append(total)
+    text = REMOVED.sub("", given).translate(ONE_FOR_ONE)
+    if "–" in text:
+        text = DASH_IN_NAME.sub("-", text)
+    ignores = [found.start() for found in IGNORE.finditer(text)]
+    for spans in (_comments, _upstream_notes, _struck):
+        text = _blanked(text, spans(text))
+    return Cleaned(text, cuts, removed, ignores)
+
+
+def _blanked(text: str, spans: Iterator[tuple[int, int]]) -> str:
+    parts, done = [], 0
+    for start, end in spans:
+        parts += [text[done:start], "\n".join(" " * len(line) for line in text[start:end].split("\n"))]
+        done = end
+    return "".join(parts) + text[done:]
+
+
+def _comments(text: str) -> Iterator[tuple[int, int]]:
+    end = 0
+    while (start := text.find("<!--", end)) >= 0:
+        if text[start - 1 : start] == "`":
+            end = start + 4
+        elif (end := text.find("-->", start) + 3) > 2:
+            yield start, end
+        else:
+            return
+
+
+def _struck(text: str) -> Iterator[tuple[int, int]]:
+    return (found.span() for found in STRUCK.finditer(text)) if "~~" in text or "</" in text else iter(())
+
+
+def _upstream_notes(text: str) -> Iterator[tuple[int, int]]:
+    """The release notes that bots fold in. They are the upstream project's words, and often cut short."""
+    depth, start, folded_at = 0, 0, None
+    for tag in DETAILS.finditer(text):
+        depth += -1 if tag[1] else 1
+        if not tag[1] and folded_at is None and UPSTREAM.search(text, max(0, tag.start() - 20), tag.end() + 250):
+            folded_at, start = depth, tag.start()
+        elif folded_at is not None and depth < folded_at:
+            yield start, tag.end()
+            folded_at = None
+    if folded_at is not None:
+        yield start, len(text)
