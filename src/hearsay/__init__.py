@@ -1,0 +1,37 @@
+"""Hearsay checks what a text says about the outside world against primary sources."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from hearsay.api.checking import acheck as acheck
+    from hearsay.api.checking import acheck_claims as acheck_claims
+    from hearsay.api.checking import check as check
+    from hearsay.api.checking import check_claims as check_claims
+    from hearsay.context import Context as Context
+    from hearsay.model.errors import HearsayError as HearsayError
+    from hearsay.model.report import Report as Report
+    from hearsay.render.markdown import to_markdown as to_markdown
+
+__version__ = "0.1.0"
+
+# Loaded on first use, because start-up time counts on every agent turn.
+_HOMES = {
+    "api.checking": "check acheck check_claims acheck_claims",
+    "context": "Context",
+    "model.errors": "HearsayError",
+    "model.report": "Report",
+    "render.markdown": "to_markdown",
+}
+_MODULES = {name: module for module, names in _HOMES.items() for name in names.split()}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'hearsay' has no attribute {name!r}")
+    return getattr(import_module(f"hearsay.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

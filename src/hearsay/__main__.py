@@ -1,0 +1,3 @@
+from hearsay.apps.cli import main
+
+main()

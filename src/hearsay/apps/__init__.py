@@ -1,0 +1,1 @@
+"""The ways in. They are thin, and hold no checking logic."""

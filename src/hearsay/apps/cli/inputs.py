@@ -1,0 +1,80 @@
+"""Reading and writing the files that a command names."""
+
+import os
+import sys
+from pathlib import Path
+
+from hearsay.model.errors import InputError
+from hearsay.model.text import MAX_TEXT_BYTES, decode_text, require_size
+
+MAX_DIFF_BYTES = 32 * 1024 * 1024  # most of a large diff is lock files, which are passed over
+
+
+def read_bytes(name: str, limit: int) -> bytes:
+    try:
+        if name != "-":
+            with Path(name).open("rb") as file:
+                data = file.read(limit + 1)
+        elif sys.stdin is None or sys.stdin.isatty():
+            raise InputError("name a file, or pipe a text in")
+        else:
+            data = sys.stdin.buffer.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {name}: {error.strerror}") from None
+    if len(data) > limit:
+        megabytes = 2 if limit == 4 * MAX_TEXT_BYTES else limit // 2**20
+        raise InputError(f"{_label(name)} is larger than {megabytes} MB; split it and check the parts")
+    return data
+
+
+def read_text(name: str) -> str:
+    # The limit is on the text, which UTF-16 and UTF-32 take more bytes for.
+    text = decode_text(read_bytes(name, 4 * MAX_TEXT_BYTES), _label(name))
+    require_size(text, _label(name))
+    return text
+
+
+def read_diff(given: str, repo: Path | None) -> str:
+    """A diff from stdin or a file, or git's against a revision."""
+    if given == "-" or Path(given).is_file():
+        return decode_text(read_bytes(given, MAX_DIFF_BYTES), _label(given))
+    import subprocess
+
+    revision = ["--cached"] if given == "staged" else ["--end-of-options", given]
+    options = ["--no-color", "--no-ext-diff", "--no-textconv", "--unified=12", "--src-prefix=a/", "--dst-prefix=b/"]
+    try:
+        command = ["git", "-c", "core.quotePath=false", "diff", *options, *revision, "--"]
+        done = subprocess.run(command, cwd=repo, capture_output=True, check=False)
+    except OSError as error:
+        raise InputError(f"cannot run git: {error.strerror}") from None
+    if done.returncode:
+        why = done.stderr.decode(errors="replace").partition("\n")[0]
+        raise InputError(f"{given} is not a file, and git cannot compare with it ({why})")
+    return done.stdout.decode(errors="replace")
+
+
+def git_root(inside: Path) -> Path | None:
+    here = inside.resolve()
+    return next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), None)
+
+
+def write(path: Path, content: str) -> None:
+    """A file is replaced only once its new content is whole."""
+    try:
+        if path.is_symlink() or (path.exists() and not path.is_file()):
+            path.write_text(content, encoding="utf-8")
+            return
+        draft = path.with_name(f".{path.name}.{os.getpid()}")
+        try:
+            draft.write_text(content, encoding="utf-8", newline="")
+            if path.exists():
+                draft.chmod(path.stat().st_mode)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _label(name: str) -> str:
+    return "the input" if name == "-" else name

@@ -1,0 +1,138 @@
+"""The options that several commands share, and what they do."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from hearsay.apps.cli import CONTRADICTED, INCOMPLETE
+from hearsay.apps.cli.inputs import read_bytes, write
+from hearsay.context import Context
+from hearsay.model.errors import InputError
+from hearsay.model.report import Report
+from hearsay.pipeline import Progress
+
+F = TypeVar("F", bound=Callable[..., Any])
+Options = Mapping[str, Any]
+
+MAX_EVIDENCE_BYTES = 256 * 1024 * 1024
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def _all(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    def apply(command: F) -> F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return apply
+
+
+env_file = click.option(
+    "--env-file", "env_files", multiple=True, type=FILE, help="Read settings from this file. Repeatable."
+)
+running = _all(
+    env_file,
+    click.option("--no-llm", is_flag=True, help="Use no model, even if one is set."),
+    click.option("--refresh", is_flag=True, help="Ask the sources again instead of the cache."),
+    click.option("--offline", is_flag=True, help="Use only the cache and imported advisories."),
+    click.option("--as-of", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help="Judge the text by this day."),
+    click.option(
+        "--timeout", type=click.FloatRange(0, 1e6, min_open=True), metavar="SECONDS", help="Deadline for one text."
+    ),
+    click.option(
+        "--repo", type=click.Path(file_okay=False, path_type=Path), help="The project that the text is about."
+    ),
+    click.option("--audience-data", type=FILE, help="A table of person, item and category, for taste claims."),
+    click.option("--record", type=FILE, help="Save the facts that the run used."),
+    click.option("--replay", type=FILE, help="Repeat a recorded run with no network."),
+    click.option("-q", "--quiet", is_flag=True, help="Show no progress."),
+)
+failing = _all(
+    click.option("--fail-on-contradicted", is_flag=True, help="Exit with 2 if a claim is contradicted."),
+    click.option("--fail-on-incomplete", is_flag=True, help="Exit with 3 if a look-up failed or a budget ran out."),
+)
+reporting = _all(
+    click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+    click.option("--markdown", is_flag=True, help="Print Markdown, as when piped."),
+    click.option("--sarif", is_flag=True, help="Print SARIF 2.1.0."),
+    click.option("--feedback", is_flag=True, help="Print only the message for the agent."),
+    click.option("--json-out", type=FILE, help="Also write JSON to this file."),
+    click.option("--md-out", type=FILE, help="Also write Markdown to this file."),
+    click.option("--evidence", is_flag=True, help="Show every quote and passage."),
+    failing,
+)
+
+
+@contextlib.contextmanager
+def opened(options: Options, *, repo: Path | None = None, reads_dotenv: bool = False) -> Iterator[Context]:
+    if sum(bool(options.get(name)) for name in ("as_json", "markdown", "sarif", "feedback")) > 1:
+        raise InputError("choose one of --json, --markdown, --sarif and --feedback")
+    for first, second in (("record", "replay"), ("refresh", "offline")):
+        if options[first] and options[second]:
+            raise InputError(f"--{first} and --{second} cannot be used together")
+    context = Context.create(
+        env_files=options["env_files"],
+        found_env_file=Path(".env") if reads_dotenv else None,
+        repo=options["repo"] or repo,
+        use_models=not options["no_llm"],
+        as_of=options["as_of"] and options["as_of"].date(),
+        **{name: options[name] for name in ("offline", "refresh", "timeout", "audience_data")},
+    )
+    if replay := options["replay"]:
+        context = context.replaying(read_bytes(str(replay), MAX_EVIDENCE_BYTES), str(replay))
+    recorded = context.record() if options["record"] else None
+    with context:
+        yield context
+    if recorded:
+        write(options["record"], recorded())
+
+
+def progress_for(options: Options) -> Progress | None:
+    def show(done: int, total: int) -> None:
+        print(
+            f"\r\x1b[K{f'Checked {done} of {total} claims' if done < total else ''}",
+            end="",
+            file=sys.stderr,
+            flush=True,
+        )
+
+    return show if sys.stderr.isatty() and not options["quiet"] else None
+
+
+def emit(report: Report, options: Options) -> int:
+    """Print and save the report. Returns the exit status."""
+    from hearsay.render.markdown import to_markdown
+
+    if options["as_json"]:
+        print(report.to_json())
+    elif options["sarif"]:
+        from hearsay.render.sarif import to_sarif
+
+        print(to_sarif(report))
+    elif options["feedback"]:
+        from hearsay.render.feedback import to_feedback
+
+        print(to_feedback(report), end="")
+    elif options["markdown"] or not sys.stdout.isatty():
+        print(to_markdown(report, evidence=options["evidence"]), end="")
+    else:
+        from rich.console import Console
+
+        from hearsay.render.terminal import show
+
+        show(report, Console(highlight=False), evidence=options["evidence"])
+    if options["json_out"]:
+        write(options["json_out"], report.to_json() + "\n")
+    if options["md_out"]:
+        write(options["md_out"], to_markdown(report, evidence=options["evidence"]))
+    return status_of(report, options)
+
+
+def status_of(report: Report, options: Options) -> int:
+    if options["fail_on_contradicted"] and report.totals.contradicted:
+        return CONTRADICTED
+    return INCOMPLETE if options["fail_on_incomplete"] and report.incomplete else 0

@@ -1,0 +1,81 @@
+"""A report as Markdown that is safe to post as a comment."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import quote, urlsplit
+
+from hearsay.model.findings import Vote
+from hearsay.model.report import CheckedClaim, Report
+from hearsay.model.text import counted, shorten
+from hearsay.render.words import explanation, headline, is_web_url, one_line, place, warnings, worst_first
+
+MARKS = {"contradicted": "❌", "unverifiable": "❔", "supported": "✅"}
+# A word that could mention someone, link, embed, format or command. Inside a code span it does none of these.
+ACTIVE = re.compile(r"[@<>\[\]*`|~\\&$#]|(?<![^\W_])_|_(?![^\W_])|://|www\.|::|:\w+:|^[-+=]$|^\d+[.)]$(?!)")
+
+
+def escaped(text: str) -> str:
+    def safe(word: str) -> str:
+        if not ACTIVE.search(word):
+            return word
+        core = word.rstrip(".,;")
+        return code(core.replace("`", "")) + word[len(core) :]
+
+    return " ".join(map(safe, one_line(text).split()))
+
+
+def code(text: str) -> str:
+    text = one_line(text).replace("##[", "## [")
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {text} {fence}" if len(fence) > 1 else f"`{text}`" if text else ""
+
+
+def link(url: str) -> str:
+    if not is_web_url(url):
+        return code(url)
+    target = quote(url, safe="/:?#=&%+,;@!~")
+    return f"[{re.sub(r'[^a-z0-9.-]', '', urlsplit(target).hostname or '')}]({target})"
+
+
+def to_markdown(report: Report, *, evidence: bool = False, limit: int | None = None) -> str:
+    """`evidence` adds the passages that were read. Past `limit` characters, the least pressing claims are left out."""
+    lines = [f"### Hearsay: {headline(report)}", ""]
+    for warning in warnings(report)[:20]:
+        lines += [f"⚠️ **{escaped(warning)}**", ""]
+    notes = [*report.notes, *(f"Dropped: {each.statement} ({each.reason})" for each in report.dropped)]
+    notes += [f"Models used: {', '.join(report.models_used)}."] if report.models_used else []
+    foot = [line for note in notes[:30] for line in ("", f"<sub>{escaped(shorten(note, 400))}</sub>")]
+    size, verdict = sum(len(line) + 1 for line in lines + foot) + 200, None
+    for shown, claim in enumerate(worst_first(report)):
+        entry = [
+            *([] if claim.verdict == verdict else ["", f"#### {claim.verdict.capitalize()}", ""]),
+            *_entry(claim, evidence),
+        ]
+        size += sum(len(line) + 1 for line in entry)
+        if limit and size > limit:
+            lines += ["", f"{counted(len(report.claims) - shown, 'more claim')} did not fit here."]
+            break
+        lines += entry
+        verdict = claim.verdict
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines + foot)).rstrip() + "\n"
+
+
+def _entry(claim: CheckedClaim, evidence: bool) -> Iterator[str]:
+    statement, where = escaped(shorten(claim.statement, 400)), f" ({escaped(place(claim))})" if claim.span else ""
+    yield f"- {MARKS[claim.verdict]} {f'**{statement}**' if claim.verdict == 'contradicted' else statement}{where}"
+    if claim.verdict != "supported":
+        yield f"  - {escaped(shorten(explanation(claim), 900))}"
+    if claim.source_url and claim.quote:
+        location = f" {code(claim.location)}" if claim.location else ""
+        yield f"  - {link(claim.source_url)}{location}: {code(shorten(claim.quote, 500))}"
+    yield from (f"  - {escaped(shorten(note, 400))}" for note in claim.notes)
+    yield from (f"  - {escaped(vote_line(vote))}" for vote in claim.votes)
+    for passage in claim.evidence if evidence else claim.evidence[: claim.verdict == "unverifiable"]:
+        heading = escaped(" › ".join(passage.heading_path[-2:]))
+        yield f"  - {link(passage.url)} {heading}: {code(passage.text if evidence else shorten(passage.text, 750))}"
+
+
+def vote_line(vote: Vote) -> str:
+    checks = f"quote {'found' if vote.quote_found else 'not found'}, {'anchored' if vote.anchored else 'not anchored'}"
+    line = f"{vote.role.capitalize()} {vote.model} answered {vote.answered or 'nothing'}, counted as {vote.counted}"
+    return line + (f" ({checks})" if vote.quote else "") + (f": {vote.discarded}" if vote.discarded else ".")

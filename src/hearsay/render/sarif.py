@@ -1,0 +1,36 @@
+"""A report as SARIF 2.1.0: contradictions are errors, and warnings about packages are warnings."""
+
+from typing import Any
+from urllib.parse import quote
+
+from hearsay import __version__
+from hearsay.model.report import CheckedClaim, Report, pretty_json
+from hearsay.render.words import explanation, one_line
+
+
+def to_sarif(report: Report) -> str:
+    results = [
+        _result(claim, claim.type, "error", f"{claim.statement} Contradicted: {explanation(claim)} {claim.source_url}")
+        for claim in report.claims
+        if claim.verdict == "contradicted"
+    ]
+    results += [_result(claim, "risky_package", "warning", text) for claim in report.claims for text in claim.warnings]
+    rules = [
+        {"id": rule, "shortDescription": {"text": rule.replace("_", " ").capitalize()}}
+        for rule in sorted({r["ruleId"] for r in results})
+    ]
+    run = {"tool": {"driver": {"name": "Hearsay", "version": __version__, "rules": rules}}, "results": results}
+    return pretty_json({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
+
+
+def _result(claim: CheckedClaim, rule: str, level: str, message: str) -> dict[str, Any]:
+    # Square brackets would make a link, and braces a placeholder.
+    text = one_line(message).translate(
+        {ord(mark): f"\\{mark}" for mark in "[]"} | {ord(mark): mark * 2 for mark in "{}"}
+    )
+    result: dict[str, Any] = {"ruleId": rule, "level": level, "message": {"text": text}}
+    if claim.span:
+        region = {"startLine": claim.span.line, "snippet": {"text": claim.source_sentence}}
+        file = {"uri": quote((claim.span.file or "stdin").replace("\\", "/"))}
+        result["locations"] = [{"physicalLocation": {"artifactLocation": file, "region": region}}]
+    return result
