@@ -10,7 +10,7 @@ from hearsay.model.errors import SourceError
 
 MB = 1024 * 1024
 MAX_MEMBERS = 60_000
-MAX_MEMBER_BYTES = 24 * MB
+MAX_MEMBER_BYTES = 40 * MB
 MAX_READ_BYTES = 200 * MB
 MAX_UNPACKED_BYTES = 600 * MB  # a tarball has to be unpacked even to skip a member
 

@@ -49,7 +49,7 @@ def blocks_of(text: str, ignores: list[int]) -> list[Block]:
     else:
         blocks = [Block("paragraph", found.start(), found[0]) for found in PARAGRAPH.finditer(text)]
     for block, following in pairwise(blocks):
-        block.following = following.text[:200]
+        block.following = following.text[:600]
         if following.parent is None and block.kind == "paragraph" and LEAD_IN.search(block.text[-200:]):
             following.parent = block
     return blocks

@@ -21,7 +21,7 @@ from hearsay.net.lookup import Lookup
 CHUNK_CHARACTERS = 6000
 MAX_CHUNKS = 20
 KEYS = {"type", "statement", "fields", "negated", "sentences"}
-NOT_COPIED = ("ecosystem", "negated", "direct", "category")
+NOT_COPIED = ("ecosystem", "negated", "direct", "category", "subject_category")
 DENIAL = re.compile(r"(?i)\b(?:not|no|never|neither|nor|cannot|without|lacks?|unaffected|missing)\b|n't\b")
 TYPES = "\n".join(f"{kind}: {form.needs.replace('|', ' or ')}" for kind, form in FORMS.items() if kind != "citation")
 PROMPT = f"""You list the claims that a text makes about the outside world: published packages, their versions, \

@@ -189,7 +189,7 @@ def _bare_names(text: str, tokens: list[Token], known: Collection[str]) -> Itera
             ):
                 # "a parsing library" has an adjective where "the httpx library" has a name.
                 is_sure = in_code or re.search(
-                    KIND_OF_PACKAGE + r"|crates|Gems", text[max(0, found.start() - 8) : found.end() + 8]
+                    KIND_OF_PACKAGE + r"|crate|\bgem\b|Gems", text[max(0, found.start() - 8) : found.end() + 8]
                 )
                 after_article = re.search(
                     r"(?i)\b(?:an?|any|no|this|that|our|its|their|new|same)(?: \S+)? $", text[: found.start("name")]

@@ -81,7 +81,7 @@ class Project:
         root = (fields.symbol or "").partition(".")[0]
         name = fields.package or root
         key, used = loose_name(name), self._used.get(loose_name(name), {})
-        if root in self._modules and not fields.package and not fields.subject and not used:
+        if root in self._modules and reading.naming == Naming.GUESS and not used:
             return None
         if self._is_private(name):
             return replace(claim, reading=replace(reading, private=True))

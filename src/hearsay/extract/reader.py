@@ -11,7 +11,7 @@ from hearsay.extract.cleaning import clean
 from hearsay.extract.commands import requirements_in
 from hearsay.extract.manifests import reader_for_file, reader_for_fragment, requirements_by_line
 from hearsay.extract.mentions import Mention, Token, ecosystem_by_form, may_name_package, mentions_in, tokens_of
-from hearsay.extract.requirement import Requirement
+from hearsay.extract.requirement import PURL, Requirement, from_purl
 from hearsay.extract.scene import Scene, Story
 from hearsay.extract.sentences import Sentence, plain, sentences_of
 from hearsay.model.claims import Naming, Span
@@ -63,6 +63,7 @@ class Reader:
         self._is_elsewhere = bool(manager and DEPENDABOT.get(manager[1]) not in ECOSYSTEMS)
         self.story = Story(
             self._cleaned.text,
+            self.span,
             hints=tuple(name for name, each in ECOSYSTEMS.items() if not said.isdisjoint(each.cues.split())),
             ecosystem=DEPENDABOT[manager[1]] if manager and not self._is_elsewhere else None,
         )
@@ -143,15 +144,17 @@ class Reader:
         if not block.language or block.language.split()[0] in SHELLS:
             for number, requirement in _commands(lines):
                 found.setdefault(number, []).append(requirement)
+        for number, line in enumerate(lines if "pkg:" in block.text else ()):
+            found.setdefault(number, []).extend(filter(None, map(from_purl, PURL.findall(line))))
         start = block.start
         for number, line in enumerate(raw):
-            if number in found and signs[number] == "+":
+            if found.get(number) and signs[number] == "+":
                 first = start + len(line) - len(line.lstrip())
                 comment = re.split(r"\s(?:#|//)", line[:600], maxsplit=1)[1:]
                 self._add(
                     block,
                     Sentence(first, first + len(line.strip()), line.strip()),
-                    "".join(comment).strip(),
+                    "".join(comment * (not found[number][0].tag)).strip(),
                     found[number],
                 )
             start += len(line) + 1
@@ -179,6 +182,8 @@ class Reader:
             mentions += [Mention.of(requirement, min(at, asserted)) for at, requirement in commands]
         mentions = sorted([*map(Mention.of, given), *mentions], key=lambda mention: mention.start)
         scene = self._append(block, sentence, rest[:asserted], [t for t in tokens if t.end <= asserted], mentions)
+        if asserted < len(text) and not text.startswith("[ ]") and stance.has_only_conditions(text):
+            scene.with_conditions = rest
         _give_names(scene)
         self._remember(scene)
 
@@ -246,6 +251,10 @@ def _inline_requirements(text: str) -> tuple[list[tuple[int, Requirement]], str]
     if not re.search(r"install|add|get| i |npx|uvx|bunx|dlx|run|uses:|\": |pkg:|Install", text):
         return found, text
 
+    def read_url(purl: re.Match[str]) -> str:
+        found.extend((purl.start(), requirement) for requirement in [from_purl(purl[0])] if requirement)
+        return "_" * len(purl[0])
+
     def read(code: re.Match[str]) -> str:
         content = code[1] or code[2]
         own = [requirement for _, requirement in requirements_in(content, is_code=bool(code[1]))]
@@ -259,7 +268,7 @@ def _inline_requirements(text: str) -> tuple[list[tuple[int, Requirement]], str]
             return re.sub(r"\S", "_", content[:end]) + re.sub(r"^\S+", lambda word: "_" * len(word[0]), content[end:])
         return "_" * len(code[0]) if own or re.search(r"\b(?:install|add) ", code[1] or "") else code[0]
 
-    return found, re.sub(r"`([^`]+)`|([^`]+)", read, text)
+    return found, re.sub(r"`([^`]+)`|([^`]+)", read, PURL.sub(read_url, text))
 
 
 def _give_names(scene: Scene) -> None:

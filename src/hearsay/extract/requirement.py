@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from hearsay.extract.words import FILE, is_placeholder
 from hearsay.model.claims import Naming
+from hearsay.model.ecosystems import ECOSYSTEMS
 
 PYTHON = re.compile(
     r"([A-Za-z0-9][\w.-]*)\s*(?:\[([\w\s,.-]*)\])?\s*(?:@(?=[\d^~<>=]|latest))?\s*\(?"
@@ -13,6 +14,7 @@ PYTHON = re.compile(
 AT_VERSION = re.compile(r"(@?[\w][\w./~-]*?)(?:@(.+))?")
 NPM_RANGE = re.compile(r"[\^~<>=v\s]*\d[\w.*+<>=^~|\s-]*")
 LOCAL = re.compile(r"workspace:|file:|link:|portal:|patch:|catalog:|git|https?:|\.{0,2}/|[\w-]+/[\w.-]+")
+PURL = re.compile(r"\bpkg:[a-z]+/[\w@%/.+?=&:-]{0,300}\w")
 BARE = re.compile(r"v?\d[\w.+!-]*")
 
 
@@ -64,7 +66,7 @@ def at_version(ecosystem: str, text: str) -> Requirement | None:
 
 
 def versioned(ecosystem: str, name: str, wanted: str | None) -> Requirement | None:
-    if not _is_name(name):
+    if is_placeholder(name) or not re.search(r"[A-Za-z].*\w$", name):
         return None
     wanted = wanted.strip() if wanted and re.fullmatch(r"[\^~<>=v\s]*\d[\w.*+<>=~,\s-]*", wanted) else None
     if ecosystem == "cargo" and wanted and wanted[0].isdigit() and "*" not in wanted:
@@ -72,6 +74,23 @@ def versioned(ecosystem: str, name: str, wanted: str | None) -> Requirement | No
     if wanted and re.fullmatch(r"=\s*\d[^,]*", wanted):
         wanted = wanted.lstrip("= ")
     return Requirement(ecosystem, name, wanted)
+
+
+def from_purl(text: str) -> Requirement | None:
+    from packageurl import PackageURL
+
+    try:
+        purl = PackageURL.from_string(text)
+    except ValueError:
+        return None
+    ecosystem = next((each.name for each in ECOSYSTEMS.values() if each.purl == purl.type), None)
+    name = (":" if ecosystem == "maven" else "/").join(filter(None, [purl.namespace, purl.name]))
+    is_private = "repository_url" in (purl.qualifiers or ())
+    return (
+        Requirement(ecosystem, name, purl.version, pinned=True, private=is_private)
+        if ecosystem and _is_name(name)
+        else None
+    )
 
 
 def _is_name(name: str) -> bool:

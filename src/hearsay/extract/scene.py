@@ -1,7 +1,7 @@
 """A sentence with everything that its rules may need: its mentions, and what stands around it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -19,7 +19,8 @@ PRONOUN = re.compile(
 AUXILIARIES = set(
     """is are was were has have had been be does do did not isn't aren't wasn't hasn't doesn't don't no longer
     never also
-    now still currently officially itself already actually only just package library on pypi npm a an the directly being
+    now still currently officially itself already actually only just package library crate gem on pypi npm a
+    an the directly being
     fully , ) ( :""".split()
 )
 DENIAL = re.compile(
@@ -34,6 +35,7 @@ class Story:
     """What the text as a whole says."""
 
     text: str
+    span: Callable[[int, int], Span]  # from offsets in `text` to the input's own
     hints: tuple[str, ...] = ()
     ecosystem: str | None = None
     known: dict[str, Mention] = field(default_factory=dict)  # the surest mention of each package
@@ -54,6 +56,7 @@ class Scene:
     parent: "Scene | None"
     previous: "Scene | None"
     doubt: str | None = None
+    with_conditions: str = ""  # the whole text, where only a condition cut it short
 
     @property
     def packages(self) -> list[Mention]:
@@ -152,6 +155,13 @@ class Scene:
         if last.kind != "word" or not starts_clause or not may_name_package(name, in_code=last.in_code):
             return None
         return Mention(name, None, last.start, last.end, ecosystem=ecosystem_by_form(name))
+
+    def line_span(self, line: int) -> Span:
+        """Of one line of a code block, counted from 0."""
+        lines = self.raw.split("\n")
+        own = lines[min(line, len(lines) - 1)]
+        start = self.block.start + sum(len(each) + 1 for each in lines[:line]) + len(own) - len(own.lstrip())
+        return self.story.span(start, start + len(own.strip()))
 
     def is_denied(self, at: int) -> bool:
         return bool(DENIAL.search(self.text[max(0, at - 50) : at]))

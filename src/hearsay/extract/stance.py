@@ -94,6 +94,11 @@ def asserted_length(text: str) -> int:
     return 0 if is_afterthought else start
 
 
+def has_only_conditions(text: str) -> bool:
+    """Whether its hedges are all of the kind that belongs to a rule: "raises KeyError if the key is missing"."""
+    return {found[0] for found in UNSURE.finditer(_prose(text))} <= {"if", "unless", "may", "will be"}
+
+
 def tells_of_failure(text: str) -> bool:
     return bool(FAILING.search(_prose(text)))
 

@@ -37,6 +37,7 @@ class Fields(Struct, frozen=True, kw_only=True, omit_defaults=True):
     subject: str | None = None
     source: str | None = None
     category: str | None = None
+    subject_category: str | None = None
     negated: bool = False
 
 
@@ -69,6 +70,7 @@ class Reading(Struct, frozen=True, kw_only=True):
     other_versions: tuple[str, ...] = ()
     # Other releases that the sentence may be about; an advisory picks its own.
     alternatives: tuple[Fields, ...] = ()
+    companions: tuple[Fields, ...] = ()  # every pick that the text makes for this audience
     locked_version: str | None = None
     pinned: bool = False
     private: bool = False

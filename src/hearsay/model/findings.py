@@ -30,6 +30,8 @@ class Passage(Struct, frozen=True):
     heading_path: tuple[str, ...]
     text: str
     api_heading: str | None = None
+    names: tuple[str, ...] = ()  # the symbols that its API heading defines, else those that it links to
+    is_code: bool = False
 
 
 class Vote(Struct, frozen=True, kw_only=True):
@@ -47,11 +49,24 @@ class Vote(Struct, frozen=True, kw_only=True):
     discarded: str | None = None
 
 
+class AudienceScore(Struct, frozen=True, kw_only=True):
+    """Where a pick stands with an audience. Scores compare only within one audience."""
+
+    outcome: Literal["backed", "no better than random", "unclear"]
+    score: float
+    control: float | None  # the median of the unrelated controls
+    top: float | None  # the lowest score among the fans' top 50
+    controls: dict[str, float]
+    top_picks: tuple[str, ...]
+    same_category: bool
+
+
 class Details(Struct, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     evidence: tuple[Passage, ...] = ()
     votes: tuple[Vote, ...] = ()
+    audience: AudienceScore | None = None
 
 
 class Decided(Details, frozen=True):

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from hearsay.model.claims import Claim, ClaimType, Dropped, Fields, Origin, Span
 from hearsay.model.errors import Cause
-from hearsay.model.findings import Decided, Finding, Passage, Path, Verdict, Vote
+from hearsay.model.findings import AudienceScore, Decided, Finding, Passage, Path, Verdict, Vote
 
 SCHEMA_VERSION = 1
 
@@ -36,6 +36,7 @@ class CheckedClaim(Struct, frozen=True, kw_only=True):
     votes: tuple[Vote, ...] = ()
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    audience: AudienceScore | None = None
 
 
 class Totals(Struct, frozen=True):
@@ -55,7 +56,18 @@ class Calls(Struct):
     cache_hits: int = 0
 
 
-class Report(Struct, frozen=True, kw_only=True):
+class Json(Struct, frozen=True):
+    """A result that can be written as JSON."""
+
+    def to_dict(self) -> dict[str, Any]:
+        plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
+        return plain
+
+    def to_json(self) -> str:
+        return pretty_json(self)
+
+
+class Report(Json, frozen=True, kw_only=True):
     """The verdicts on one text. Fields are added over time, never renamed or removed."""
 
     schema_version: int = SCHEMA_VERSION
@@ -70,13 +82,6 @@ class Report(Struct, frozen=True, kw_only=True):
     def incomplete(self) -> bool:
         """Whether a look-up failed or a budget ran out."""
         return any(claim.cause in ("lookup_failed", "budget") for claim in self.claims)
-
-    def to_dict(self) -> dict[str, Any]:
-        plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
-        return plain
-
-    def to_json(self) -> str:
-        return pretty_json(self)
 
 
 def pretty_json(value: object) -> str:
@@ -117,5 +122,6 @@ def checked(number: int, claim: Claim, finding: Finding) -> CheckedClaim:
         votes=finding.votes,
         notes=finding.notes,
         warnings=finding.warnings,
+        audience=finding.audience,
         **outcome,
     )

@@ -6,8 +6,9 @@ from datetime import date
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from msgspec import Struct
+from msgspec import Struct, field
 
+from hearsay.model.ecosystems import ECOSYSTEMS
 from hearsay.model.errors import SettingsError
 
 PLACEHOLDER = re.compile(r"<[^<>]*>")
@@ -18,6 +19,12 @@ def _url(value: str) -> str:
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or re.search(r"\s", value):
         raise ValueError
     return value.rstrip("/")
+
+
+def _redis_url(value: str) -> str:
+    if urlsplit(value).scheme not in ("redis", "rediss", "unix") or urlsplit(value).port == 0:
+        raise ValueError
+    return value
 
 
 def _count(value: str) -> int:
@@ -44,6 +51,7 @@ def _key(value: str) -> str:
 
 EXPECTED: dict[Callable[[str], Any], str] = {
     _url: "an http or https URL",
+    _redis_url: "a redis://, rediss:// or unix:// URL",
     _count: "a whole number, 0 or more",
     _seconds: "a number of seconds above 0",
     _key: "a key without spaces or special characters",
@@ -66,7 +74,14 @@ VARIABLES = [
     Variable("HEARSAY_TIMEOUT", _seconds, "Seconds for one text's look-ups. Models add `HEARSAY_LLM_TIMEOUT`."),
     Variable("HEARSAY_PYPI_URL", _url, "PyPI or a mirror. Unset: the index of uv or pip, else the public one."),
     Variable("HEARSAY_NPM_URL", _url, "The npm registry or a mirror. Unset: npm's setting, else the public one."),
+    *(
+        Variable(f"HEARSAY_{e.name.upper()}_URL", _url, f"The address of {e.label}.")
+        for e in ECOSYSTEMS.values()
+        if e.registry
+    ),
     Variable("HEARSAY_OSV_URL", _url, "The OSV API."),
+    Variable("HEARSAY_OSV_EXPORTS_URL", _url, "Where `hearsay osv sync` gets OSV's exports."),
+    Variable("HEARSAY_ENDOFLIFE_URL", _url, "endoflife.date."),
     Variable("HEARSAY_DEPSDEV_URL", _url, "The deps.dev API."),
     Variable("HEARSAY_GITHUB_URL", _url, "The GitHub API."),
     Variable("GITHUB_TOKEN", _key, "Sent to the GitHub API, for private repositories and a higher rate limit."),
@@ -93,6 +108,16 @@ VARIABLES = [
     Variable("HEARSAY_AUDIENCE_COLUMNS", str, "Its column names, as `person=user,item=title`."),
     Variable("HEARSAY_TASTE_FILE", str, "A TOML file that overrides the controls and margins of taste checks."),
     Variable("HEARSAY_ALLOW_HOSTS", _names, "Private hosts whose pages may be read, separated by commas."),
+    Variable("HEARSAY_WEB_MAX_CHARS", _count, "Web: the longest text."),
+    Variable("HEARSAY_WEB_RATE_LIMIT", _count, "Web: checks for each client in one window."),
+    Variable("HEARSAY_WEB_RATE_WINDOW", _seconds, "Web: that window, in seconds."),
+    Variable("HEARSAY_WEB_DAILY_LIMIT", _count, "Web: checks for each client in one day (UTC)."),
+    Variable("HEARSAY_WEB_TAVILY_DAILY_CAP", _count, "Web: Tavily calls in one day, for all clients together."),
+    Variable("HEARSAY_WEB_MAX_CONCURRENT", _count, "Web: checks that one instance runs at once."),
+    Variable("HEARSAY_WEB_DEADLINE", _seconds, "Web: seconds for one check."),
+    Variable("HEARSAY_WEB_TRUST_FORWARDED", _count, "Web: the number of trusted proxies in front of it."),
+    Variable("HEARSAY_WEB_REPO_URL", _url, "Web: the link to the source code in the footer."),
+    Variable("HEARSAY_REDIS_URL", _redis_url, "Web: a Redis for counters and cache, so that instances act as one."),
 ]
 # Each key, and the variable that says where it is sent.
 KEY_ENDPOINTS = {
@@ -110,6 +135,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     timeout: float = 90
     pypi_url: str | None = None
     npm_url: str | None = None
+    registry_urls: dict[str, str] = field(default_factory=dict)  # for the other ecosystems
+    osv_exports_url: str = "https://storage.googleapis.com/osv-vulnerabilities"
+    endoflife_url: str = "https://endoflife.date"
     osv_url: str = "https://api.osv.dev"
     depsdev_url: str = "https://api.deps.dev"
     github_url: str = "https://api.github.com"
@@ -137,11 +165,23 @@ class Settings(Struct, frozen=True, kw_only=True):
     audience_columns: str | None = None
     taste_file: str | None = None
     allow_hosts: tuple[str, ...] = ()
+    web_max_chars: int = 8000
+    web_rate_limit: int = 6
+    web_rate_window: float = 600
+    web_daily_limit: int = 50
+    web_tavily_daily_cap: int = 40
+    web_max_concurrent: int = 2
+    web_deadline: float = 45
+    web_trust_forwarded: int = 0
+    web_repo_url: str | None = None
+    redis_url: str | None = None
 
     # These come from arguments, not from variables.
     as_of: date | None = None
     offline: bool = False
     refresh: bool = False
+    third_parties: bool = True  # whether a cited URL may be sent to those who keep copies
+    min_paths: int = 2
     clock: date | None = None  # the day of a replayed run
 
     def __repr__(self) -> str:
@@ -169,4 +209,7 @@ def parse_settings(values: Mapping[str, str]) -> Settings:
             except ValueError:
                 # The value is left out of the message, since a URL may hold a password.
                 raise SettingsError(f"{variable.name} must be {EXPECTED[variable.parse]}") from None
-    return Settings(**parsed)
+    registries = {
+        name.removesuffix("_url"): parsed.pop(name) for name in parsed.keys() - set(Settings.__struct_fields__)
+    }
+    return Settings(**parsed, registry_urls=registries)

@@ -30,6 +30,7 @@ class Evidence(msgspec.Struct, kw_only=True):
     extract_model: str | None = None
     judge_models: tuple[str, ...] = ()
     adjudicator_model: str | None = None
+    audience_data: str | None = None  # the table's name, without its folder
     facts: dict[str, dict[str, Any]] = msgspec.field(default_factory=dict)
 
     def add(self, source: str, question: str, value: object) -> None:

@@ -95,7 +95,8 @@ class Http:
 
     async def _send(self, request: Request, url: str) -> Response:
         at_home = origin_of(url) == origin_of(request.url)
-        watched = guard.host_to_watch(url, self._allowed) if request.untrusted else None
+        is_untrusted = request.untrusted or (request.untrusted_redirects and not at_home)
+        watched = guard.host_to_watch(url, self._allowed) if is_untrusted else None
         proxy = self._proxy_for(url)
         extensions: dict[str, Any] = {"timeout": httpx2.Timeout(request.patience, connect=4, pool=None).as_dict()}
         if watched and not proxy:
@@ -113,7 +114,7 @@ class Http:
             answer = await self._transport(proxy).handle_async_request(outgoing)
             answer.request = outgoing
             try:
-                body = await _capped(answer, request.max_bytes)
+                body = await _capped(answer, request)
             finally:
                 await answer.aclose()
         except (httpx2.TimeoutException, TimeoutError):
@@ -165,7 +166,8 @@ def _watch_connection(host: str) -> Callable[[str, dict[str, Any]], Any]:
     return trace
 
 
-async def _capped(answer: httpx2.Response, limit: int) -> bytes:
+async def _capped(answer: httpx2.Response, request: Request) -> bytes:
+    limit = request.max_bytes
     too_large = SourceError(f"The answer from {answer.request.url.host} is larger than {limit // MB} MB.")
     declared = answer.headers.get("content-length", "")
     if declared.isdecimal() and int(declared) > limit:
@@ -175,7 +177,10 @@ async def _capped(answer: httpx2.Response, limit: int) -> bytes:
         size += len(chunk)
         if size > limit:
             raise too_large
-        chunks.append(chunk)
+        if request.sink and answer.status_code == 200:
+            request.sink(chunk, int(declared) if declared.isdecimal() else 0)
+        else:
+            chunks.append(chunk)
     return b"".join(chunks)
 
 

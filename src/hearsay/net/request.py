@@ -1,6 +1,6 @@
 """A request and its answer, as sources see them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit, urlunsplit
 
@@ -30,7 +30,11 @@ class Request(Struct, frozen=True):
     max_bytes: int = 32 * MB
     patience: float = 10  # seconds of silence
     attempts: int = 3
+    # Takes each piece of a large answer, and the whole size if known, in place of the body.
+    sink: Callable[[bytes, int], None] | None = None
     untrusted: bool = False
+    # The URL is a service's own, but where it redirects to is not.
+    untrusted_redirects: bool = False
 
 
 class Response(Struct, frozen=True):

@@ -14,7 +14,7 @@ EDITION = r"(?:version|release)"
 REGISTRY = r"(?: (?:available |published )?on (?P<registry>PyPI|npm))?"
 LATEST_IS = re.compile(
     rf"(?i:\b{LATEST})(?: {EDITION}(?: of(?: the)?| for)?)?(?: (?!is |on |version|release){NAME}(?: npm|"
-    rf" PyPI)?(?: (?:package|library))?)?(?: {EDITION})?{REGISTRY}"
+    rf" PyPI)?(?: (?:package|library|crate|gem))?)?(?: {EDITION})?{REGISTRY}"
     rf"(?: is(?: currently| now| still)?|:) (?:version )?`?(?P<version>{NUMBER})(?![\w.]\w)"
 )
 IS_LATEST = re.compile(

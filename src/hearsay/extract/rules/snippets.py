@@ -1,0 +1,64 @@
+"""The names and keywords that a block of Python or JavaScript uses. They are reported only where they are false."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from hearsay.extract import words
+from hearsay.extract.mentions import Mention
+from hearsay.extract.scene import Scene
+from hearsay.extract.symbols import owns
+from hearsay.model import api
+from hearsay.model.claims import Claim, ClaimType, Naming
+from hearsay.model.ecosystems import loose_name
+
+PYTHON = ("python", "py", "python3", "pycon")
+JAVASCRIPT = ("js", "javascript", "ts", "typescript", "mjs", "cjs", "jsx", "tsx")
+LONGEST = 40_000
+SHOWN_AS_WRONG = re.compile(
+    r"(?im)(?:#|//).*(?:❌|✗|\b(?:wrong|bad|old|before|broken|don't|incorrect|fails?|raises?|throws?|\w*error|"
+    r"no longer|removed|deprecated|pseudo\w*|hypothetical|propos\w+|(?:does not|doesn't) (?:work|exist))\b)"
+)
+
+
+def claims(scene: Scene) -> Iterator[Claim]:
+    language, code = (scene.block.language.split() or [""])[0], scene.raw
+    if len(code) > LONGEST or SHOWN_AS_WRONG.search(code):
+        return
+    if language in PYTHON:
+        from hearsay.extract.python_uses import uses_in
+    elif language in JAVASCRIPT:
+        from hearsay.extract.javascript_uses import uses_in
+    else:
+        return
+    ecosystem = "pypi" if language in PYTHON else "npm"
+    for use in uses_in(code):
+        kind: ClaimType = "parameter_exists" if use.keyword else "symbol_exists"
+        parts = {"symbol": use.symbol, "parameter": use.keyword}
+        reading = {"only_if_false": True, "hints": (ecosystem,)}
+        if use.module in (api.PYTHON_MODULES if ecosystem == "pypi" else api.NODE_MODULES):
+            claim = scene.claim(kind, None, reading, subject=api.PYTHON if ecosystem == "pypi" else api.NODE, **parts)
+        elif package := _package(scene, use.module, ecosystem):
+            claim = scene.claim(kind, package, reading, **parts)
+        else:
+            continue
+        yield replace(claim, span=scene.line_span(use.line))
+
+
+def _package(scene: Scene, module: str, ecosystem: str) -> Mention | None:
+    """None for a module that is likely the author's own."""
+    name = api.distribution_of(module) if ecosystem == "pypi" else module
+    topic, story = scene.topic(), scene.story
+    if topic and topic.version and (owns(topic, module) or topic.name == name):
+        return topic
+    if known := story.known.get(loose_name(name)):
+        versions = [v for v in story.versions.get(known.key, ()) if (known.key, v) in story.bumps] or list(
+            story.versions.get(known.key, ())
+        )
+        return Mention(
+            known.name, versions[0] if len(versions) == 1 else None, 0, 0, ecosystem=ecosystem, naming=known.naming
+        )
+    if words.is_noun(module) or words.is_placeholder(module):
+        return None
+    return Mention(name, None, 0, 0, ecosystem=ecosystem, naming=Naming.GUESS)
