@@ -41,7 +41,8 @@ class Outside(Server):
             "/osv/v1/query": self._query,
             "/osv/v1/querybatch": self._batch,
         }
-        services = "pypi npm osv depsdev github tavily qloo reader wayback arxiv arxiv_api doi"
+        services = """pypi npm cargo go maven rubygems nuget osv osv_exports depsdev endoflife github tavily qloo reader
+            wayback arxiv arxiv_api doi"""
         self.env = {f"HEARSAY_{name.upper()}_URL": f"{self.url}/{name}" for name in services.split()}
 
     def pypi(self, name, releases, **common):

@@ -1,0 +1,1 @@
+"""Whether the passages of an official page back a claim."""

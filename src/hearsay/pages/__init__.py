@@ -1,0 +1,1 @@
+"""Pure readers of pages: HTML, Markdown and PDF to sections, passages and quotes."""

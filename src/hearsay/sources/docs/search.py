@@ -1,0 +1,125 @@
+"""Finds a site's pages for a claim with no key, through the indexes that the site publishes."""
+
+import re
+from urllib.parse import urljoin
+
+from hearsay.model import api
+from hearsay.net.concurrency import together
+from hearsay.net.lookup import DAYS, Lookup
+from hearsay.net.request import Response, origin_of
+from hearsay.pages import site_index
+from hearsay.pages.anchoring import names
+from hearsay.pages.site_index import SiteIndex
+from hearsay.sources.docs.pages import DOCS, fetch, text_of
+from hearsay.sources.docs.sites import Site
+
+PAGES = 4
+SITEMAPS = 4
+
+
+async def started(lookup: Lookup, site: Site) -> Site | None:
+    """The site at the address where its pages really are. None if it is not there."""
+
+    async def ask() -> str | None:
+        return await fetch(lookup, site.url, _final_url)
+
+    final = await lookup.fact(DOCS, f"start {site.url}", str | None, ask, lasts=DAYS, exported=False)
+    if final and site.is_package:
+        root = re.match(r".*?/en/[\w.]+/", final)
+        return site._replace(
+            url=root[0]
+            if root
+            else re.sub(
+                r"[^/]*\.\w+$|(?<=[^/])$",
+                lambda end: "" if end[0] else "/",
+                final if final.count("/") > 2 else f"{final}/",
+            )
+        )
+    return site if final else None
+
+
+def _final_url(response: Response) -> str:
+    text_of(response)  # refuses a gateway's page
+    return response.url
+
+
+async def pages_for(lookup: Lookup, site: Site, symbol: str | None, words: list[str]) -> list[str]:
+    if site.is_readme:
+        return [site.url + name for name in ("README.md", "readme.md", "README.rst")]
+    if symbol and (known := _by_convention(site, symbol)):
+        return known
+    inventory = await _inventory(lookup, site)
+    if symbol and inventory:
+        bare = symbol.replace("()", "")
+        last = bare.rpartition(".")[2]
+        fitting = (url for name, url in inventory.items() if name.rpartition(".")[2] == last and names(name, bare))
+        if own := list(dict.fromkeys([inventory[bare]] if bare in inventory else fitting)):
+            return own[:PAGES]
+    index = await lookup.fact(
+        DOCS, f"index {site.url}", SiteIndex, lambda: _index(lookup, site, inventory), lasts=DAYS, exported=False
+    )
+    return site_index.best_pages(index, words, PAGES) or [site.url]
+
+
+def _by_convention(site: Site, symbol: str) -> list[str]:
+    steps = [step for step in symbol.removeprefix("node:").replace("()", "").split(".") if step != "prototype"]
+    if site.name == api.NODE and steps[0] in api.NODE_MODULES:
+        return [f"{site.url}{api.NODE_MODULES[steps[0]].partition('/')[0]}.html"]
+    if site.name == "MDN" and steps[0] in api.JAVASCRIPT_GLOBALS:
+        return [f"{site.url}Web/JavaScript/Reference/Global_Objects/{'/'.join(steps)}"]
+    return []
+
+
+async def _inventory(lookup: Lookup, site: Site) -> dict[str, str] | None:
+    def parse(response: Response) -> dict[str, str] | None:
+        # A site without one may answer any address with its front page.
+        is_inventory = response.body[:1] == b"#" or not text_of(response)
+        return site_index.inventory_of(response.body, site.url) if is_inventory else None
+
+    async def ask() -> dict[str, str] | None:
+        return await fetch(lookup, f"{site.url}objects.inv", parse)
+
+    return await lookup.fact(DOCS, f"inventory {site.url}", dict[str, str] | None, ask, lasts=DAYS, exported=False)
+
+
+async def _index(lookup: Lookup, site: Site, inventory: dict[str, str] | None) -> SiteIndex:
+    async def text(path: str) -> str:
+        return await fetch(lookup, urljoin(site.url, path), text_of, megabytes=24) or ""
+
+    try:
+        if inventory and (script := await text("searchindex.js")):
+            return site_index.from_sphinx(
+                script, site.url, ".html" if any(url.endswith(".html") for url in inventory.values()) else "/"
+            )
+    except (ValueError, LookupError, TypeError, AttributeError):
+        pass  # older Sphinx writes JavaScript that is not JSON, and the links below serve instead
+    paths = list(
+        dict.fromkeys(
+            urljoin(site.url, path)
+            for path in (
+                "search/search_index.json",
+                "",
+                *site.indexes,
+                "llms.txt",
+                "/llms.txt",
+                "sitemap.xml",
+                "/sitemap.xml",
+            )
+        )
+    )
+    mkdocs, *texts = await together(map(text, paths))
+    try:
+        return site_index.from_mkdocs(mkdocs, site.url)
+    except (ValueError, LookupError, TypeError, RecursionError):
+        links = [link for path, each in zip(paths[1:], texts, strict=True) for link in site_index.links_in(each, path)]
+    nested = [
+        url
+        for url, _ in links
+        if url.endswith(".xml") and origin_of(url) == origin_of(site.url) and not site_index.TRANSLATION.search(url)
+    ]
+    for url, each in zip(nested, await together(map(text, nested[:SITEMAPS])), strict=False):
+        links += site_index.links_in(each, url)
+    is_page = re.compile(r"(?:/[^/.]*|\.(?:html?|mdx?|txt))$")
+    return site_index.from_links(
+        (url, words) for url, words in links if url.startswith(site.url) and is_page.search(url)
+    )
