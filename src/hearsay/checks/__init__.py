@@ -57,7 +57,9 @@ async def check(claim: Claim, run: Lookup) -> tuple[Claim, Finding]:
     except SourceError as error:
         return claim, Undecided(error.cause, str(error))
     if isinstance(finding, Decided) and finding.holds == claim.fields.negated and claim.reading.doubt:
-        return claim, Undecided("ambiguous", claim.reading.doubt, notes=(finding.reason,), evidence=finding.evidence)
+        return claim, Undecided(
+            "ambiguous", claim.reading.doubt, notes=(finding.reason,), evidence=finding.evidence, votes=finding.votes
+        )
     return claim, finding
 
 

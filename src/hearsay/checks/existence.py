@@ -24,6 +24,10 @@ PUBLIC_SCOPES = set(
 
 
 async def check(claim: Claim, lookup: Lookup) -> Finding:
+    if claim.fields.ecosystem == "actions" and claim.fields.version and ecosystems_for(claim):
+        from hearsay.checks import actions
+
+        return await actions.check(claim, lookup)
     found = await locate(claim, lookup)
     return (
         await on_each(claim, found, lambda each: _decide(claim, lookup, each)) if found else _no_package(claim, lookup)
@@ -51,7 +55,7 @@ async def _decide(claim: Claim, lookup: Lookup, found: Located) -> Finding:
             return Undecided("ambiguous", f"{wanted} is not a version or range by the rules of {label}.")
         version = next(admitted, None)
         if version is None:
-            return _no_version(found, wanted)
+            return await _unlisted(lookup, found, wanted) or _no_version(found, wanted)
     else:
         version = package.latest or next(iter(package.versions[::-1]), None)
     if claim.fields.extra and version and (missing := await _missing_extra(claim, lookup, found, version)):
@@ -66,14 +70,22 @@ async def _decide(claim: Claim, lookup: Lookup, found: Located) -> Finding:
     return Decided(True, Proof("registry", package.url, quote), reason, warnings=warnings, notes=notes)
 
 
+async def _unlisted(lookup: Lookup, found: Located, wanted: str) -> Finding | None:
+    """Some registries serve versions that their lists leave out."""
+    ask = getattr(registry_of(found.ecosystem.name), "unlisted", None)
+    if url := ask and await ask(lookup, found.package.name, wanted):
+        return Decided(
+            True, Proof("registry", url, f'"{wanted}"'), f"{found.title(wanted)} is on {found.ecosystem.label}."
+        )
+    return None
+
+
 def _no_version(found: Located, wanted: str) -> Finding:
     package, label, scheme = found.package, found.ecosystem.label, found.ecosystem.scheme
     if not package.complete:
         return Undecided("lookup_failed", f"deps.dev does not list {found.title(wanted)}, and {label} did not answer.")
-    if "+" in wanted or (found.ecosystem.name == "go" and wanted.count("-") > 1):
-        return Undecided(
-            "no_source", f"{found.title(wanted)} is a local build or a commit, which {label} does not list."
-        )
+    if "+" in wanted:
+        return Undecided("no_source", f"{found.title(wanted)} is a local build, which {label} does not list.")
     target = numbers(wanted)
     finals = scheme.finals(package.versions)
     nearest = [v for v in finals if numbers(v) < target][-1:] + [v for v in finals if numbers(v) >= target][:1]

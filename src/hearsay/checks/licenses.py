@@ -1,6 +1,7 @@
 """Is a release under the licence that the text names?"""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from hearsay.checks.locate import Located, on_release
@@ -11,6 +12,7 @@ from hearsay.model.licenses import License, covers, licenses_in
 from hearsay.net.concurrency import attempt
 from hearsay.net.lookup import Lookup
 from hearsay.sources import depsdev
+from hearsay.sources.license_files import license_files
 from hearsay.sources.registries import manifest_of
 
 COMPOUND = re.compile(r" (?:AND|OR|WITH) ")
@@ -35,9 +37,23 @@ async def check(claim: Claim, lookup: Lookup) -> Finding:
         manifest = await manifest_of(lookup, found.ecosystem.name, found.package, version)
         if manifest is None and isinstance(spdx, SourceError):
             raise spdx
-        for field, value in manifest.licenses if manifest else ():
-            declared.append((value.rpartition(" :: ")[2], Proof("registry", manifest.url, f'"{field}": "{value}"')))  # type: ignore[union-attr]
-        return _by_metadata(claimed, declared, title)
+        if manifest:
+            declared += [
+                (value.rpartition(" :: ")[2], Proof("registry", manifest.url, f'"{field}": "{value}"'))
+                for field, value in manifest.licenses
+            ]
+        finding = _by_metadata(claimed, declared, title)
+        is_vague = (
+            isinstance(finding, Undecided)
+            and finding.cause != "disagreement"
+            and not any(COMPOUND.search(text) for text, _ in declared)
+        )
+        files = (
+            await license_files(lookup, found.ecosystem.name, found.package.name, manifest.archive)
+            if is_vague and manifest and manifest.archive
+            else ()
+        )
+        return _by_files(claimed, declared, files, title) if files else finding
 
     return await on_release(claim, lookup, decide)
 
@@ -58,6 +74,23 @@ def _by_metadata(claimed: list[License], declared: list[tuple[str, Proof]], titl
     holds = True in verdicts
     text, proof = named[verdicts.index(holds)]
     return Decided(holds, proof, f"{title} is licensed under {text}.")
+
+
+def _by_files(
+    claimed: list[License], declared: list[tuple[str, Proof]], files: Sequence[tuple[str, Proof]], title: str
+) -> Finding:
+    names = list(dict.fromkeys(name for name, _ in files))
+    if len(names) > 1:
+        return Undecided(
+            "inconclusive", f"{title} declares no exact licence, and its files hold {' and '.join(names)}."
+        )
+    name, proof = files[0]
+    for text in (text for text, _ in declared if len(text) <= LONGEST_NAME):
+        if _holds([license for license, _ in licenses_in(name)], text) is False:
+            return Undecided("disagreement", f"{title} declares {text}, but its licence file is {name}.")
+    holds = _holds(claimed, name)
+    reason = f"The licence file of {title} is {name}."
+    return Undecided("inconclusive", reason) if holds is None else Decided(holds, proof, reason)
 
 
 def _holds(claimed: list[License], declared: str) -> bool | None:

@@ -55,7 +55,9 @@ async def locate(claim: Claim, lookup: Lookup) -> list[Located]:
     answers = await each_of(registry_of(e.name).package(lookup, claim.fields.package or "") for e in ecosystems)
     found = [Located(e, answer) for e, answer in zip(ecosystems, answers, strict=True) if isinstance(answer, Package)]
     with_version = [each for each in found if version and each.has(version)]
-    failure = next((answer for answer in answers if isinstance(answer, SourceError)), None)
+    # A registry that is only hinted at may be out of reach for good, as behind a firewall.
+    needed = answers[: len(DEFAULT_ECOSYSTEMS)] if with_version else answers
+    failure = next((answer for answer in needed if isinstance(answer, SourceError)), None)
     if failure and not (with_version and claim.type == "version_exists" and not claim.fields.negated):
         raise failure
     found = with_version or [e for e in found if any(map(e.has, claim.reading.other_versions))] or found

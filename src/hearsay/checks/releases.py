@@ -18,7 +18,7 @@ async def check_latest(claim: Claim, lookup: Lookup) -> Finding:
     async def decide(found: Located) -> Finding:
         package, as_of = found.package, lookup.settings.as_of
         latest = _latest_on(found, as_of) if as_of else package.latest
-        if latest is None:
+        if latest is None or not package.complete:
             return Undecided("no_source", f"{found.ecosystem.label} does not say which release was the latest.")
         claimed = found.admitted(claim.fields.version or "")
         released = package.release(latest).date

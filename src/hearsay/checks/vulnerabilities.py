@@ -161,9 +161,8 @@ async def check_none_known(claim: Claim, lookup: Lookup) -> Finding:
         if not ecosystem.osv:
             return Undecided("no_source", f"OSV is not asked about {ecosystem.label}.")
         as_of = lookup.settings.as_of.isoformat() if lookup.settings.as_of else "9999"
-        records = [
-            r for r in await osv.records_of(lookup, ecosystem, name) if not r.withdrawn and (r.published or "") <= as_of
-        ]
+        known, is_complete = await osv.records_of(lookup, ecosystem, name)
+        records = [r for r in known if not r.withdrawn and (r.published or "") <= as_of]
         standings = {r.id: standing(_entries(r, ecosystem.name, name), version, ecosystem.scheme) for r in records}
         cleared = {r.id for r in records if (at := standings[r.id]) and at.status in ("fixed", "older", "outside")}
         hits = [(r, at) for r in records if (at := standings[r.id]) and at.status == "affected"]
@@ -176,6 +175,10 @@ async def check_none_known(claim: Claim, lookup: Lookup) -> Finding:
             return Decided(False, _proof(agreed[0][0].id, agreed[0][1]), f"{title} is affected by {shown}.")
         if unsure := [r.id for r in records if r.id not in cleared and (standings[r.id] or _has_bounds(r))]:
             return Undecided("disagreement", f"The records do not settle whether {listed(unsure[:3])} affects {title}.")
+        if not is_complete:
+            return Undecided(
+                "lookup_failed", "OSV was not reached, and an old or partial copy cannot show that there are none."
+            )
         proof = Proof(
             "advisory", f"https://osv.dev/list?ecosystem={ecosystem.osv}&q={name}", f'"vulns": [] for {title}'
         )

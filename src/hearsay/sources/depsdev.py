@@ -6,7 +6,8 @@ import msgspec
 from msgspec import Struct
 
 from hearsay.model.ecosystems import ECOSYSTEMS
-from hearsay.net.lookup import DAYS, Lookup
+from hearsay.model.packages import Package, Release
+from hearsay.net.lookup import DAYS, HOURS, Lookup
 from hearsay.net.request import Request, Response, Service
 
 
@@ -15,9 +16,42 @@ class Licenses(Struct, frozen=True):
     expressions: tuple[str, ...]
 
 
+class _Listed(Struct):
+    versionKey: dict[str, str]
+    publishedAt: str | None = None
+    isDefault: bool = False
+
+
+class _Package(Struct):
+    packageKey: dict[str, str]
+    versions: list[_Listed]
+
+
 class _Version(Struct):
     versionKey: dict[str, str]
     licenses: tuple[str, ...] = ()
+
+
+async def package(lookup: Lookup, ecosystem: str, name: str) -> Package | None:
+    """Its list may lack versions, and whole packages."""
+
+    def parse(response: Response) -> Package | None:
+        if response.status == 404:
+            return None
+        document = msgspec.json.decode(response.body, type=_Package)
+        listed = {each.versionKey["version"]: each for each in document.versions}
+        releases = tuple(
+            Release(v, (listed[v].publishedAt or "")[:10] or None) for v in ECOSYSTEMS[ecosystem].scheme.sorted(listed)
+        )
+        latest = next((version for version, each in listed.items() if each.isDefault), None)
+        return Package(
+            name=document.packageKey["name"], url=response.url, releases=releases, latest=latest, complete=False
+        )
+
+    question = f"package {ecosystem} {ECOSYSTEMS[ecosystem].canonical(name)}"
+    return await lookup.answer(
+        _service(lookup), question, Package | None, Request(_address(lookup, ecosystem, name)), parse, HOURS
+    )
 
 
 async def licenses(lookup: Lookup, ecosystem: str, name: str, version: str) -> Licenses | None:

@@ -17,6 +17,8 @@ from hearsay.model.settings import Settings
 from hearsay.model.text import decode_text
 from hearsay.net.request import Request, Service, origin_of, without_credentials
 
+PYPI_FILE = re.compile(r"https://[a-z.]+\.org/packages/[0-9a-f]{2}/[0-9a-f]{2}/")
+
 
 class Index(NamedTuple):
     ecosystem: str
@@ -40,13 +42,17 @@ class Index(NamedTuple):
         return origin_of(purl2url.get_download_url(f"pkg:{self.ecosystem}/a@1") or purl2url.get_repo_url("pkg:pypi/a"))
 
     def request(self, url: str, *, accept: str = "application/json", megabytes: int = 200) -> Request:
+        # PyPI keeps its files on a second host, which a company's network may route to its own mirror.
+        is_own = urlsplit(url).hostname == urlsplit(self.url).hostname or (
+            self.ecosystem == "pypi" and PYPI_FILE.match(url)
+        )
         return Request(
             url,
             headers={"Accept": accept},
             credentials=self.credentials if origin_of(url) == origin_of(self.url) else {},
             max_bytes=megabytes * 1024 * 1024,
             patience=20,
-            untrusted=urlsplit(url).hostname != urlsplit(self.url).hostname,
+            untrusted=not is_own,
         )
 
 
@@ -68,9 +74,14 @@ def npm_indexes(settings: Settings) -> dict[str, Index]:
         urls[""] = settings.npm_url
     scoped = {scope: url for scope, url in urls.items() if scope[:1] in ("", "@") and _is_web(url)}
     return {"": Index("npm")} | {
-        scope: Index("npm", without_credentials(url).rstrip("/"), _npm_login(url, config) or _login(url))
+        scope: Index("npm", without_credentials(url).rstrip("/"), _npm_login(url, config) or login_for(url))
         for scope, url in scoped.items()
     }
+
+
+def python_index_of(indexes: list[Index], url: str) -> Index:
+    """The index that a file is from, so that it gets that index's credentials."""
+    return next((index for index in indexes if origin_of(url) == origin_of(index.url)), indexes[0])
 
 
 def _is_web(url: str) -> bool:
@@ -84,7 +95,7 @@ def _python_index(url: str) -> Index:
     address = without_credentials(url).rstrip("/")
     simple = re.search(r"/\+?simple$", address)
     return Index(
-        "pypi", address[: simple.start()] if simple else address, _login(url), simple[0] if simple else "/simple"
+        "pypi", address[: simple.start()] if simple else address, login_for(url), simple[0] if simple else "/simple"
     )
 
 
@@ -165,7 +176,7 @@ def _npm_login(url: str, config: Mapping[str, str]) -> dict[str, str]:
     return {}
 
 
-def _login(url: str) -> dict[str, str]:
+def login_for(url: str) -> dict[str, str]:
     parts = urlsplit(url)
     if parts.username or parts.password:
         return _basic(unquote(parts.username or ""), unquote(parts.password or ""))

@@ -1,19 +1,24 @@
 """The OSV API."""
 
 import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hearsay.model.advisories import Advisory
+from hearsay.model.advisories import Advisory, standing
 from hearsay.model.ecosystems import Ecosystem
 from hearsay.model.errors import SourceError
 from hearsay.net.concurrency import together
 from hearsay.net.lookup import HOURS, Lookup
 from hearsay.net.request import Request, Response, Service
 from hearsay.sources.osv_records import advisory_from
+
+if TYPE_CHECKING:
+    from hearsay.sources.osv_copy import Copy
 
 MAX_PAGES = 100
 # Distributions repeat a CVE for their own builds, in dozens of records.
@@ -37,6 +42,17 @@ def spelled(identifier: str) -> str:
 
 async def records_naming(lookup: Lookup, identifier: str) -> list[Advisory]:
     """The record with this id and, for a CVE, those that list it."""
+    try:
+        return await _records_naming(lookup, identifier)
+    except SourceError as error:
+        found = _copy(lookup, error).naming(identifier)
+        own = [record for record in found if record.id == identifier and not identifier.startswith("CVE-")]
+        if not found:
+            raise SourceError(f"{error} The offline copy does not hold {identifier}.") from None
+        return own or found
+
+
+async def _records_naming(lookup: Lookup, identifier: str) -> list[Advisory]:
     own = await _record(lookup, identifier)
     if own.record and not identifier.startswith("CVE-"):
         return [own.record]
@@ -44,8 +60,8 @@ async def records_naming(lookup: Lookup, identifier: str) -> list[Advisory]:
     return [answer.record for answer in (own, *others) if answer.record]
 
 
-async def records_of(lookup: Lookup, ecosystem: Ecosystem, name: str) -> tuple[Advisory, ...]:
-    """Every record about a package, whatever the version."""
+async def records_of(lookup: Lookup, ecosystem: Ecosystem, name: str) -> tuple[Sequence[Advisory], bool]:
+    """Every record about a package, whatever the version, and whether these are all that OSV has."""
     query = {"package": {"name": _name(ecosystem, name), "ecosystem": ecosystem.osv}}
 
     def parse(response: Response) -> tuple[list[Advisory], str | None]:
@@ -66,7 +82,11 @@ async def records_of(lookup: Lookup, ecosystem: Ecosystem, name: str) -> tuple[A
         raise SourceError("OSV's list of records does not end.")
 
     question = f"package {ecosystem.name} {ecosystem.canonical(name)}"
-    return await lookup.fact(_service(lookup), question, tuple[Advisory, ...], ask, lasts=HOURS)
+    try:
+        return await lookup.fact(_service(lookup), question, tuple[Advisory, ...], ask, lasts=HOURS), True
+    except SourceError as error:
+        copy = _copy(lookup, error)
+        return copy.about(ecosystem.name, name), copy.is_current(ecosystem.name)
 
 
 async def malware_records(lookup: Lookup, ecosystem: Ecosystem, name: str, version: str) -> tuple[str, ...]:
@@ -77,7 +97,28 @@ async def malware_records(lookup: Lookup, ecosystem: Ecosystem, name: str, versi
     query = {"package": {"name": _name(ecosystem, name), "ecosystem": ecosystem.osv}, "version": version}
     request = replace(_post(lookup, "querybatch", {"queries": [query]}), patience=4)
     question = f"malware {ecosystem.name} {ecosystem.canonical(name)} {version}"
-    return await lookup.answer(_service(lookup), question, tuple[str, ...], request, parse, HOURS)
+    try:
+        return await lookup.answer(_service(lookup), question, tuple[str, ...], request, parse, HOURS)
+    except SourceError as error:
+        records = [
+            r for r in _copy(lookup, error).about(ecosystem.name, name) if r.id.startswith("MAL-") and not r.withdrawn
+        ]
+        return tuple(
+            r.id
+            for r in records
+            if (at := standing(list(r.affected), version, ecosystem.scheme)) and at.status == "affected"
+        )
+
+
+def _copy(lookup: Lookup, failure: SourceError) -> "Copy":
+    """The offline copy, to use in OSV's place. With none, the failure stands."""
+    from hearsay.sources.osv_copy import Copy
+
+    copy = None if lookup.shared.replay else lookup.shared.once(Copy.of)
+    if not copy or not (description := copy.description()):
+        raise failure
+    lookup.note(f"OSV was not reached, so advisories come from the offline copy ({description}).")
+    return copy
 
 
 async def _record(lookup: Lookup, identifier: str) -> _Answer:
