@@ -4,18 +4,19 @@ import asyncio
 import sys
 
 from hearsay import Context
-from hearsay.api.examples import EXAMPLES, FOLDER
+from hearsay.api.examples import AUDIENCE, EXAMPLES, FOLDER
+
+
+def verdicts(result):
+    return [(each.verdict, each.reason) for each in getattr(result, "claims", [result])]
 
 
 async def record(example) -> bytes:
-    async with Context.create(use_models=False) as context:
+    async with Context.create(use_models=False, audience_data=AUDIENCE if example.kind == "taste" else None) as context:
         recorded = context.record()
         live = await example.run(context)
     evidence = recorded().encode()
-    replayed = await example.replay(evidence)
-    if live.incomplete or [(c.statement, c.verdict) for c in live.claims] != [
-        (c.statement, c.verdict) for c in replayed.claims
-    ]:
+    if getattr(live, "incomplete", False) or verdicts(live) != verdicts(await example.replay(evidence)):
         sys.exit(f"{example.id}: a look-up failed, or the replay differs from the run. Nothing was written.")
     return evidence
 

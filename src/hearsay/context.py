@@ -99,7 +99,8 @@ class Context:
         from hearsay.net.evidence import Evidence
 
         models = {name: getattr(self.settings, name) for name in MODEL_SETTINGS}
-        evidence = self._shared().recording = Evidence(as_of=self.settings.as_of, **models)
+        table = self.settings.audience_data and Path(self.settings.audience_data).name
+        evidence = self._shared().recording = Evidence(as_of=self.settings.as_of, audience_data=table, **models)
         return lambda: evidence.dumps(self._addresses())
 
     def replaying(self, data: bytes, name: str) -> Self:
@@ -110,7 +111,11 @@ class Context:
         models = {name: getattr(evidence, name) for name in MODEL_SETTINGS}
         notice = f"Replayed with no network, from facts recorded on {evidence.recorded}."
         replaying = replace(self, notices=(*self.notices, notice), _parts=_Parts()).with_settings(
-            cache_dir="off", as_of=self.settings.as_of or evidence.as_of, clock=evidence.recorded, **models
+            cache_dir="off",
+            as_of=self.settings.as_of or evidence.as_of,
+            clock=evidence.recorded,
+            audience_data=evidence.audience_data,
+            **models,
         )
         replaying._shared().replay = evidence
         return replaying

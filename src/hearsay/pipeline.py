@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from hearsay.context import Context
 from hearsay.extract import Extracted, merged
 from hearsay.model.claims import Claim, Dropped, Naming
@@ -29,6 +31,9 @@ class Job:
     dropped: list[Dropped] = field(default_factory=list)
     # The caller says that the input is a claim, so even an unsure reading of it is reported.
     is_one_claim: bool = False
+    notes: list[str] = field(default_factory=list)
+    # Set by the run. It counts the claims that hold but are reported only when false, too.
+    decided: int = 0
 
 
 def at_once(job: Job, context: Context) -> Report | None:
@@ -38,19 +43,20 @@ def at_once(job: Job, context: Context) -> Report | None:
     return _report(job, context, [], None)
 
 
-async def run(job: Job, context: Context, progress: Progress | None = None) -> Report:
-    lookup = context.lookup()
+async def run(job: Job, context: Context, progress: Progress | None = None, lookup: "Lookup | None" = None) -> Report:
+    lookup = lookup or context.lookup()
     claims = [*await _claims(job, lookup), *job.given]
     if claims and (project := context.project()):
         claims = [known for claim in claims if (known := project.applied_to(claim))]
         lookup.notes |= dict.fromkeys(project.notes)
     if not lookup.settings.has_audience_source and not job.is_one_claim:
-        claims = [claim for claim in claims if claim.type != "audience_affinity" or claim.origin == "caller"]
+        claims = [claim for claim in claims if claim.type != "audience_affinity" or claim in job.given]
     if rest := claims[MAX_CLAIMS:]:
         job.dropped.append(
             Dropped(rest[0].statement, f"This and {len(rest) - 1} more are past the limit of {MAX_CLAIMS} claims.")
         )
-    findings = await _check_all(claims[:MAX_CLAIMS], lookup, progress)
+    findings = await _check_all(_with_companions(claims[:MAX_CLAIMS]), lookup, progress)
+    job.decided = sum(isinstance(finding, Decided) for _, finding in findings)
     return _report(job, context, [each for each in findings if _is_reported(job, *each)], lookup)
 
 
@@ -63,6 +69,20 @@ async def _claims(job: Job, lookup: "Lookup") -> list[Claim]:
     found = await together(model_claims(part, lookup, model) for part in job.parts)
     job.dropped += [each for _, dropped in found for each in dropped]
     return [claim for part, (more, _) in zip(job.parts, found, strict=True) for claim in merged([*part.claims, *more])]
+
+
+def _with_companions(claims: list[Claim]) -> list[Claim]:
+    """The picks for one audience are scored together."""
+    picks = [claim.fields for claim in claims if claim.type == "audience_affinity"]
+    return [
+        replace(
+            claim,
+            reading=replace(claim.reading, companions=tuple(p for p in picks if p.subject == claim.fields.subject)),
+        )
+        if claim.type == "audience_affinity"
+        else claim
+        for claim in claims
+    ]
 
 
 async def _check_all(
@@ -103,6 +123,8 @@ def _is_reported(job: Job, claim: Claim, finding: Finding) -> bool:
         return isinstance(finding, Decided) and finding.holds == claim.fields.negated
     if isinstance(finding, Decided) or claim.reading.naming > Naming.GUESS or job.is_one_claim:
         return True
+    if finding.cause == "ambiguous":
+        return bool(claim.fields.symbol)
     return finding.cause in ("lookup_failed", "inconclusive", "disagreement") or bool(finding.evidence)
 
 
@@ -110,6 +132,7 @@ def _report(job: Job, context: Context, findings: list[tuple[Claim, Finding]], l
     claims = tuple(checked(number, *each) for number, each in enumerate(findings, 1))
     notes = [
         *context.notices,
+        *job.notes,
         *(note for part in job.parts for note in part.notes),
         *sorted(lookup.notes if lookup else ()),
     ]

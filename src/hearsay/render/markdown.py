@@ -7,11 +7,21 @@ from urllib.parse import quote, urlsplit
 from hearsay.model.findings import Vote
 from hearsay.model.report import CheckedClaim, Report
 from hearsay.model.text import counted, shorten
-from hearsay.render.words import explanation, headline, is_web_url, one_line, place, warnings, worst_first
+from hearsay.render.words import (
+    explanation,
+    headline,
+    is_web_url,
+    one_line,
+    place,
+    scale,
+    verdict_word,
+    warnings,
+    worst_first,
+)
 
 MARKS = {"contradicted": "❌", "unverifiable": "❔", "supported": "✅"}
 # A word that could mention someone, link, embed, format or command. Inside a code span it does none of these.
-ACTIVE = re.compile(r"[@<>\[\]*`|~\\&$#]|(?<![^\W_])_|_(?![^\W_])|://|www\.|::|:\w+:|^[-+=]$|^\d+[.)]$(?!)")
+ACTIVE = re.compile(r"[@<>\[\]*`|~\\$#]|&\w|(?<![^\W_])_|_(?![^\W_])|://|www\.|::|:\w+:|^[-+=]$|^\d+[.)]$(?!)")
 
 
 def escaped(text: str) -> str:
@@ -47,22 +57,22 @@ def to_markdown(report: Report, *, evidence: bool = False, limit: int | None = N
     foot = [line for note in notes[:30] for line in ("", f"<sub>{escaped(shorten(note, 400))}</sub>")]
     size, verdict = sum(len(line) + 1 for line in lines + foot) + 200, None
     for shown, claim in enumerate(worst_first(report)):
-        entry = [
-            *([] if claim.verdict == verdict else ["", f"#### {claim.verdict.capitalize()}", ""]),
-            *_entry(claim, evidence),
-        ]
+        word = verdict_word(claim)
+        entry = [*([] if word == verdict else ["", f"#### {word.capitalize()}", ""]), *_entry(claim, evidence)]
         size += sum(len(line) + 1 for line in entry)
         if limit and size > limit:
             lines += ["", f"{counted(len(report.claims) - shown, 'more claim')} did not fit here."]
             break
         lines += entry
-        verdict = claim.verdict
+        verdict = word
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines + foot)).rstrip() + "\n"
 
 
 def _entry(claim: CheckedClaim, evidence: bool) -> Iterator[str]:
     statement, where = escaped(shorten(claim.statement, 400)), f" ({escaped(place(claim))})" if claim.span else ""
     yield f"- {MARKS[claim.verdict]} {f'**{statement}**' if claim.verdict == 'contradicted' else statement}{where}"
+    if claim.audience:
+        yield f"  - {code(scale(claim.audience))}"
     if claim.verdict != "supported":
         yield f"  - {escaped(shorten(explanation(claim), 900))}"
     if claim.source_url and claim.quote:

@@ -3,7 +3,7 @@
 from typing import Any
 from urllib.parse import quote
 
-from hearsay import __version__
+from hearsay.model import VERSION
 from hearsay.model.report import CheckedClaim, Report, pretty_json
 from hearsay.render.words import explanation, one_line
 
@@ -19,7 +19,7 @@ def to_sarif(report: Report) -> str:
         {"id": rule, "shortDescription": {"text": rule.replace("_", " ").capitalize()}}
         for rule in sorted({r["ruleId"] for r in results})
     ]
-    run = {"tool": {"driver": {"name": "Hearsay", "version": __version__, "rules": rules}}, "results": results}
+    run = {"tool": {"driver": {"name": "Hearsay", "version": VERSION, "rules": rules}}, "results": results}
     return pretty_json({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
 
 

@@ -9,7 +9,7 @@ from rich.text import Text
 from hearsay.model.report import CheckedClaim, Report
 from hearsay.model.text import shorten
 from hearsay.render.markdown import vote_line
-from hearsay.render.words import explanation, headline, one_line, place, warnings, worst_first
+from hearsay.render.words import explanation, headline, one_line, place, scale, verdict_word, warnings, worst_first
 
 STYLES = {"contradicted": ("✗", "red"), "unverifiable": ("?", "yellow"), "supported": ("✓", "green")}
 
@@ -58,6 +58,8 @@ def _details(claim: CheckedClaim, evidence: bool) -> Iterator[RenderableType]:
         )
         sentence.highlight_words([part for part in parts if part], "not dim underline red")
         yield _indented(sentence)
+    if claim.audience:
+        yield _indented(f"{scale(claim.audience)}  {verdict_word(claim)}")
     if claim.verdict != "supported" or evidence:
         yield _indented(explanation(claim))
     if claim.quote and (claim.verdict == "contradicted" or evidence):

@@ -1,12 +1,14 @@
 """The wording that all forms of a report share."""
 
 import re
+from collections import Counter
 
+from hearsay.model.findings import AudienceScore
 from hearsay.model.report import CheckedClaim, Report
 from hearsay.model.text import counted
 
 ORDER = ("contradicted", "unverifiable", "supported")
-TASTE_WORDS = {"supported": "backed", "contradicted": "no better than random", "unverifiable": "unclear"}
+SCALE_WIDTH = 20
 UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 
 
@@ -18,12 +20,35 @@ def one_line(text: str) -> str:
 def headline(report: Report) -> str:
     if not report.claims:
         return "no claims found"
+    if all(claim.type == "audience_affinity" for claim in report.claims):
+        outcomes = Counter(map(verdict_word, report.claims))
+        return f"{counted(report.totals.claims, 'pick')}: " + ", ".join(
+            f"{n} {word}" for word, n in outcomes.most_common()
+        )
     counts = ", ".join(f"{getattr(report.totals, verdict)} {verdict}" for verdict in ORDER)
     return f"{counted(report.totals.claims, 'claim')}: {counts}"
 
 
+def verdict_word(claim: CheckedClaim) -> str:
+    if claim.type != "audience_affinity":
+        return claim.verdict
+    return claim.audience.outcome if claim.audience and claim.cause != "ambiguous" else "can't check"
+
+
+def position(score: AudienceScore, value: float) -> float:
+    """From 0 at the typical control to 1 at the fans' top 50."""
+    start = 0.5 if score.control is None else score.control
+    return max(-0.2, min(1.2, (value - start) / max(0.05, (score.top or 1) - start)))
+
+
+def scale(score: AudienceScore) -> str:
+    marks = list("····|" + "─" * (SCALE_WIDTH - 1) + "|····")
+    marks[4 + round(position(score, score.score) * SCALE_WIDTH)] = "●"
+    return f"typical control {''.join(marks)} top 50"
+
+
 def worst_first(report: Report) -> list[CheckedClaim]:
-    return sorted(report.claims, key=lambda claim: ORDER.index(claim.verdict))
+    return sorted(report.claims, key=lambda claim: (ORDER.index(claim.verdict), verdict_word(claim)))
 
 
 def place(claim: CheckedClaim) -> str:

@@ -18,6 +18,15 @@ COMMANDS = {
     "claim": "check",
     "demo": "check",
     "batch": "batch",
+    "cite": "cite",
+    "taste": "taste",
+    "taste-eval": "taste_eval",
+    "fix": "fix",
+    "mcp": "serve",
+    "web": "serve",
+    "hook": "hook",
+    "init": "init",
+    "osv": "osv",
     "doctor": "doctor",
     "cache": "upkeep",
     "schema": "upkeep",
@@ -41,17 +50,17 @@ def hearsay() -> None:
     """Check what a text says about packages, vulnerabilities, APIs and sources."""
 
 
-def main() -> NoReturn:
+def main(command: click.Command = hearsay) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    sys.exit(_run())
+    sys.exit(_run(command))
 
 
-def _run() -> int:
+def _run(command: click.Command) -> int:
     try:
-        with hearsay.make_context("hearsay", sys.argv[1:]) as context:
-            status = hearsay.invoke(context)
+        with command.make_context("hearsay", sys.argv[1:]) as context:
+            status = command.invoke(context)
         sys.stdout.flush()
         return int(status or 0)
     except click.exceptions.Exit as done:

@@ -1,7 +1,7 @@
 """hearsay check, claim and demo."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -9,6 +9,7 @@ from hearsay.api import checking
 from hearsay.apps.cli.inputs import git_root, read_diff, read_text
 from hearsay.apps.cli.options import emit, opened, progress_for, reporting, running
 from hearsay.model.errors import InputError
+from hearsay.model.report import Report
 
 
 @click.command()
@@ -62,4 +63,4 @@ def demo(**options: Any) -> int:
     from hearsay.api.examples import EXAMPLES
     from hearsay.net.concurrency import wait_for
 
-    return emit(wait_for(EXAMPLES["pull-request"].replay()), options)
+    return emit(cast(Report, wait_for(EXAMPLES["pull-request"].replay())), options)

@@ -1,0 +1,44 @@
+"""hearsay fix."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hearsay.api import fixing
+from hearsay.apps.cli import CONTRADICTED
+from hearsay.apps.cli.inputs import git_root, read_text, write
+from hearsay.apps.cli.options import FILE, Options, failing, opened, running, status_of
+from hearsay.model.fixes import Fix
+from hearsay.render.fix import fix_markdown
+
+agent_cmd = click.option(
+    "--agent-cmd", metavar="COMMAND", help="The writer. It gets the prompt on stdin; no shell is used."
+)
+rounds = click.option(
+    "--rounds", type=click.IntRange(1, 10), default=2, show_default=True, help="Most rewrites to ask for."
+)
+out = click.option("--out", type=FILE, help="Write the final text to this file.")
+
+
+@click.command()
+@click.argument("file", default="-", metavar="[FILE|-]")
+@agent_cmd
+@rounds
+@out
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@running
+@failing
+def fix(file: str, agent_cmd: str | None, rounds: int, **options: Any) -> int:
+    """Send the writer back to its false claims, and check the rewrite."""
+    writer = fixing.command_writer(agent_cmd) if agent_cmd else None
+    with opened(options, repo=git_root(Path(file).parent) if file != "-" else None) as context:
+        return emit_fix(fixing.fix(read_text(file), writer, rounds=rounds, context=context), options)
+
+
+def emit_fix(result: Fix, options: Options) -> int:
+    print(result.to_json() + "\n" if options["as_json"] else fix_markdown(result), end="")
+    for name, content in (("out", result.text), ("json_out", result.to_json()), ("md_out", fix_markdown(result))):
+        if options.get(name):
+            write(options[name], content)
+    return CONTRADICTED if options["fail_on_contradicted"] and not result.fixed else status_of(result.after, options)

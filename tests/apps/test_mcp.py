@@ -1,0 +1,57 @@
+import asyncio
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from mcp import Client, StdioServerParameters
+from standin.docs import sphinx
+
+from hearsay.api.examples import AUDIENCE, EXAMPLES
+
+COMMAND = [sys.executable, "-m", "hearsay", "mcp"]
+
+
+@pytest.fixture(params=["stdio", "http"])
+def server(request, outside):
+    Path(".env").write_text("HEARSAY_TIMEOUT=nonsense")  # never read
+    env = os.environ | sphinx(outside) | {"HEARSAY_AUDIENCE_DATA": str(AUDIENCE)}
+    if request.param == "stdio":
+        yield StdioServerParameters(command=COMMAND[0], args=COMMAND[1:], env=env)
+        return
+    with subprocess.Popen([*COMMAND, "--http", "--port", "0"], env=env, stderr=subprocess.PIPE, text=True) as process:
+        yield process.stderr.readline().split()[-1]
+        process.terminate()
+
+
+def test_the_official_client_drives_every_tool(outside, server):
+    async def drive():
+        async with Client(server) as client:
+            assert "Do not state what is contradicted" in client.instructions
+            tools = (await client.list_tools()).tools
+            assert len(tools) == 5 and all(tool.annotations.read_only_hint and tool.output_schema for tool in tools)
+
+            result = await client.call_tool("hearsay_claim", {"sentence": "tidewater 2.0.0 fixes CVE-2023-1001."})
+            assert result.structured_content["claims"][0]["correction"].endswith("The fix is in 2.0.2.")
+            assert "CONTRADICTED: tidewater 2.0.0 fixes" in result.content[0].text
+
+            result = await client.call_tool("hearsay_check", {"text": "`tidewater.drain` waits for the tide."})
+            assert "Passage from" in result.content[0].text
+
+            claims = [{"type": "yanked", "package": "tidewater", "version": "2.0.1"}, {"type": "nonsense"}]
+            report = (await client.call_tool("hearsay_verify", {"claims": claims})).structured_content
+            assert (report["totals"]["supported"], len(report["dropped"])) == (1, 1)
+
+            result = await client.call_tool(
+                "check_claim", {"claim": "Retries.", "source": f"{outside.url}/docs/api.html"}
+            )
+            assert result.structured_content["finding"] == "no_quote"
+
+            result = await client.call_tool("hearsay_taste", EXAMPLES["taste"].given)
+            assert result.structured_content["totals"]["supported"] == 2
+
+            result = await client.call_tool("hearsay_check", {"txt": "a"})
+            assert result.is_error and "txt" in result.content[0].text
+
+    asyncio.run(drive())

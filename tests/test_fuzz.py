@@ -1,0 +1,127 @@
+"""The project's own parsers refuse or read any input, and raise nothing else. `make fuzz` runs this at length."""
+
+import contextlib
+import gzip
+import tarfile
+from functools import partial
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from standin.docs import REFERENCE
+from standin.registries import tarred, zipped
+
+from hearsay.api.checking import diff_job, files_job
+from hearsay.api.examples import FOLDER
+from hearsay.code import python_sightings, typings_sightings
+from hearsay.code.archive import members
+from hearsay.code.python_modules import read_surface
+from hearsay.code.python_names import Names, NeedsPackageError
+from hearsay.code.typings import read_typings
+from hearsay.model.errors import HearsayError, SourceError
+from hearsay.net.chat import json_in
+from hearsay.net.evidence import Evidence
+from hearsay.pages.entries import stated_of
+from hearsay.pages.html import decoded, from_html
+from hearsay.pages.passages import best_passages
+
+
+def soup(pieces, glue=""):
+    return st.lists(st.one_of(st.sampled_from(pieces.split("¦")), st.text(max_size=3)), max_size=40).map(glue.join)
+
+
+@st.composite
+def damaged(draw, original):
+    data = bytearray(original)
+    for _ in range(draw(st.integers(0, 4))):
+        at = draw(st.integers(0, len(data)))
+        data[at : at + draw(st.integers(0, 8))] = draw(st.binary(max_size=8))
+    return bytes(data)
+
+
+MANIFEST = soup(
+    '[project]\n¦[dependencies]\n¦dependencies = [¦"kelp>=1.0"¦"dependencies": {¦"a": "^1.0.0",¦}¦]¦\n'
+    '¦kelp==1.0.0¦ = ¦gem "a"¦<dependency>¦uses: a/b@v1¦# ¦"""¦// ¦pip install ¦\\¦@¦pkg:npm/'
+)
+NAMES = (
+    "requirements.txt package.json pyproject.toml Cargo.toml go.mod Gemfile pom.xml a.csproj action.yml a.py a.ts "
+    "Dockerfile"
+).split()
+
+
+@given(MANIFEST, st.sampled_from(NAMES))
+def test_manifests_and_comments(text, name):
+    for part in files_job({name: text}).parts:
+        assert all(claim.source_sentence == text[claim.span.start : claim.span.end] for claim in part.claims)
+
+
+@given(damaged(b"--- a/a.md\n+++ b/a.md\n@@ -1,2 +1,2 @@\n a\n-b\n+pip install kelp\n\\ No newline at end of file\n"))
+def test_diffs(data):
+    with contextlib.suppress(HearsayError):
+        assert all(claim.span.file for part in diff_job(data.decode(errors="replace")).parts for claim in part.claims)
+
+
+@given(damaged(REFERENCE.encode()))
+def test_pages(data):
+    pages = [from_html(decoded(data, ""), "u")]
+    assert sum(len(p.text) for p in best_passages(pages, "drain waits", "tidewater.drain", "")) <= 4500
+    assert all(each.quote in pages[0].text for each in stated_of(pages, "tidewater.drain", None))
+
+
+@given(st.one_of(damaged(zipped({"a/b.py": "x = 1\n" * 50})), damaged(tarred({"a/b.py": "x = 1\n" * 50}))))
+def test_archives(data):
+    with contextlib.suppress(SourceError):
+        assert all(isinstance(content, bytes) for _, content in members(data, lambda path: True))
+
+
+PYTHON = (
+    "from . import f¦from .a import *¦f = g¦g = f()¦class f(g): pass¦class g(f, metaclass=f):\n"
+    " def __init__(s, **k): super().__init__(**k)¦def f(**k): f(**k)¦@f\ndef g(a, /): ...¦import a as f¦del f"
+)
+
+
+@given(
+    st.lists(st.sampled_from(PYTHON.split("¦")), max_size=6).map("\n".join),
+    st.sampled_from(["a.f", "a.g", "a.f.g", "f", "a.g().f"]),
+)
+def test_python_that_refers_to_itself(code, symbol):
+    surface = read_surface("u", partial(members, zipped({"a/__init__.py": code})), is_wheel=True)
+    with contextlib.suppress(NeedsPackageError):
+        assert not python_sightings.sight(Names({"a": surface}), ["a"], lambda name: [], symbol, "absent").present
+
+
+@given(
+    soup(
+        "interface A extends B {¦type B = A | C;¦f(o: A): void;¦}¦export default f;¦declare const f: A;¦function "
+        "f(a: B)¦/** @default */¦declare module 'm' {¦[k: string]: A",
+        " ",
+    )
+)
+def test_typings(code):
+    typings = read_typings("u", partial(members, tarred({"package/a.d.ts": code.encode(errors="replace")})))
+    assert not typings_sightings.sight(typings, "p.f", "absent", root="p").sighting.present
+
+
+@given(damaged((FOLDER / "taste.json").read_bytes()))
+def test_evidence_files(data):
+    with contextlib.suppress(HearsayError):
+        assert Evidence.loads(data, "it", {}).version <= 1
+
+
+@given(soup('{¦}¦"a":¦[¦]¦"\\ud800"¦NaN¦1e999¦```¦,'))
+def test_model_replies(reply):
+    assert isinstance(json_in(reply), dict | None)
+
+
+def long_name_bomb():
+    header = tarfile.TarInfo("x")
+    header.type, header.size = tarfile.GNUTYPE_LONGNAME, 2**30
+    return gzip.compress(header.tobuf(tarfile.GNU_FORMAT) + bytes(5_000_000))
+
+
+@pytest.mark.parametrize(
+    "bomb", [lambda: zipped({"a.py": bytes(50_000_000)}), lambda: tarred({"a.py": bytes(50_000_000)}), long_name_bomb]
+)
+def test_bombs_are_refused(bomb):
+    with pytest.raises(SourceError, match="too large"):
+        list(members(bomb(), lambda path: True))
