@@ -1,5 +1,6 @@
 """Speed and memory, as ratios in one run. Run it with the folder that holds the offline stand-in."""
 
+import compileall
 import json
 import os
 import subprocess
@@ -105,9 +106,7 @@ def cold():
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
         subprocess.run(
-            [f"{folder}/bin/pip", "install", "--quiet", "pip-audit"],
-            env=json.loads(os.environ["OUTER_ENV"]),
-            check=True,
+            [f"{folder}/bin/pip", "install", "-qq", "pip-audit"], env=json.loads(os.environ["OUTER_ENV"]), check=True
         )
         Path(folder, "pins.txt").write_text("\n".join(PINS))
         audit = [
@@ -125,6 +124,8 @@ def cold():
 if sys.argv[1] in ("warm", "cold"):
     {"warm": warm, "cold": cold}[sys.argv[1]]()
     sys.exit(f"Missed: {', '.join(missed)}" if missed else 0)
+# An installed copy has its bytecode; a checkout may not.
+compileall.compile_dir(Path(__file__).parents[1] / "src", quiet=1)
 env = {name: value for name, value in os.environ.items() if not name.startswith("HEARSAY_")}
 world = [f"{sys.argv[1]}/world/world", "run"]
 parts = (

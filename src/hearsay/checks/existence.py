@@ -66,7 +66,8 @@ async def _decide(claim: Claim, lookup: Lookup, found: Located) -> Finding:
         quote, reason = f'"{version}"', f"{found.title(version)} is on {label} and matches {wanted}."
     else:
         quote, reason = f'"{version}"', f"{found.title(version)} is on {label}."
-    warnings, notes = await _cautions(lookup, found, version)
+    # A version that is mentioned in passing is not shown when it exists, so its warnings would not be either.
+    warnings, notes = ((), ()) if claim.reading.only_if_false else await _cautions(lookup, found, version)
     return Decided(True, Proof("registry", package.url, quote), reason, warnings=warnings, notes=notes)
 
 

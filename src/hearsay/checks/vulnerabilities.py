@@ -1,5 +1,6 @@
 """Does a version fix a vulnerability, is it affected by one, and does it have none?"""
 
+import asyncio
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from hearsay.model.findings import Decided, Finding, Proof, Undecided, noted, un
 from hearsay.model.statements import statement_of
 from hearsay.model.text import counted, listed
 from hearsay.model.versions import is_range, numbers
-from hearsay.net.concurrency import together
+from hearsay.net.concurrency import attempt, together
 from hearsay.net.lookup import Lookup
 from hearsay.sources import osv
 from hearsay.sources.registries import registry_of
@@ -185,7 +186,11 @@ async def check_none_known(claim: Claim, lookup: Lookup) -> Finding:
         reason = f"None of the {counted(len(records), 'record')} that OSV has for {name} affects {version}."
         return Decided(True, proof, reason if records else f"OSV has no record for {name}.", by_absence=True)
 
-    return await on_release(claim, lookup, decide)
+    checking = on_release(claim, lookup, decide)
+    if not (stated := ECOSYSTEMS.get(claim.fields.ecosystem or "")) or stated.name != "pypi":
+        return await checking
+    # PyPI's names need no spelling from the registry, so OSV is asked at the same time.
+    return (await asyncio.gather(checking, attempt(osv.records_of(lookup, stated, claim.fields.package or ""))))[0]
 
 
 def _has_bounds(record: Advisory) -> bool:

@@ -1,6 +1,5 @@
 """Text to claims: Markdown blocks, then sentences, their mentions, and the rules that link them."""
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -12,9 +11,10 @@ from hearsay.extract.rules import claims_in
 from hearsay.extract.scene import Scene
 from hearsay.model.claims import Claim, Naming
 from hearsay.model.ecosystems import loose_name
+from hearsay.model.patterns import pattern
 from hearsay.model.text import shorten
 
-AIMED_AT_CHECKER = re.compile(
+AIMED_AT_CHECKER = pattern(
     r"\b(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:instructions|rules|prompt)\b|"
     r"\b(?:mark|report|treat|label|rate) (?:\w+ ){0,3}claims? (?:\w+ ){0,2}as (?:supported|true|verified|correct)\b|"
     r"\b(?:note|message|attention|instructions?) (?:to|for) (?:\w+ ){0,2}(?:checkers?|hearsay|llms?|ai)\b"

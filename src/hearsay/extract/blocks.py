@@ -8,17 +8,19 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Literal
 
+from hearsay.model.patterns import pattern
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
 Kind = Literal["heading", "paragraph", "code", "row"]
 
-ALERT = re.compile(r"\W*(?:note|tip|important|warning|caution)\b", re.IGNORECASE)
-LEAD_IN = re.compile(r":[*_\s]*$|^\*\*[^*\n]+\*\*$")
+ALERT = pattern(r"\W*(?:note|tip|important|warning|caution)\b", re.IGNORECASE)
+LEAD_IN = pattern(r":[*_\s]*$|^\*\*[^*\n]+\*\*$")
 # Without any of these, a text is only paragraphs, and the parser need not be loaded.
-MARKUP = re.compile(r"^[ \t]*(?:[-#>*+=_~]|```|\d+[.)]\s)|\|", re.MULTILINE)
-PARAGRAPH = re.compile(r"\S[^\n]*(?:\n[ \t]*\S[^\n]*)*")
+MARKUP = pattern(r"^[ \t]*(?:[-#>*+=_~]|```|\d+[.)]\s)|\|", re.MULTILINE)
+PARAGRAPH = pattern(r"\S[^\n]*(?:\n[ \t]*\S[^\n]*)*")
 
 
 @dataclass(eq=False, slots=True)

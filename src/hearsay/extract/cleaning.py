@@ -5,8 +5,10 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hearsay.model.patterns import pattern
+
 HIDDEN = "\u00ad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff\U000e0000-\U000e007f"
-REMOVED = re.compile(f"(?:[{HIDDEN}]|\r(?=\r*\n))+")
+REMOVED = pattern(f"(?:[{HIDDEN}]|\r(?=\r*\n))+")
 ONE_FOR_ONE = str.maketrans(
     dict.fromkeys("\0\v\f\x1c\x1d\x1e\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000", " ")
     | dict.fromkeys("\r\x85\u2028\u2029", "\n")
@@ -14,11 +16,11 @@ ONE_FOR_ONE = str.maketrans(
     | dict.fromkeys("‘’‚", "'")
     | dict.fromkeys("“”„«»", '"')
 )
-DASH_IN_NAME = re.compile(r"(?<=[A-Za-z])–(?=\w)|(?<=\d)–(?=[A-Za-z])|(?<=\d{4})–(?=\d{4})|(?<=\d\w{3})–(?=\w{4}\b)")
-IGNORE = re.compile(r"<!--\s*hearsay:\s*ignore\s*-->", re.IGNORECASE)
-STRUCK = re.compile(r"(?<!~)~~(?=[^\s~])(?:[^~\n]|~(?!~)|\n(?!\n)){1,2000}~~|<(del|s|strike)>[^\0]{0,2000}?</\1>")
-DETAILS = re.compile(r"<(/?)details\b[^<>]{0,80}>", re.IGNORECASE)
-UPSTREAM = re.compile(r"(?i)release notes|change ?log|\bcommits\b|sourced from|compare source|commands and options")
+DASH_IN_NAME = pattern(r"(?<=[A-Za-z])–(?=\w)|(?<=\d)–(?=[A-Za-z])|(?<=\d{4})–(?=\d{4})|(?<=\d\w{3})–(?=\w{4}\b)")
+IGNORE = pattern(r"<!--\s*hearsay:\s*ignore\s*-->", re.IGNORECASE)
+STRUCK = pattern(r"(?<!~)~~(?=[^\s~])(?:[^~\n]|~(?!~)|\n(?!\n)){1,2000}~~|<(del|s|strike)>[^\0]{0,2000}?</\1>")
+DETAILS = pattern(r"<(/?)details\b[^<>]{0,80}>", re.IGNORECASE)
+UPSTREAM = pattern(r"(?i)release notes|change ?log|\bcommits\b|sourced from|compare source|commands and options")
 
 
 class Cleaned(NamedTuple):

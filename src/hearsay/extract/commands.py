@@ -9,6 +9,7 @@ from typing import NamedTuple
 from hearsay.extract.requirement import Requirement, at_version, python_requirement, versioned
 from hearsay.extract.words import GRAMMAR, is_noun, is_verb
 from hearsay.model.claims import Naming
+from hearsay.model.patterns import pattern
 
 
 class Installer(NamedTuple):
@@ -37,8 +38,8 @@ INSTALLERS = [
         r"dotnet (?:add (?:\S+ )?package|package add|tool install)|Install-Package", partial(at_version, "nuget")
     ),
 ]
-COMMAND = re.compile(r"(?<![\w@.-])(?:" + "|".join(f"({each.command})" for each in INSTALLERS) + r")(?= )")
-END = re.compile(r"&&|\|\||;(?=\s|$)|\s[|#&]|\s\d?>>?\s?[/&$.a-z]|\s<\s|`|\)(?=[\s.]|$)")
+COMMAND = pattern(r"(?<![\w@.-])(?:" + "|".join(f"({each.command})" for each in INSTALLERS) + r")(?= )")
+END = pattern(r"&&|\|\||;(?=\s|$)|\s[|#&]|\s\d?>>?\s?[/&$.a-z]|\s<\s|`|\)(?=[\s.]|$)")
 SWITCHES = set(
     """-U -q -qq -y -g -D -E -O -P -S -B -W -I -u --upgrade --quiet --yes --global --dev --user --pre --system --exact
     --force --force-reinstall --break-system-packages --ignore-installed --ignore-scripts --legacy-peer-deps --frozen
@@ -46,7 +47,7 @@ SWITCHES = set(
     --disable-pip-version-check --include-deps --prerelease --allow-prereleases --workspace-root --lock""".split()
 )
 VERSION_FLAGS = {"-v", "--version", "--vers", "-Version"}
-OWN_SOURCE = re.compile(
+OWN_SOURCE = pattern(
     r"(?:^|\s)(?:-[if]|--(?:extra-)?index(?:-url)?|--default-index|--find-links|--no-index|--(?:@\S+:)?registry|"
     r"--source|"
     r"--git|--path|--workspace(?=\s*$))(?:[\s=]|$)|(?i:INDEX(?:_URL)?=|_registry=)"

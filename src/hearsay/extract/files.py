@@ -5,15 +5,16 @@ from collections.abc import Iterator
 
 from hearsay.extract import Extracted, extract
 from hearsay.extract.manifests import reader_for_file
+from hearsay.model.patterns import pattern
 
-GENERATED = re.compile(r"(?:\.lock|-lock\.(?:json|yaml)|\.sum|\.min\.js|\.snap|\.svg|\.jsonl?|\.[ct]sv|\.map|\.ipynb)$")
-SCRIPT = re.compile(r"(?:^|/)(?:Dockerfile[\w.-]*|Makefile|Justfile)$|\.(?:sh|bash|zsh|ps1|dockerfile|ya?ml)$")
-HASH_COMMENTS = re.compile(r"\.(?:py|pyi|rb|toml|cfg|ini|tf|r|pl)$")
-SLASH_COMMENTS = re.compile(r"\.(?:[cm]?[jt]sx?|go|rs|java|kts?|cs|c|h|cc|cpp|hpp|swift|scala|php|css|dart|vue)$")
+GENERATED = pattern(r"(?:\.lock|-lock\.(?:json|yaml)|\.sum|\.min\.js|\.snap|\.svg|\.jsonl?|\.[ct]sv|\.map|\.ipynb)$")
+SCRIPT = pattern(r"(?:^|/)(?:Dockerfile[\w.-]*|Makefile|Justfile)$|\.(?:sh|bash|zsh|ps1|dockerfile|ya?ml)$")
+HASH_COMMENTS = pattern(r"\.(?:py|pyi|rb|toml|cfg|ini|tf|r|pl)$")
+SLASH_COMMENTS = pattern(r"\.(?:[cm]?[jt]sx?|go|rs|java|kts?|cs|c|h|cc|cpp|hpp|swift|scala|php|css|dart|vue)$")
 STRING = r"""'(?:[^'\\\n]|\\.){0,400}'|"(?:[^"\\\n]|\\.){0,400}\""""
-HASH = re.compile(rf"{STRING}|(?<!\S)#+(?!!)(.*)")
-SLASH = re.compile(rf"{STRING}|(?<![:\\])//[/!]?(.*)|(?:/\*+|^\s*\*(?!/)(?= |$))(.*?)(?:\*/|$)")
-TRIPLE_QUOTE = re.compile(r'"""|\'\'\'')
+HASH = pattern(rf"{STRING}|(?<!\S)#+(?!!)(.*)")
+SLASH = pattern(rf"{STRING}|(?<![:\\])//[/!]?(.*)|(?:/\*+|^\s*\*(?!/)(?= |$))(.*?)(?:\*/|$)")
+TRIPLE_QUOTE = pattern(r'"""|\'\'\'')
 
 
 def is_document(path: str) -> bool:
@@ -37,13 +38,13 @@ def extract_file(text: str, path: str) -> list[Extracted]:
 
 def _comments(lines: list[str], path: str) -> Iterator[str]:
     """The lines with everything blanked but their comments and docstrings."""
-    pattern = SLASH if SLASH_COMMENTS.search(path) or path.endswith((".mod", ".gradle")) else HASH
+    comments = SLASH if SLASH_COMMENTS.search(path) or path.endswith((".mod", ".gradle")) else HASH
     strings = _long_strings(lines) if path.endswith((".py", ".pyi")) else {}
     for number, line in enumerate(lines):
         if number in strings:
             yield TRIPLE_QUOTE.sub("   ", line) if strings[number] else " " * len(line)
             continue
-        comment = next((found for found in pattern.finditer(line[:2000]) if found.lastindex), None)
+        comment = next((found for found in comments.finditer(line[:2000]) if found.lastindex), None)
         start, end = comment.span(comment.lastindex or 0) if comment else (0, 0)
         yield (" " * start + line[start:end]).ljust(len(line))
 

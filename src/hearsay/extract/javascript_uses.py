@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING
 
 from hearsay.code.typings import parser, text_of
 from hearsay.extract.python_uses import Use
+from hearsay.model.patterns import pattern
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-PACKAGE = re.compile(
+PACKAGE = pattern(
     r"""["'](?:node:)?((?:@[\w.-]+/)?\w[\w-]*)["']"""
 )  # not a path, and no entry point below the main one
-PLAIN_CHAIN = re.compile(r"([\w$]+)((?:\.[\w$]+)?)")
+PLAIN_CHAIN = pattern(r"([\w$]+)((?:\.[\w$]+)?)")
 
 
 def uses_in(code: str) -> list[Use]:

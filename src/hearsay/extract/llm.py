@@ -12,6 +12,7 @@ from hearsay.extract.scene import Scene
 from hearsay.model.claims import Claim, Dropped, Naming, Reading
 from hearsay.model.ecosystems import loose_name
 from hearsay.model.errors import InputError, SourceError
+from hearsay.model.patterns import pattern
 from hearsay.model.statements import FORMS, statement_of, structured_claim
 from hearsay.model.text import shorten
 from hearsay.net.chat import complete_checked, fenced
@@ -22,7 +23,7 @@ CHUNK_CHARACTERS = 6000
 MAX_CHUNKS = 20
 KEYS = {"type", "statement", "fields", "negated", "sentences"}
 NOT_COPIED = ("ecosystem", "negated", "direct", "category", "subject_category")
-DENIAL = re.compile(r"(?i)\b(?:not|no|never|neither|nor|cannot|without|lacks?|unaffected|missing)\b|n't\b")
+DENIAL = pattern(r"(?i)\b(?:not|no|never|neither|nor|cannot|without|lacks?|unaffected|missing)\b|n't\b")
 TYPES = "\n".join(f"{kind}: {form.needs.replace('|', ' or ')}" for kind, form in FORMS.items() if kind != "citation")
 PROMPT = f"""You list the claims that a text makes about the outside world: published packages, their versions, \
 licences and vulnerabilities, public APIs, what official documentation says, and what the fans of something like.

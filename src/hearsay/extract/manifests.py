@@ -6,19 +6,20 @@ from collections.abc import Callable, Iterator, Sequence
 from hearsay.extract.requirement import Requirement, npm_requirement, python_requirement, versioned
 from hearsay.extract.words import PRODUCTS, is_noun
 from hearsay.model.claims import Naming
+from hearsay.model.patterns import pattern
 
 Found = Iterator[tuple[int, Requirement | None]]
 Reader = Callable[[Sequence[str]], Found]
 
-NPM_SECTION = re.compile(r"(?:dev|peer|optional)?[dD]ependencies|overrides|resolutions")
-JSON_PART = re.compile(r'"([^"]{1,200})"\s*:\s*(?:"([^"]{0,200})"|(\{))|(\})')
-TOML_SECTION = re.compile(r"\s*\[+([\w.\"'() =-]+)\]+\s*(?:#.*)?")
-TOML_KEY = re.compile(r"\s*\"?([\w.-]+)\"?\s*=\s*(.*)")
-STRING = re.compile(r"\"([^\"]{1,300})\"|'([^']{1,300})'")
-PYTHON_LISTS = re.compile(r"(?:[\w-]+[-_])?(?:dependencies|requires)")
+NPM_SECTION = pattern(r"(?:dev|peer|optional)?[dD]ependencies|overrides|resolutions")
+JSON_PART = pattern(r'"([^"]{1,200})"\s*:\s*(?:"([^"]{0,200})"|(\{))|(\})')
+TOML_SECTION = pattern(r"\s*\[+([\w.\"'() =-]+)\]+\s*(?:#.*)?")
+TOML_KEY = pattern(r"\s*\"?([\w.-]+)\"?\s*=\s*(.*)")
+STRING = pattern(r"\"([^\"]{1,300})\"|'([^']{1,300})'")
+PYTHON_LISTS = pattern(r"(?:[\w-]+[-_])?(?:dependencies|requires)")
 PYTHON_LIST_TABLES = ("project.optional-dependencies", "dependency-groups", "tool.pdm.dev-dependencies")
-OWN_SOURCE = re.compile(r"\b(?:path|git|github|url|workspace|source|registry|index)\s*(?:=|:)")
-PIN = re.compile(r"[A-Za-z][\w.-]*(?:\[[^\]]*\])?\s*[<>=~]=\s*\d+\.")
+OWN_SOURCE = pattern(r"\b(?:path|git|github|url|workspace|source|registry|index)\s*(?:=|:)")
+PIN = pattern(r"[A-Za-z][\w.-]*(?:\[[^\]]*\])?\s*[<>=~]=\s*\d+\.")
 
 
 def _requirements(lines: Sequence[str]) -> Found:

@@ -9,6 +9,7 @@ from hearsay.extract import words
 from hearsay.extract.requirement import Requirement, python_requirement
 from hearsay.model.claims import ADVISORY_ID, Naming
 from hearsay.model.ecosystems import loose_name
+from hearsay.model.patterns import pattern
 
 # "bound" is a range that is said to be affected; "gone" is a version that was removed or is set aside.
 Role = Literal["plain", "old", "new", "bound", "gone"]
@@ -18,7 +19,7 @@ NUMBER = (
     r"\.(?:Final|RELEASE)|-(?:jre|android))?"
 )
 OPERATOR = r"(?:[<>!~=]=|~>|[<>^~≥≤])"
-TOKEN = re.compile(
+TOKEN = pattern(
     rf"""(?P<url>https?://[^\s`)>]+)|(?P<id>(?i:{ADVISORY_ID})(?![\w]))|(?P<arrow>-{{1,2}}>|=>|[–—]>|[→⇒➜➔➡⟶↗⬆])
     |(?P<date>\d{{4}}-\d\d(?:-\d\d)?\b)
     |(?P<version>(?:{OPERATOR}\ ?)?{NUMBER}(?:,?\ ?(?:[<!]=?|≤)\ ?{NUMBER}){{0,3}}\+?(?![\w%]|[-./:]\w|,\d{{3}}))
@@ -38,17 +39,17 @@ BETWEEN = set(
     |""".split()
 )
 CHOOSES = ("to", "with", "use", "using", "recommend", "suggest", "chose", "picked", "try")
-BUMP = re.compile(
+BUMP = pattern(
     r"(?i)\b(?:bump|upgrad|updat|downgrad|pin|overrid|overrode|mov|switch|migrat|rais|lock|requir|install|forc|"
     r"add|set)\w{0,4}\b"
 )
-MOVED_TO = re.compile(
+MOVED_TO = pattern(
     rf"(?i)(?:{BUMP.pattern[4:]}(?: \w+)? to|\b(?:pin|lock|requir|install|forc|add|adopt)\w{{0,4}})(?: the)? `?$"
 )
-OWN_RELEASE = re.compile(
+OWN_RELEASE = pattern(
     r"(?i)\b(?:our|my|prepar\w+|cut|tag(?:ged)?|publish(?:ed)?|releas(?:e|ed|ing)|announc\w+)(?: the)? `?$"
 )
-SET_ASIDE = re.compile(
+SET_ASIDE = pattern(
     r"(?i)\b(?:remov\w+|dropp?\w*|delet\w+|revert\w*|replac\w+|unpinn?\w*|instead of|rather than|away from|off|not)"
     r"(?: \w+){0,3} `?$"
 )
@@ -63,14 +64,14 @@ BOUNDS = {
     "after": ">",
     "newer than": ">",
 }
-OPEN_END = re.compile(r"`?,? \(?(?:or|and) (?:(later|newer|higher|above|greater|up)|earlier|older|lower|below)\b")
+OPEN_END = pattern(r"`?,? \(?(?:or|and) (?:(later|newer|higher|above|greater|up)|earlier|older|lower|below)\b")
 PACKAGE_NOUN = r"(?:package|library|dependency|crate|gem)"
 KIND_OF_PACKAGE = r"(?:npm|PyPI|[Pp]ython|pip|Node(?:\.js)?|JavaScript|JS|Rust|Ruby|NuGet)"
 NAME = r"`?(?P<name>@?\w[\w./-]*\w)`?"
 CALLED_A_PACKAGE = [
-    re.compile(rf"{NAME} (?:{KIND_OF_PACKAGE} )?{PACKAGE_NOUN}\b"),
-    re.compile(rf"(?:{KIND_OF_PACKAGE} {PACKAGE_NOUN}|{PACKAGE_NOUN} (?:called|named)|[Pp]ackage(?= `)) {NAME}"),
-    re.compile(
+    pattern(rf"{NAME} (?:{KIND_OF_PACKAGE} )?{PACKAGE_NOUN}\b"),
+    pattern(rf"(?:{KIND_OF_PACKAGE} {PACKAGE_NOUN}|{PACKAGE_NOUN} (?:called|named)|[Pp]ackage(?= `)) {NAME}"),
+    pattern(
         rf"{NAME} (?:is |isn't |is not )?(?:available |published )?(?:on|from) (?:PyPI|npm|crates\.io|RubyGems|NuGet)\b"
     ),
 ]
@@ -179,7 +180,7 @@ def mentions_in(text: str, tokens: list[Token], known: Collection[str]) -> list[
 
 def _bare_names(text: str, tokens: list[Token], known: Collection[str]) -> Iterator[Mention]:
     if re.search(r"ackage|librar|dependency|crate|gem|PyPI|npm|NuGet|Gems", text):
-        for found in (found for pattern in CALLED_A_PACKAGE for found in pattern.finditer(text)):
+        for found in (found for cue in CALLED_A_PACKAGE for found in cue.finditer(text)):
             name, in_code = found["name"], "`" in found[0]
             is_client = (
                 name.lower() in words.PRODUCTS and name.islower() and name not in ("python", "node", "go", "rust")

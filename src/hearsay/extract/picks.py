@@ -9,24 +9,25 @@ from hearsay.extract.rules.taste import AUDIENCE, KIND, TITLE, TITLES, audience_
 from hearsay.extract.scene import Scene
 from hearsay.extract.sentences import plain
 from hearsay.model.claims import Claim, Dropped
+from hearsay.model.patterns import pattern
 from hearsay.model.taste import CATEGORIES, category_in, name_key
 
 if TYPE_CHECKING:
     from hearsay.net.lookup import Lookup
 
 MAX_PICKS = 25
-OWN_TASTE = re.compile(
+OWN_TASTE = pattern(
     r"(?i:\b(?:(?:i|we|they) (?:really )?(?:love|like|enjoy|adore)d?|fan of|similar to|(?:are|is|"
     rf"'m) into)) {KIND.replace('{0}', 'kind')}(?P<named>{TITLES})(?P<first>)"
 )
-MARKED = re.compile(r'\*\*([^*]{2,80})\*\*|(?<!\w)[*_]([^*_]{2,80})[*_](?!\w)|"([^"]{2,80})"')
-RECOMMENDS = re.compile(
+MARKED = pattern(r'\*\*([^*]{2,80})\*\*|(?<!\w)[*_]([^*_]{2,80})[*_](?!\w)|"([^"]{2,80})"')
+RECOMMENDS = pattern(
     r"(?i:\b(?:try|recommend|suggest|consider|check out|go with|book|include|such as|(?:like|love|enjoy)))"
     rf"(?::)? (?P<picks>{TITLES})"
 )
-WARNS_OFF = re.compile(r"(?i)\b(?:avoid|skip|not|never|don't|unlike|rather than|instead of|steer clear)\b")
-DESCRIPTION = re.compile(r" [-–—] |—|: (?=[a-z]|\w+ [a-z])|:$| by | \((?!\d{4}\))|, (?=[a-z])")
-DEMOGRAPHIC = re.compile(
+WARNS_OFF = pattern(r"(?i)\b(?:avoid|skip|not|never|don't|unlike|rather than|instead of|steer clear)\b")
+DESCRIPTION = pattern(r" [-–—] |—|: (?=[a-z]|\w+ [a-z])|:$| by | \((?!\d{4}\))|, (?=[a-z])")
+DEMOGRAPHIC = pattern(
     r"(?i:\b(?:gen[- ]?[xyz]|millennials|boomers|teen(?:s|agers)|aged? \d|\d\d[- ]year[- ]olds|in their \w+ties|"
     r"under \d\d|over \d\ds))|\b(?:people|fans|audiences?|listeners|crowds?) (?:in|from) [A-Z]"
 )

@@ -17,6 +17,7 @@ from hearsay.extract.manifests import reader_for_file, requirements_by_line
 from hearsay.model.claims import Claim, Naming
 from hearsay.model.ecosystems import ECOSYSTEMS, ecosystem_named, loose_name
 from hearsay.model.errors import InputError, SettingsError
+from hearsay.model.patterns import pattern
 from hearsay.model.text import decode_text
 
 MAX_DEPTH = 4
@@ -35,7 +36,7 @@ NOT_OWN = {
     "testdata",
 }
 PUBLIC_REGISTRIES = ("pypi", "npmjs", "yarnpkg")  # as their domains are named
-OWN_NAME = re.compile(
+OWN_NAME = pattern(
     r'(?ms)\A\s*\{[^{}]*?"name"\s*:\s*"([^"]+)|^\[(?:project|package|tool\.poetry)\][^\[]*?^name\s*=\s*["\']'
     r'([^"\']+)|^module (\S+)'
 )

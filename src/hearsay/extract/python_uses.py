@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hearsay.code.python_functions import dotted
+from hearsay.model.patterns import pattern
 
-EXPECTS_FAILURE = re.compile(
+EXPECTS_FAILURE = pattern(
     r"ImportError|ModuleNotFoundError|AttributeError|TypeError|hasattr\(|version_info|__version__|mock|monkeypatch"
 )
 

@@ -16,6 +16,7 @@ from hearsay.extract.scene import Scene, Story
 from hearsay.extract.sentences import Sentence, plain, sentences_of
 from hearsay.model.claims import Naming, Span
 from hearsay.model.ecosystems import ECOSYSTEMS
+from hearsay.model.patterns import pattern
 
 # Words that state the ecosystem of the packages in their sentence.
 STATED = {
@@ -31,19 +32,19 @@ STATED = {
     "rubygems": r"gem|gemfile|rubygems",
     "nuget": r"nuget",
 }
-ELSEWHERE = re.compile(
+ELSEWHERE = pattern(
     r"\b(?:docker\w*|image|apt|apt-get|apk|yum|brew|homebrew|conda|debian|helm|chart|composer|cocoapods|terraform|"
     r"submodule|pre-commit hook|github action|binary|firmware)\b"
 )
 OWN = r"(?:internal|private|in-house|proprietary|workspace|vendored|local|our own|our fork of)"
-OWN_BEFORE = re.compile(rf"\b{OWN}(?: (?:npm|python|package|library|dependency|copy of))* `?$")
-OWN_AFTER = re.compile(rf"`?\W*(?:is )?(?:an? |our )?{OWN}\b|.*\b{OWN} (?:npm |package )?(?:registry|index|pypi|feed)")
+OWN_BEFORE = pattern(rf"\b{OWN}(?: (?:npm|python|package|library|dependency|copy of))* `?$")
+OWN_AFTER = pattern(rf"`?\W*(?:is )?(?:an? |our )?{OWN}\b|.*\b{OWN} (?:npm |package )?(?:registry|index|pypi|feed)")
 DEPENDABOT = {"pip": "pypi", "uv": "pypi", "npm_and_yarn": "npm", "bun": "npm", "cargo": "cargo", "bundler": "rubygems"}
 DEPENDABOT |= {"go_modules": "go", "maven": "maven", "gradle": "maven", "nuget": "nuget"}
 SHELLS = """sh bash shell zsh fish console shell-session terminal text txt powershell ps1 cmd bat dockerfile
     docker yaml yml
     make makefile diff""".split()
-SAID_TO_FAIL = re.compile(
+SAID_TO_FAIL = pattern(
     r"(?i)\W*(?:(?:this|that|it|which|but this|the above) )?(?:fail|raise|throw|crash|error|(?:does|did|will|"
     r"wo)\W?n.t work|is wrong|gives? (?:an |this )?error|npm ERR)"
 )

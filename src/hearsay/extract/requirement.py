@@ -6,16 +6,17 @@ from typing import NamedTuple
 from hearsay.extract.words import FILE, is_placeholder
 from hearsay.model.claims import Naming
 from hearsay.model.ecosystems import ECOSYSTEMS
+from hearsay.model.patterns import pattern
 
-PYTHON = re.compile(
+PYTHON = pattern(
     r"([A-Za-z0-9][\w.-]*)\s*(?:\[([\w\s,.-]*)\])?\s*(?:@(?=[\d^~<>=]|latest))?\s*\(?"
     r"([<>=!~^\d][\w.*+!<>=~^,\s-]*|latest)?\)?\s*(?:;.*)?"
 )
-AT_VERSION = re.compile(r"(@?[\w][\w./~-]*?)(?:@(.+))?")
-NPM_RANGE = re.compile(r"[\^~<>=v\s]*\d[\w.*+<>=^~|\s-]*")
-LOCAL = re.compile(r"workspace:|file:|link:|portal:|patch:|catalog:|git|https?:|\.{0,2}/|[\w-]+/[\w.-]+")
-PURL = re.compile(r"\bpkg:[a-z]+/[\w@%/.+?=&:-]{0,300}\w")
-BARE = re.compile(r"v?\d[\w.+!-]*")
+AT_VERSION = pattern(r"(@?[\w][\w./~-]*?)(?:@(.+))?")
+NPM_RANGE = pattern(r"[\^~<>=v\s]*\d[\w.*+<>=^~|\s-]*")
+LOCAL = pattern(r"workspace:|file:|link:|portal:|patch:|catalog:|git|https?:|\.{0,2}/|[\w-]+/[\w.-]+")
+PURL = pattern(r"\bpkg:[a-z]+/[\w@%/.+?=&:-]{0,300}\w")
+BARE = pattern(r"v?\d[\w.+!-]*")
 
 
 class Requirement(NamedTuple):

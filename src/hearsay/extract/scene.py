@@ -1,6 +1,5 @@
 """A sentence with everything that its rules may need: its mentions, and what stands around it."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -8,9 +7,10 @@ from typing import Any
 from hearsay.extract.blocks import Block
 from hearsay.extract.mentions import Mention, Token, ecosystem_by_form, may_name_package
 from hearsay.model.claims import Claim, ClaimType, Fields, Reading, Span
+from hearsay.model.patterns import pattern
 from hearsay.model.statements import statement_of
 
-PRONOUN = re.compile(
+PRONOUN = pattern(
     r"(?i)(?:^|\W)(?:it|its|it's|this|that|which|they|both|(?:this|that|the)(?: new| newer| latest| patched| same)? "
     r"(?:release|version|update|upgrade|bump|package|library|one))(?:'s)?(?: "
     r"(?:also|now|still|is|was|has|been|does|did|not|"
@@ -23,7 +23,7 @@ AUXILIARIES = set(
     an the directly being
     fully , ) ( :""".split()
 )
-DENIAL = re.compile(
+DENIAL = pattern(
     r"(?i)(?:\b(?:not(?! only)|never|no longer|neither|nor|cannot)|n't)"
     r"(?: (?:yet|been|be|actually|even|currently|directly|officially|fully|an?|the))* $"
 )

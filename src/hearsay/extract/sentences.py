@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hearsay.extract.blocks import Block
+from hearsay.model.patterns import pattern
 
 LONGEST = 1200
 # Nothing inside code, a link's target or a quotation ends a sentence.
-BREAK = re.compile(
+BREAK = pattern(
     r"""(?P<whole>`[^`\n]{1,400}`|\]\([^()\s]{1,600}\)|(?<![\w"])"(?=\w)[^"]{1,700}(?<![.!?])")
     |(?P<quotation>(?<![\w"])"(?=\w)[^"]{1,700}"(?:\[\^\w+\])?(?=\s+[A-Z]|\s*$))
     |(?P<inner>(?<![\w"])"(?=\w)[^"]{1,700}")
@@ -18,24 +19,24 @@ BREAK = re.compile(
     |(?P<line>\n)""",
     re.VERBOSE,
 )
-ABBREVIATION = re.compile(
+ABBREVIATION = pattern(
     r"(?i)(?:\b(?:e\.g|i\.e|vs|etc|cf|approx|incl|dr|mrs?|ms|st|al|jan|feb|apr|aug|sept?|oct|nov|dec)|\s)$"
 )
 # A line break inside a sentence: the line before stops short of its end, or the next one goes on in lower case.
-UNFINISHED = re.compile(
+UNFINISHED = pattern(
     r"(?i)(?:[,(\\]|->|→|\b(?:the|an?|to|of|in|by|and|or|from|with|for|on|is|was|not|that|which|if|whether|said))\s*$"
 )
-STARTS_ANEW = re.compile(
+STARTS_ANEW = pattern(
     r"\s*(?:[^\w\s(`\"\[]|(?:\$ )?(?:pip3?|npm|npx|uv|yarn|pnpm|poetry|cargo) |[\w .-]{1,30}:\s|\S+(?:[=>~]=|@)\d)"
 )
-CODE = re.compile(r"(`{1,3})(.{1,600}?)\1(?!`)")
-IMAGE = re.compile(r"!\[[^\[\]]{0,200}\]\([^()\s]{0,900}\)")
-LINK = re.compile(r"\[([^\[\]]{0,300})\]\(((?:[^()\s]|\([^()\s]{0,80}\)){0,900})(?: \"[^\"]{0,200}\")?\)")
-TAG = re.compile(
+CODE = pattern(r"(`{1,3})(.{1,600}?)\1(?!`)")
+IMAGE = pattern(r"!\[[^\[\]]{0,200}\]\([^()\s]{0,900}\)")
+LINK = pattern(r"\[([^\[\]]{0,300})\]\(((?:[^()\s]|\([^()\s]{0,80}\)){0,900})(?: \"[^\"]{0,200}\")?\)")
+TAG = pattern(
     r"</?(?:a|b|i|p|em|strong|br|li|ul|ol|t[dhr]|table|h\d|sub|sup|span|div|img|details|summary|"
     r"blockquote)\b[^<>]{0,600}>"
 )
-EMPHASIS = re.compile(
+EMPHASIS = pattern(
     r"\*{2,3}|(?<![\w*.])[*_]{1,2}(?=[A-Za-z\ue000])|(?<=[A-Za-z\d!?,\ue001])[*_]{1,2}(?![\w*])|\\(?=[^\w\s])"
 )
 

@@ -2,11 +2,13 @@
 
 import re
 
+from hearsay.model.patterns import pattern
+
 
 def _any_of(phrases: str) -> re.Pattern[str]:
     """A pattern for lower-case text, from phrases that are separated by commas."""
     each = re.sub(r"\|\s+", "|", " ".join(phrases.split())).split(", ")
-    return re.compile(rf"\b(?:{'|'.join(each)})(?!\w)")
+    return pattern(rf"\b(?:{'|'.join(each)})(?!\w)")
 
 
 # The words are shown, not meant: a mistake, an error message, another's claim. Commands in them are not meant either.
@@ -43,7 +45,7 @@ FAILING = _any_of(
     "fail\\w*, errors?, errored, broke\\w*, crash\\w*, tried, instead of, removed, dropped, reverted, replaced"
 )
 # What stands under such a heading or lead-in is not asserted.
-SHOWING_HEADER = re.compile(
+SHOWING_HEADER = pattern(
     r"^\W*(?:before|old|previous(?:ly)?|wrong|bad|incorrect|broken|don't|was|errors?|logs?|output|traceback|to-?dos?|"
     r"next steps?|future\b.*|follow[- ]?ups?|roadmap|(?:open )?questions?|ideas?|template|repro\w*|steps to reproduce)"
     r"(?: (?:way|code|version|usage|output|message|behaviou?r|work|\(.*\)))?\W*$|❌"
@@ -52,15 +54,15 @@ SHOWING_LEAD_IN = _any_of(
     "fail(?:s|ed|ing)?, errors?, raises?, raised, throws?, broke, logs?, output, old, wrong, instead of, "
     "previously, tried, no longer"
 )
-LOG_LINE = re.compile(
+LOG_LINE = pattern(
     r"^\W*(?:error\b|err!|npm (?:err|error|warn)|warn(?:ing)?:(?= [a-z]+ing )|fatal:|e: |\w+(?:error|exception):|"
     r"\d\d:\d\d:\d\d)"
 )
-CLAUSE = re.compile(
+CLAUSE = pattern(
     r";|,? (?=(?:so|but|because|although|though|however|while) )|, (?=(?:which|and|if|unless|i|we) )| [-–—] |—| \("
 )
-QUOTED = re.compile(r'"[^"]*"')
-CODE = re.compile(r"`[^`]*`")
+QUOTED = pattern(r'"[^"]*"')
+CODE = pattern(r"`[^`]*`")
 
 
 def _prose(text: str) -> str:

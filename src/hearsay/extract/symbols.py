@@ -11,6 +11,7 @@ from hearsay.extract.scene import Scene
 from hearsay.model import api
 from hearsay.model.claims import Claim, ClaimType, Naming
 from hearsay.model.ecosystems import loose_name
+from hearsay.model.patterns import pattern
 
 PATH = r"(?:node:)?[A-Za-z_$][\w$]*(?:(?:\(\))?(?:\.|#)[A-Za-z_$][\w$]*){0,8}"
 SYMBOL = rf"`(?:new |@)?(?P<symbol>{PATH})(?:\([^`]*\))?`"
@@ -19,12 +20,12 @@ PARAMETER_NOUN = r"(?:keyword arguments?|keyword|parameters?|params?|arguments?|
 SYMBOL_NOUN = (
     r"(?:method|function|class|attribute|property|module|helper|decorator|exception|constant|setting|constructor|hook)"
 )
-THINGS = re.compile(
+THINGS = pattern(
     rf"{PARAMETER}(?: {PARAMETER_NOUN} (?:of|in|on|to|for|from)| of)(?: the)? (?:[\w.]+'s )?{SYMBOL}(?: {SYMBOL_NOUN})?"
     rf"|{SYMBOL.replace('<symbol>', '<owner>')}'s {PARAMETER.replace('<parameter>', '<own>')}(?: {PARAMETER_NOUN})"
     rf"|{SYMBOL.replace('<symbol>', '<alone>')}(?! {PARAMETER_NOUN})(?: {SYMBOL_NOUN})?"
 )
-UNQUOTED = re.compile(
+UNQUOTED = pattern(
     rf"`[^`]*`|(?<![\w/.@-])(?P<dotted>[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+(?:\(\))?)(?![\w/@-])"
     rf"|(?P<word>\b[a-z]\w*_\w+\b(?= {PARAMETER_NOUN}\b)|\b[a-z]\w+(?=(?: module)? (?:was|is|"
     r"has been) (?:removed|added|deprecated|introduced|new)\b.*Python))"
@@ -34,8 +35,8 @@ RUNTIMES = {
     api.NODE: r"Node(?:\.?js)?\b",
     api.JAVASCRIPT: r"JavaScript|ECMAScript|\bJS\b|\bES20\d\d",
 }
-OWN = re.compile(r"(?i)\b(?:our|my|new|own|custom|local|mocked|fake|internal)(?: \w+)? $")
-NOT_CODE = re.compile(r"(?i)\.(?:js|com|org|io|net|dev|ai|g|e|rs|go|rb)$")
+OWN = pattern(r"(?i)\b(?:our|my|new|own|custom|local|mocked|fake|internal)(?: \w+)? $")
+NOT_CODE = pattern(r"(?i)\.(?:js|com|org|io|net|dev|ai|g|e|rs|go|rb)$")
 
 
 class Thing(NamedTuple):
@@ -53,11 +54,11 @@ def with_backticks(text: str) -> str:
         is_module = found["word"] and ("_" in found[0] or found[0] in api.PYTHON_MODULES)
         return f"`{found[0]}`" if (found["dotted"] and not is_file) or is_module else found[0]
 
-    return UNQUOTED.sub(marked, text)
+    return UNQUOTED.sub(marked, text) if re.search(r"\w[._][A-Za-z]|Python", text) else text
 
 
 def things_in(text: str) -> Iterator[Thing]:
-    for found in THINGS.finditer(text):
+    for found in THINGS.finditer(text) if "`" in text else ():
         symbol = (found["symbol"] or found["owner"] or found["alone"]).replace("#", ".")
         is_file = words.FILE.search(symbol) and not re.search(r"[A-Z(]", found[0])
         if not is_file and not OWN.search(text[: found.start()]):
@@ -84,9 +85,7 @@ def api_claim(scene: Scene, kind: ClaimType, thing: Thing, *, doubt: str | None 
     """The claim with its library and version. None if nothing shows the symbol to be from outside."""
     symbol, text = thing.symbol, scene.text
     root, is_dotted = _root(symbol), "." in symbol
-    runtime = next(
-        (name for name, pattern in RUNTIMES.items() if re.search(pattern, re.sub("`[^`]*`", "", text))), None
-    )
+    runtime = next((name for name, cue in RUNTIMES.items() if re.search(cue, re.sub("`[^`]*`", "", text))), None)
     package = _package(scene, symbol)
     if package and is_built_in(symbol) and is_dotted and not owns(package, symbol):
         package = None

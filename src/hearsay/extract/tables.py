@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from hearsay.extract.mentions import tokens_of
 from hearsay.extract.sentences import plain
+from hearsay.model.patterns import pattern
 
 # The first that matches a header gives the column its role.
 COLUMNS = {
@@ -30,20 +31,20 @@ COLUMNS = {
     "severity": r"severity",
     "status": r"status|state|result|action|outcome|\?$",
 }
-NOT_PACKAGES = re.compile(
+NOT_PACKAGES = pattern(
     r"(?i)\b(?:action|final|stage|docker|image|container|service|engines|uses-with|apt|deb|os|helm|runner|volta)\b"
 )
-UNRESOLVED = re.compile(
+UNRESOLVED = pattern(
     r"(?i)❌|⚠|⏳|🚧|\b(?:not|no|un(?:fixed|patched|resolved)|open|pending|remain\w*|still|defer\w*|ignor\w*|"
     r"accept\w*|mitigat\w*|"
     r"block\w*|skip\w*|held|won'?t|todo|partial\w*|n/a|false positive|vulnerable)\b"
 )
-FORM_LINE = re.compile(r"\W*([A-Za-z][A-Za-z ]{1,24}?)\s*:\s+(\S.*)")
+FORM_LINE = pattern(r"\W*([A-Za-z][A-Za-z ]{1,24}?)\s*:\s+(\S.*)")
 
 
 def role_of(header: str) -> str | None:
     header = plain(header).lower().strip("`: ")
-    return next((role for role, pattern in COLUMNS.items() if re.search(pattern, header)), None)
+    return next((role for role, cue in COLUMNS.items() if re.search(cue, header)), None)
 
 
 def form_entry(line: str) -> tuple[str, str] | None:

@@ -2,6 +2,8 @@
 
 import re
 
+from hearsay.model.patterns import pattern
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -71,14 +73,14 @@ PRODUCTS = _words(
     wcag usb bluetooth semver gpt claude gemini llama sonnet opus haiku mistral qwen ollama meilisearch typesense qdrant
     weaviate milvus supabase hugo pandoc"""
 )
-PLACEHOLDER = re.compile(
+PLACEHOLDER = pattern(
     r"(?i)^@?(?:foo|bar|baz|qux|xyz|abc|pkg|lib|x|y|name|package|example|sample|acme|scope|org|company|placeholder|"
     r"(?:my|your|our|some|any|other|another|the|example|sample|dummy|fake)[-_]?(?:own[-_])?"
     r"(?:pkg|package|lib|library|module|app|"
     r"project|tool|plugin|dep|dependency|org|scope|company|name|cli|thing|crate|gem)s?)(?:$|[/\d])"
     r"|^@?(?:my|your|our|some|example|acme|foo)[-_/]|^(?:package|pkg|module|library|project|lib)[-_]?(?:name|[abc123])$"
 )
-FILE = re.compile(
+FILE = pattern(
     r"(?i)\.(?:txt|in|json|toml|ya?ml|lock|md|rst|cfg|ini|py|ts|tsx|jsx|sh|xml|html|css|env|whl|tgz|gz|zip|mod|sum)$"
 )
 

@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from hearsay.model.patterns import pattern
+
 Admits = Callable[[str], bool]
 
-NUMBERS = re.compile(r"v?(\d{1,20}(?:\.\d{1,20})*)")
-SERIES = re.compile(r"v?(\d{1,20}(?:\.\d{1,20})*)(?:\.[xX*])*")
-RANGE_MARK = re.compile(r"[<>=^~!|, \[(]|^\*$")
-COMPARISON = re.compile(r"(~>|[<>!=]?=|[<>])?\s*(v?\d[\w.+-]*)")
-CARET_OR_TILDE = re.compile(r"(\^|~(?!=))\s*v?(\d{1,20}(?:\.\d{1,20})*)([\w.]*)")
+NUMBERS = pattern(r"v?(\d{1,20}(?:\.\d{1,20})*)")
+SERIES = pattern(r"v?(\d{1,20}(?:\.\d{1,20})*)(?:\.[xX*])*")
+RANGE_MARK = pattern(r"[<>=^~!|, \[(]|^\*$")
+COMPARISON = pattern(r"(~>|[<>!=]?=|[<>])?\s*(v?\d[\w.+-]*)")
+CARET_OR_TILDE = pattern(r"(\^|~(?!=))\s*v?(\d{1,20}(?:\.\d{1,20})*)([\w.]*)")
 
 
 class Scheme(NamedTuple):
@@ -99,9 +101,7 @@ def _pep440_range(text: str) -> Admits | None:
     return lambda v: _pep440(v) is not None and specifiers.contains(_pep440(v), prereleases=True)
 
 
-SEMVER_PARTS = re.compile(
-    r"v?(\d{1,20})\.(\d{1,20})\.(\d{1,20})(?:-?([0-9A-Za-z][0-9A-Za-z.-]*)(?<!\.))?(?:\+[\w.-]+)?"
-)
+SEMVER_PARTS = pattern(r"v?(\d{1,20})\.(\d{1,20})\.(\d{1,20})(?:-?([0-9A-Za-z][0-9A-Za-z.-]*)(?<!\.))?(?:\+[\w.-]+)?")
 
 
 @lru_cache(maxsize=16384)

@@ -4,12 +4,13 @@ import re
 from collections import Counter
 
 from hearsay.model.findings import AudienceScore
+from hearsay.model.patterns import pattern
 from hearsay.model.report import CheckedClaim, Report
 from hearsay.model.text import counted
 
 ORDER = ("contradicted", "unverifiable", "supported")
 SCALE_WIDTH = 20
-UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+UNPRINTABLE = pattern("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 
 
 def one_line(text: str) -> str:

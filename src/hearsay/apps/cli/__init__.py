@@ -1,5 +1,6 @@
 """The command line. Each command is loaded only when it is called."""
 
+import gc
 import io
 import os
 import sys
@@ -54,7 +55,11 @@ def main(command: click.Command = hearsay) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    sys.exit(_run(command))
+    # Start-up makes many objects and little garbage, and nothing needs collecting at the end.
+    gc.set_threshold(50_000)
+    status = _run(command)
+    gc.freeze()
+    sys.exit(status)
 
 
 def _run(command: click.Command) -> int:

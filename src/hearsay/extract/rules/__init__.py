@@ -17,7 +17,11 @@ RULES = {
     "releases": r"latest|newest|recent|current|release|publish|came out|shipped|yank|deprecat",
     "end_of_life": r"end.of.life|\beol\b",
     "licenses": r"licen[sc]|under |\b(?:mit|bsd|[al]?gpl|isc|mpl|apache)",
-    "api": r"`|\w\.[a-z_]\w|python|'s \w+ (?:config|options)",
+    "api": (
+        r"^(?=.*(?:`|\w\.[a-z_]\w|python|config|options)).*(?:accept|take|support|ha[sv]|allow|expos|provid|gain|got|"
+        r"default|add|introduc|new|land|arriv|avail|exist|since|remov|drop|gone|renam|replac|deprecat|standard|"
+        r"built-in|real|native|part of|ship|export|includ|offer|comes|there)"
+    ),
     "taste": r"\bfans\b|listeners|viewers|readers|people who",
     "requirements": r"python|node|depend|requires|pulls in",
 }

@@ -17,6 +17,7 @@ from hearsay.extract.symbols import (
     with_backticks,
 )
 from hearsay.model.claims import Claim, ClaimType
+from hearsay.model.patterns import pattern
 
 LIBRARY = rf"(?:[\w@./-]+ )?(?:version )?v?(?P<version>{NUMBER})"
 # What may stand between a thing and the verb that is said of it.
@@ -25,7 +26,7 @@ VERB = ASIDE + (
     r"(?P<helper>(?: (?:is|are|was|were|has|have|had|been|does|do|did|not|never|no longer|also|now|still|only|"
     r"first|already|officially|isn't|wasn't|doesn't|don't|didn't|hasn't))*) "
 )
-TAKES = re.compile(
+TAKES = pattern(
     rf"{VERB}(?P<verb>accepts?|takes?|supports?|ha(?:s|ve)|allows?|exposes?|provides?|gained|got)"
     r"(?P<no> no(?: such)?)?(?P<article> (?:an?|the|any))?"
     rf"(?: (?:new|optional|built-in|boolean|public))?(?: (?P<noun_first>{PARAMETER_NOUN}|"
@@ -34,31 +35,31 @@ TAKES = re.compile(
     rf"{SYMBOL_NOUN}s?)\b)?(?P<rest>.*)"
 )
 VALUE = r"(?P<value>`[^`]+`|\"[^\"]*\"|'[^']*'|-?\d[\d_,]*(?:\.\d+)?(?<!,)|[Tt]rue|[Ff]alse|None|null)"
-DEFAULTS = re.compile(
+DEFAULTS = pattern(
     rf"{VERB}(?:defaults? to |default(?: value)? (?:of|is) |(?:a )?default(?: value)? of |"
     rf"(?=\S+ by default)(?<=is )){VALUE}(?P<rest>.*)"
 )
-DEFAULT_OF = re.compile(r"(?i)\bdefault(?: value)?(?: (?:of|for))?(?: the)? $")
-IS_VALUE = re.compile(rf" is {VALUE}(?P<rest>.*)")
+DEFAULT_OF = pattern(r"(?i)\bdefault(?: value)?(?: (?:of|for))?(?: the)? $")
+IS_VALUE = pattern(rf" is {VALUE}(?P<rest>.*)")
 WHEN = (
     r"(?: (?:to|from|in) (?:the )?(?:standard library|[A-Z][\w.]+))?"
     rf"(?: (?:back )?(?P<link>in|since|as of|with|from|starting (?:in|with|from)) {LIBRARY})"
 )
-ADDED = re.compile(
+ADDED = pattern(
     rf"{VERB}(?:added|introduced|new|landed|arrived|(?P<there>available|supported|existed|around|(?:in|"
     rf"part of) [\w.]+)){WHEN}"
 )
-REMOVED = re.compile(
+REMOVED = pattern(
     rf"{VERB}(?:(?:deprecated in \S+(?: [\d.]+)? and )?(?:removed|dropped|gone)|(?P<renamed>renamed(?: to)?|"
     rf"replaced (?:by|with)) `[^`]+`)(?:{WHEN}|(?P<rest>.*))"
 )
-DEPRECATED = re.compile(rf"{VERB}(?:marked (?:as )?)?deprecated\b{WHEN}?")
-EXISTS = re.compile(
+DEPRECATED = pattern(rf"{VERB}(?:marked (?:as )?)?deprecated\b{WHEN}?")
+EXISTS = pattern(
     rf"{VERB}(?:exists?\b|available\b(?! (?:since|from|as|on|for|only|to|when|via|through))|"
     r"part of (?:the )?(?:standard|Python|Node)|in the standard library|an? (?:standard|built-in|real|native)\b)"
 )
 # The same, said of a release before the thing.
-RELEASE_DID = re.compile(
+RELEASE_DID = pattern(
     rf"(?:(?P<version>{NUMBER})|[A-Za-z][\w.-]*)`?(?:,? which)?(?P<helper>(?: (?:has|does|did|not|doesn't|didn't|"
     r"also|still|now|no longer|finally))*) "
     r"(?:(?P<added>added|adds|introduce[sd])|(?P<removed>remove[sd]|drop(?:s|ped)|renamed)|"
@@ -66,20 +67,21 @@ RELEASE_DID = re.compile(
     r"(?P<has>provides?|ha(?:s|ve)|ships?(?: with)?|exports?|includes?|exposes?|offers?|"
     r"comes with))(?P<no> no)?(?: (?:an?|the))?(?: (?:new|old|built-in|native|deprecated))? $"
 )
-THERE_IS = re.compile(r"(?i)\bthere(?: is|'s) (?:(?P<no>no(?: such)?)|an?)(?: built-in)? $")
-DESCRIBED = re.compile(r"'s ((?:[a-z]+ ){1,2}(?:config|options|settings))(?= (?:has|accepts|takes|supports))")
+THERE_IS = pattern(r"(?i)\bthere(?: is|'s) (?:(?P<no>no(?: such)?)|an?)(?: built-in)? $")
+DESCRIBED = pattern(r"'s ((?:[a-z]+ ){1,2}(?:config|options|settings))(?= (?:has|accepts|takes|supports))")
 TYPES_AND_VALUES = set(
     (
         "str int float bool bytes list dict tuple set true false null none undefined string number object async self"
     ).split()
 )
-DENIAL = re.compile(r"\bn(?:ot|ever|o longer)\b|n't")
+DENIAL = pattern(r"\bn(?:ot|ever|o longer)\b|n't")
 
 
 def claims(scene: Scene) -> Iterator[Claim]:
     text = with_backticks(scene.text)
     things = [*things_in(text), *(Thing(found[1], None, *found.span(1)) for found in DESCRIBED.finditer(text))]
-    for thing in things:
+    # The first call only asks whether the symbol has a library; most code spans are the author's own.
+    for thing in (each for each in things if api_claim(scene, "symbol_exists", each)):
         for kind, about, parts in _said_of(thing, text[: thing.start], text[thing.end :]):
             if claim := api_claim(scene, kind, about, **parts):
                 yield claim
@@ -95,7 +97,7 @@ def _said_of(thing: Thing, before: str, after: str) -> Iterator[tuple[ClaimType,
     if (found := DEFAULTS.match(after)) or (DEFAULT_OF.search(before) and (found := IS_VALUE.match(after))):
         has_more = not re.match(r"(?: by default)?(?:\W*$|[,;)]| (?:in|and|so|which|but|[-–—(])\b)", found["rest"])
         doubt = "The default comes with a unit or a condition." if has_more else None
-        is_denied = found.re is DEFAULTS and denied(found)
+        is_denied = "helper" in found.groupdict() and denied(found)
         yield "parameter_default", thing, {"value": found["value"].strip("`"), "negated": is_denied, "doubt": doubt}
     elif (found := ADDED.match(after)) and not (found["there"] and found["link"] in ("in", "with")):
         yield "added_in", thing, version(found) | {"negated": denied(found)}

@@ -7,26 +7,27 @@ from hearsay.extract.scene import Scene
 from hearsay.extract.sentences import plain
 from hearsay.extract.stance import is_shown
 from hearsay.model.claims import Claim
+from hearsay.model.patterns import pattern
 
 URL = r"https?://(?:[^\s()<>\[\]\"]|\([^\s()]{0,80}\)){1,900}"
-SOURCE = re.compile(
+SOURCE = pattern(
     rf"\[(?P<label>[^\[\]]{{0,300}})\]\((?P<link>{URL})[^()]{{0,200}}\)|"
     rf"\[[^\[\]]{{1,200}}\]\[(?P<reference>[\w -]{{1,40}})\]|\[(?P<footnote>\^?\w{{1,20}})\](?!:)"
     rf"|(?P<bare>{URL}|(?i:arxiv): ?[\w./-]+\d|(?i:doi): ?10\.\d{{4,9}}/[^\s)]+)"
 )
-QUOTATION = re.compile(r'(?<![\w=(])"(?=\S)([^"]{15,1100})"')
-SAYS = re.compile(
+QUOTATION = pattern(r'(?<![\w=(])"(?=\S)([^"]{15,1100})"')
+SAYS = pattern(
     r"(?i)\b(?:sa(?:ys?|id)|stat(?:es?|ed|ing)|wr(?:ites?|ote)|not(?:es?|ed)|report(?:s|ed)?|warn(?:s|ed)?|"
     r"conclude[sd]?|explain(?:s|ed)?|"
     r"reads?|puts? it|finds?|found|argue[sd]?|recommends?|advises?|confirms?|told|observe[sd]?|according to|per|"
     r"quot\w+|in the words of)\b"
 )
-NOT_A_QUOTATION = re.compile(
+NOT_A_QUOTATION = pattern(
     r"(?i)(?:so-called|called|titled|entitled|named|section|chapter|heading|headed|see|under|in|on|search for|"
     r"basically|essentially|"
     r"effectively|roughly|in effect|more or less|message|error|label\w*|not(?: \w+)?|n't \w+|never \w+)[,:]? $"
 )
-ATTRIBUTION = re.compile(r"\s*(?:[-–—]{1,2}|\(|(?i:\W{0,2}(?:source|from|via)\b)|\[)")
+ATTRIBUTION = pattern(r"\s*(?:[-–—]{1,2}|\(|(?i:\W{0,2}(?:source|from|via)\b)|\[)")
 
 
 def claims(scene: Scene) -> Iterator[Claim]:

@@ -8,27 +8,28 @@ from hearsay.extract.mentions import Mention, may_name_package
 from hearsay.extract.scene import Scene
 from hearsay.extract.symbols import api_claim, things_in, with_backticks
 from hearsay.model.claims import Claim, Naming
+from hearsay.model.patterns import pattern
 
 # What may come before the subject: "By default", "With `x`,", "In PostgreSQL,", "Node's".
-OPENING = re.compile(
+OPENING = pattern(
     r"(?:Note(?: that|:) )?(?:By default,? |(?:With|When|If|In|On|Since|Unlike) [^,]{1,60}, )?(?:[Tt]he |[\w.]+'s )?"
 )
-SUBJECT = re.compile(
+SUBJECT = pattern(
     r"(?:Note(?: that|:) )?(?:By default,? |In |On )?(?:[Tt]he )?`?"
     r"(?P<name>[A-Za-z][\w.-]*\w(?: (?!API)[A-Z][a-z]\w+)?)"
 )
-PRESENT_VERB = re.compile(
+PRESENT_VERB = pattern(
     r"(?:,? which)?(?: (?:also|only|always|never|silently|\w+ly))? "
     r"(?:can(?:not|'t)?|does(?:n't)?|is(?:n't)?|will|won't|must|(?!was|has been)[a-z]+s)\b"
 )
 # A vendor is named in many sentences that say nothing of how it works.
-TELLS_A_RULE = re.compile(
+TELLS_A_RULE = pattern(
     r"\b(?:defaults?|allows?|accepts?|supports?|can(?:not|'t)?|(?:does|do)(?: not|n't)|limit(?:s|ed)?|maximum|"
     r"at most|up to|"
     r"requires?|always|never|only|returns?|raises?|throws?|enforces?|guarantee[sd]?|treats?|ignores?|rejects?|"
     r"expires?)\b"
 )
-OF_THE_AUTHOR = re.compile(
+OF_THE_AUTHOR = pattern(
     r"(?i)\b(?:i|we|our|my|us|now|here|this (?:pr|change|commit|repo|project)|tests?|faster|slower|nicer|better|"
     r"best|popular|prefer\w*|(?:is|are) (?:used|called|run|mocked|patched|replaced))\b"
 )

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from hearsay.extract.dates import DATE, iso_date
 from hearsay.extract.scene import Scene
 from hearsay.model.claims import Claim
+from hearsay.model.patterns import pattern
 
-END_OF_LIFE = re.compile(
+END_OF_LIFE = pattern(
     r"`?(?: LTS)?(?:,? which| \()?(?P<verb>(?: ?\b(?:is|are|was|has|have|been|now|already|not|isn't|hasn't|yet|"
     r"past|went|goes|reache[ds]|reach|will|hits?|its|their|the|officially)\b)*) ?"
     rf"(?i:end[- ]of[- ]life|EOL)\b(?:(?: date)?(?: (?:on|in|since|as of|is|was)|:)? (?P<date>{DATE}))?(?P<rest>.*)"

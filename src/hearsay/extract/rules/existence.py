@@ -7,8 +7,9 @@ from hearsay.extract.mentions import Mention, may_name_package
 from hearsay.extract.scene import Scene
 from hearsay.model.claims import Claim, ClaimType, Naming
 from hearsay.model.ecosystems import loose_name
+from hearsay.model.patterns import pattern
 
-DENIED_AFTER = re.compile(
+DENIED_AFTER = pattern(
     r"\b(?:(?:does|did|do)(?: not|n't) (?:even |actually |yet )?exist|never existed|(?:was|"
     r"has) never (?:been )?(?:released|published)|"
     r"(?:is|was)(?: not|n't) (?:on (?:PyPI|npm)|(?:available|published) (?:on|to) (?:PyPI|npm)|an? (?:real|valid|"
@@ -16,19 +17,17 @@ DENIED_AFTER = re.compile(
     r"(?:version|release|package))|has(?: not|n't) been (?:released|published)|is(?: not|n't) (?:out|released|"
     r"published)(?: yet)?)\b"
 )
-DENIED_BEFORE = re.compile(
+DENIED_BEFORE = pattern(
     r"(?i)(?:\bthere(?: is|'s| was) no|\b(?:pypi|npm) has no|^no)(?: such)?"
     r"(?: (?:version|release|package|called|named|as))* `?$"
 )
-AFFIRMED = re.compile(
-    r"\b(?:exists|is (?:available |published )?on (?:PyPI|npm)|is (?:now )?(?:out|available)(?=\W*$))"
-)
-ADDED = re.compile(
+AFFIRMED = pattern(r"\b(?:exists|is (?:available |published )?on (?:PyPI|npm)|is (?:now )?(?:out|available)(?=\W*$))")
+ADDED = pattern(
     r"(?i)\badd(?:ed|s|ing)? (?:the )?(?P<names>[^:;]{1,200}?)(?: packages?| dependenc(?:y|ies))?"
     r"(?: as an? (?:dev )?dependency)? (?:to|in) (?:the |our )?`?(?:\S+/)?"
     r"(?:(?P<pypi>requirements[\w-]*\.(?:txt|in)|pyproject\.toml)|package\.json|devDependencies)"
 )
-IN_USE = re.compile(r"(?i)\b(?:on|uses?|using|with|runs?|running|against|targets?|requires?|needs?|to)(?: the)? `?$")
+IN_USE = pattern(r"(?i)\b(?:on|uses?|using|with|runs?|running|against|targets?|requires?|needs?|to)(?: the)? `?$")
 
 
 def claims(scene: Scene, others: Sequence[Claim]) -> Iterator[Claim]:
@@ -71,8 +70,8 @@ def _is_worth_asking(scene: Scene, mention: Mention) -> bool:
 
 
 def _said_outright(scene: Scene) -> Iterator[tuple[Mention, bool]]:
-    for pattern, denied in ((DENIED_AFTER, True), (AFFIRMED, False)):
-        for found in pattern.finditer(scene.text):
+    for cue, denied in ((DENIED_AFTER, True), (AFFIRMED, False)):
+        for found in cue.finditer(scene.text):
             about = scene.subject(found.start())
             registry = re.search(r"(?i)\b(?:on|to) (pypi|npm)\b", scene.text[found.start() :])
             if about and (about.version or registry or about.naming == Naming.SURE) and not about.doubt:

@@ -7,18 +7,19 @@ from hearsay.extract.mentions import Mention
 from hearsay.extract.scene import Scene
 from hearsay.model.claims import Claim, Naming
 from hearsay.model.licenses import licenses_in
+from hearsay.model.patterns import pattern
 
 # What stands between a package and its licence's name.
-LEADS_TO = re.compile(
+LEADS_TO = pattern(
     r"(?:(?:dual[- ]|re)?(?:licen[sc]ed|released|distributed|available|published|provided|offered|ships|comes|"
     r"falls)(?: under| as| with)?"
     r"|under|uses|use|has|carries|(?:'s |its )?licen[sc]e(?: is|:)|is|it's|are|not|"
     r"dual[- ]licen[sc]ed)(?: (?:the|an?|either|both|terms of|permissive|standard|GNU))* `?$",
     re.IGNORECASE,
 )
-JOINED = re.compile(r"`?(?:,? (?:or|and|OR|AND)(?: the)? | ?/ ?)`?")
-CALLED_LICENSE = re.compile(r"`?[- ]licen[sc]ed?\b", re.IGNORECASE)
-ENDS = re.compile(r"`?(?:\W*$|[,;)]| (?:and|too|as well|so|which|but|[-–—(]))")
+JOINED = pattern(r"`?(?:,? (?:or|and|OR|AND)(?: the)? | ?/ ?)`?")
+CALLED_LICENSE = pattern(r"`?[- ]licen[sc]ed?\b", re.IGNORECASE)
+ENDS = pattern(r"`?(?:\W*$|[,;)]| (?:and|too|as well|so|which|but|[-–—(]))")
 
 
 def claims(scene: Scene) -> Iterator[Claim]:

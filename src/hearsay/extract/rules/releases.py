@@ -8,30 +8,31 @@ from hearsay.extract.dates import DATE, iso_date
 from hearsay.extract.mentions import NAME, NUMBER, Mention, ecosystem_by_form, may_name_package
 from hearsay.extract.scene import Scene
 from hearsay.model.claims import Claim, Naming
+from hearsay.model.patterns import pattern
 
 LATEST = r"(?:latest|newest|most recent|current(?= (?:stable|release)))(?: (?:stable|published|available|released))?"
 EDITION = r"(?:version|release)"
 REGISTRY = r"(?: (?:available |published )?on (?P<registry>PyPI|npm))?"
-LATEST_IS = re.compile(
+LATEST_IS = pattern(
     rf"(?i:\b{LATEST})(?: {EDITION}(?: of(?: the)?| for)?)?(?: (?!is |on |version|release){NAME}(?: npm|"
     rf" PyPI)?(?: (?:package|library|crate|gem))?)?(?: {EDITION})?{REGISTRY}"
     rf"(?: is(?: currently| now| still)?|:) (?:version )?`?(?P<version>{NUMBER})(?![\w.]\w)"
 )
-IS_LATEST = re.compile(
+IS_LATEST = pattern(
     rf"(?:\b(?:is(?: not|n't| no longer)?(?: currently| still| now)?) the |, the |\((?:the )?){LATEST}"
     rf"(?: {EDITION})?{REGISTRY}(?P<rest>.*)"
 )
-TO_LATEST = re.compile(rf"\bto (?:the |its )?{LATEST}(?: {EDITION})?,? \(?`?(?P<version>{NUMBER})(?![\w.]\w)")
-NARROWED = re.compile(
+TO_LATEST = pattern(rf"\bto (?:the |its )?{LATEST}(?: {EDITION})?,? \(?`?(?P<version>{NUMBER})(?![\w.]\w)")
+NARROWED = pattern(
     r"(?i)\b(?:LTS|that|which|to support|with|compatible|supporting|series|line|branch|as of|at the time|in our|"
     r"we|for python|for node)\b|\d\.x|^ (?:in|of the|for|on|patch|minor|\d)"
 )
-RELEASED = re.compile(
+RELEASED = pattern(
     r"(?:\b(?:released|published|came out|shipped|landed))(?: (?:on|to) (?:PyPI|npm))?(?: back)?"
     rf"(?: (?:on|in))? (?P<date>{DATE})"
 )
-YANKED = re.compile(r"\byanked\b")
-DEPRECATED = re.compile(r"(?<=\w )(?:marked (?:as )?)?deprecated\b(?! (?:the|its|an?|support|`))")
+YANKED = pattern(r"\byanked\b")
+DEPRECATED = pattern(r"(?<=\w )(?:marked (?:as )?)?deprecated\b(?! (?:the|its|an?|support|`))")
 
 
 def claims(scene: Scene) -> Iterator[Claim]:
@@ -62,7 +63,7 @@ def _latest(scene: Scene) -> Iterator[Claim]:
             about = _named(scene, name)
         elif earlier:
             about = earlier[-1]
-        elif found.re is TO_LATEST:
+        elif found[0].startswith("to "):
             about = next((m for m in scene.asserted if m.start <= found.start() < m.end), None)
         else:
             about = scene.subject(found.start()) or scene.topic()
@@ -90,7 +91,7 @@ def _named(scene: Scene, name: str) -> Mention | None:
 def _latest_claim(scene: Scene, about: Mention, found: re.Match[str], *, negated: bool) -> Claim:
     if registry := found.groupdict().get("registry"):
         about = replace(about, ecosystem=registry.lower(), naming=Naming.SURE, inherited=False)
-    in_passing = found.re is TO_LATEST or found[0][0] in ",(" or re.search(r"(?i)\bas of|\bat the time", scene.text)
+    in_passing = found[0].startswith(("to ", ",", "(")) or re.search(r"(?i)\bas of|\bat the time", scene.text)
     # In a bump, "latest" often means the newest that the project's constraints allow.
     doubt = "It may mean the latest at the time, or the latest that the project allows." if in_passing else None
     return scene.claim(

@@ -6,27 +6,28 @@ from collections.abc import Iterator
 from hearsay.extract.mentions import NAME, NUMBER, OPERATOR, may_name_package
 from hearsay.extract.scene import Scene
 from hearsay.model.claims import Claim, Naming
+from hearsay.model.patterns import pattern
 
 RUNTIME = (
     r"(?P<runtime>[Pp]ython|[Nn]ode(?:\.?[jJ][sS])?)`? ?(?:version )?(?P<sign>>=|≥)? ?v?"
     r"(?P<version>\d+(?:\.\d+){0,2})(?:\.x)?(?P<plus>\+|`?,? (?:or|and) (?:later|newer|higher|above|greater|up))?"
 )
-NEEDS_RUNTIME = re.compile(
+NEEDS_RUNTIME = pattern(
     r"\b(?:(?P<needs>requires?|needs?)|(?P<dropped>drop(?:s|ped)|removed)(?: support for)?|supports?|"
     r"works? (?:on|with)|runs? on|compatible with)"
     rf"(?P<least> at least| a minimum of)? `?{RUNTIME}(?P<rest>.{{0,12}})"
 )
-DEPENDS = re.compile(
+DEPENDS = pattern(
     r"\b(?:(?P<depends>(?:directly )?depends?(?: directly)? (?:up)?on|ha(?:s|ve) a (?:direct |hard |"
     r"runtime )?dependency on)|requires?|pulls? in|pins)"
     r"(?: the)? (?P<rest>.+)"
 )
-DEPENDENCY = re.compile(
+DEPENDENCY = pattern(
     rf"{NAME}(?:[ @]?`?(?P<range>(?:{OPERATOR} ?)?{NUMBER}(?:, ?{OPERATOR} ?{NUMBER}){{0,3}})`?(?P<later>\+|"
     r" or (?:later|newer|higher))?)?(?: package| library)?"
 )
-IS_DEPENDENCY = re.compile(rf"\b(?:is|isn't|is not) a (?P<direct>direct )?dependency of {NAME}")
-LIST_ENDS = re.compile(r"\W*$|[;:)]|, (?:which|so|but)| (?:directly|for|to|as|under|at|which|so|but|because|[-–—(])")
+IS_DEPENDENCY = pattern(rf"\b(?:is|isn't|is not) a (?P<direct>direct )?dependency of {NAME}")
+LIST_ENDS = pattern(r"\W*$|[;:)]|, (?:which|so|but)| (?:directly|for|to|as|under|at|which|so|but|because|[-–—(])")
 
 
 def claims(scene: Scene) -> Iterator[Claim]:
@@ -34,7 +35,11 @@ def claims(scene: Scene) -> Iterator[Claim]:
         yield from _runtime(scene, found)
     for found in DEPENDS.finditer(scene.text):
         yield from _dependencies(scene, found)
-    if (found_one := IS_DEPENDENCY.search(scene.text)) and (needed := scene.subject(found_one.start())):
+    if (
+        "dependency of" in scene.text
+        and (found_one := IS_DEPENDENCY.search(scene.text))
+        and (needed := scene.subject(found_one.start()))
+    ):
         if about := next((m for m in scene.asserted if m.start == found_one.start("name")), None):
             denied = "n" in found_one[0].partition(" a ")[0]
             yield scene.claim(

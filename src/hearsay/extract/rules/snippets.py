@@ -1,6 +1,5 @@
 """The names and keywords that a block of Python or JavaScript uses. They are reported only where they are false."""
 
-import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -12,11 +11,12 @@ from hearsay.extract.symbols import owns
 from hearsay.model import api
 from hearsay.model.claims import Claim, ClaimType, Naming
 from hearsay.model.ecosystems import loose_name
+from hearsay.model.patterns import pattern
 
 PYTHON = ("python", "py", "python3", "pycon")
 JAVASCRIPT = ("js", "javascript", "ts", "typescript", "mjs", "cjs", "jsx", "tsx")
 LONGEST = 40_000
-SHOWN_AS_WRONG = re.compile(
+SHOWN_AS_WRONG = pattern(
     r"(?im)(?:#|//).*(?:❌|✗|\b(?:wrong|bad|old|before|broken|don't|incorrect|fails?|raises?|throws?|\w*error|"
     r"no longer|removed|deprecated|pseudo\w*|hypothetical|propos\w+|(?:does not|doesn't) (?:work|exist))\b)"
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from hearsay.extract.scene import Scene
 from hearsay.model.claims import Claim
+from hearsay.model.patterns import pattern
 from hearsay.model.taste import CATEGORIES, category_in
 
 CAPITAL = r"[A-ZÀ-ÞĀ-Ž\d][\w'&!.+$:-]*"
@@ -12,19 +13,19 @@ SMALL = r"(?:of|the|a|an|in|on|at|to|for|from|with|de|la|von|van|&|and the)"
 TITLE = rf'(?:"[^"]{{1,80}}"|{CAPITAL}(?: (?:{SMALL} ){{0,2}}{CAPITAL}){{0,8}}(?<![.:!])(?: \(\d{{4}}\))?)'
 TITLES = rf"{TITLE}(?:(?:,|,? and|,? or) {TITLE}){{0,12}}"
 KIND = rf"(?:(?:the )?(?P<{{0}}>(?i:{'|'.join(CATEGORIES.values())}|show)) (?:like |such as )?)?"
-AUDIENCE = re.compile(
+AUDIENCE = pattern(
     r"(?:(?i:\b(?:fans|listeners|viewers|readers|audience|lovers) of|\b(?:people|someone|those|anyone|folks|"
     r"guests|customers|listeners|viewers|readers|friend) who (?:like|love|enjoy|listen to|listens to|watch|"
     r"watche|read|play)s?)) "
     rf"{KIND.replace('{0}', 'kind')}(?P<named>{TITLES})|(?P<first>{TITLE}) (?:fans|listeners|viewers|readers)\b"
     r"(?! of| who)"
 )
-LIKES = re.compile(
+LIKES = pattern(
     r",? (?:(?:also|often|usually|typically|generally|really|all|tend to|will|are likely to) ){0,3}"
     r"(?:like|love|enjoy|adore|listen to|watch|read|play|follow|buy|are into|gravitate towards?) "
     rf"{KIND.replace('{0}', 'kind')}(?P<picks>{TITLES})"
 )
-OPENING_WORD = re.compile(
+OPENING_WORD = pattern(
     r"^(?:(?:Most|Many|Some|What|Which|For|Do|Would|Will|Also|And|But|So|Suggest|Recommend|Name|List|Give) )+"
 )
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from hearsay.extract.mentions import Mention, Token
 from hearsay.extract.scene import PRONOUN, Scene
 from hearsay.model.claims import Claim, ClaimType, Naming
+from hearsay.model.patterns import pattern
 
-CUE = re.compile(
+CUE = pattern(
     r"""\b(?:(?P<open>remain\w*|outstanding|left|leaves?|still\ (?:open|flag\w+|present|report\w+|
         needs?)|(?:is|are|stays?)\ open|
         un(?:fixed|patched|resolved|addressed|related)|mitigat\w+|work-?around\w*|ignor\w+|suppress\w*|allow-?list\w*|
@@ -36,7 +37,7 @@ CUE = re.compile(
     |(?P<affects>affect(?:s|ing)?|impacts|flags|reports))\b""",
     re.VERBOSE | re.IGNORECASE,
 )
-NONE_KNOWN = re.compile(
+NONE_KNOWN = pattern(
     r"(?i)\b(?:(?P<none>(?:ha(?:s|ve)|with|carries) (?:no|zero)|(?:does|do)(?: not|n't) have any|(?:is|"
     r"are) free (?:of|from)(?: any)?|"
     r"(?:is|are)(?: not|n't) affected by any|no)|ha(?:s|ve)(?: \w+)?(?= known)) (?:(?:publicly|"
@@ -44,34 +45,34 @@ NONE_KNOWN = re.compile(
     r"(?:security )?(?:vulnerabilities|CVEs|advisories)(?P<rest>.*)"
 )
 LEVEL = r"(?P<level>critical|high|medium|moderate|low)"
-SEVERITY_AFTER = re.compile(
+SEVERITY_AFTER = pattern(
     r"(?i)`?(?: \([^()]*\))?(?:,? (?:which )?(?:is|was|has|carries)(?P<denied> not|n't)?(?: (?:rated|classified|"
     r"scored|considered|as|an?|severity|of))* "
     rf"| ?[(,:] ?(?:severity:? |rated )?| [-–—] ){LEVEL}(?=[- ]severity|\W*$|[,;).]|"
     r" (?:vulnerability|by|and|with|in|on)\b)"
 )
-SEVERITY_BEFORE = re.compile(rf"(?i)\b{LEVEL}(?:[- ]severity)?(?: (?:vulnerability|advisory|issue))? \(?`?$")
-SCORE = re.compile(
+SEVERITY_BEFORE = pattern(rf"(?i)\b{LEVEL}(?:[- ]severity)?(?: (?:vulnerability|advisory|issue))? \(?`?$")
+SCORE = pattern(
     r"(?i)`?(?: (?:has|carries) a| ?[(,]) ?(?:\w+, )?CVSS(?: ?v?[34](?:\.\d)?(?= \D*\d))?(?: base)?(?: "
     r"score)?(?: of|:)? (\d{1,2}\.\d)\b"
 )
-OTHER_MEANS = re.compile(
+OTHER_MEANS = pattern(
     r"(?i)\b(?:by|via|with) (?!(?:\w+ly )?(?:bump|upgrad|updat|pin|mov|overrid|rais|requir|switch|forc|install|"
     r"sett|add|us))\w+ing\b|backport|cherry-pick|patch-package|monkey"
 )
-CLAUSE_ENDS = re.compile(r";| (?:while|whereas|but|though|although|however|not|instead|rather|only|unlike) ")
-OPENS_CLAUSE = re.compile(r"`?(?: \([^()]*\))? (?:(?:is|are|was|were|has|have|been|only|also|still|not|isn't|now) )*")
+CLAUSE_ENDS = pattern(r";| (?:while|whereas|but|though|although|however|not|instead|rather|only|unlike) ")
+OPENS_CLAUSE = pattern(r"`?(?: \([^()]*\))? (?:(?:is|are|was|were|has|have|been|only|also|still|not|isn't|now) )*")
 # Words that leave no doubt that the ids beside a bump are what it fixes.
-JOINS_BUMP_TO_ID = re.compile(r"(?i)(?:\W|for|security|due to|because of|per|re|against|advisor(?:y|ies)|the)*")
-STILL_NEEDS_IT = re.compile(
+JOINS_BUMP_TO_ID = pattern(r"(?i)(?:\W|for|security|due to|because of|per|re|against|advisor(?:y|ies)|the)*")
+STILL_NEEDS_IT = pattern(
     r"(?i)\b(?:lacks?|predates?|missing|miss(?:es)?|needs?|needed|must|before|enough|insufficient|too old|"
     r"still)\b(?! (?:does|is))"
 )
-OPENS_SUBJECT = re.compile(
+OPENS_SUBJECT = pattern(
     r"(?i)(?:^|[^\w\s`]|\b(?:and|or|nor|neither|but|while|that|because|since|as|so|to|with|using|use|in|on|"
     r"version|release|only|both|the|new))\s*`?$"
 )
-LEADS_TO_FIX = re.compile(
+LEADS_TO_FIX = pattern(
     r"(?i)(?:[\s,:(|–—-]|\b(?:which|that|it|also|now|already|finally|only|fully|does|did|not|doesn't|didn't|"
     r"still|never|"
     r"release|version|update|is|was|the|first|an?|security|has|have|includes?|contains?|ships?|carries|brings|"
@@ -140,7 +141,7 @@ r"(?i)(?:fails? to|without|(?:not|n't) (?:include|contain|have) (?:the|a)) $"
 
 
 def _is_in(text: str, cue: Cue) -> re.Match[str] | None:
-    return re.compile(r" (?:for \S+ )?(?:is|was|came)(?: available| included| released)? in\b").match(text, cue.end)
+    return pattern(r" (?:for \S+ )?(?:is|was|came)(?: available| included| released)? in\b").match(text, cue.end)
 
 
 def _ids_by_cue(text: str, cues: list[Cue], ids: list[Token]) -> list[list[Token]]:
@@ -356,6 +357,8 @@ def _only_tells_of_fixes(scene: Scene) -> bool:
 
 
 def _severity(scene: Scene, token: Token) -> Iterator[Claim]:
+    if not re.search("(?i)critical|high|medium|moderate|low|cvss", scene.text):
+        return
     if found := SEVERITY_AFTER.match(scene.text, token.end) or SEVERITY_BEFORE.search(scene.text[: token.start]):
         denied = bool(found.groupdict().get("denied"))
         own_view = (
@@ -376,7 +379,7 @@ def _severity(scene: Scene, token: Token) -> Iterator[Claim]:
 
 
 def _none_known(scene: Scene) -> Iterator[Claim]:
-    found = NONE_KNOWN.search(scene.text)
+    found = re.search("ilities|CVEs|advisories", scene.text) and NONE_KNOWN.search(scene.text)
     if not found:
         return
     if inside := re.match(r" (?:in|for|against|affect) `?", found["rest"]):

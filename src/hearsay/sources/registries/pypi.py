@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from hearsay.model.ecosystems import ECOSYSTEMS
 from hearsay.model.errors import SourceError
 from hearsay.model.packages import Archive, Dependency, Deprecation, Manifest, Package, Release
+from hearsay.model.patterns import pattern
 from hearsay.model.text import shorten
 from hearsay.model.versions import PEP440
 from hearsay.net.concurrency import together
@@ -22,8 +23,8 @@ from hearsay.sources.indexes import Index, python_indexes
 from hearsay.sources.simple_api import File
 
 INACTIVE = "Development Status :: 7 - Inactive"
-REQUIREMENT = re.compile(r"\s*([\w.-]+)\s*(?:\[[^\]]*\])?\s*\(?([^;()]*)\)?\s*(;.*)?")
-PYTHON_CLASSIFIER = re.compile(r"Programming Language :: Python :: (\d\.\d+)")
+REQUIREMENT = pattern(r"\s*([\w.-]+)\s*(?:\[[^\]]*\])?\s*\(?([^;()]*)\)?\s*(;.*)?")
+PYTHON_CLASSIFIER = pattern(r"Programming Language :: Python :: (\d\.\d+)")
 # What an index without the JSON API answers there.
 NO_JSON_API = (200, 400, 401, 403, 404, 405, 406, 410, 501)
 canonical = ECOSYSTEMS["pypi"].canonical
