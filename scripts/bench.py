@@ -45,14 +45,15 @@ def run(command, stdin=""):
         process = subprocess.Popen(command, stdin=given, stdout=out, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
-        assert os.waitstatus_to_exitcode(status) in (0, 1), command
+        # pip-audit exits with 1 when it finds something, and then prints it.
+        assert status == 0 or os.fstat(out.fileno()).st_size, command
         out.seek(0)
         return seconds, usage.ru_maxrss / 1024, out.read(2**20)
 
 
 def compare(work, baseline, times):
-    """Medians of runs that take turns, after one to warm up."""
-    pairs = [(run(*work), run(*baseline)) for _ in range(times + 1)][1:]
+    """Medians of runs that take turns. With several, one more comes first to warm up."""
+    pairs = [(run(*work), run(*baseline)) for _ in range(times + (times > 1))][-times:]
     return median(a[0] for a, _ in pairs), median(b[0] for _, b in pairs), *pairs[-1]
 
 

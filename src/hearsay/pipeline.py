@@ -123,6 +123,8 @@ def _is_reported(job: Job, claim: Claim, finding: Finding) -> bool:
         return isinstance(finding, Decided) and finding.holds == claim.fields.negated
     if isinstance(finding, Decided) or claim.reading.naming > Naming.GUESS or job.is_one_claim:
         return True
+    if claim.type == "version_exists" and (claim.fields.version or "").count(".") < 2:
+        return False
     if finding.cause == "ambiguous":
         return bool(claim.fields.symbol)
     return finding.cause in ("lookup_failed", "inconclusive", "disagreement") or bool(finding.evidence)

@@ -85,6 +85,10 @@ def test_a_history_that_fits_neither_version_is_another_package(check):
     assert {claim.verdict for claim in check("Bumps tidewater from 1.0.195 to 1.0.210.").claims} == {UNSURE}
 
 
+def test_a_number_after_an_installed_name_need_not_be_its_version(check):
+    assert check("Run `pip install buoy==1.2.0`. It implements BUOY 2008.").totals.contradicted == 0
+
+
 def test_an_old_text_is_judged_by_its_day(one):
     assert one("The latest version of tidewater is 2.0.2.", as_of=date(2023, 12, 1)).verdict == YES
 

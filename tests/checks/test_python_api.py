@@ -69,6 +69,7 @@ FILES = {
                 .. deprecated:: 1.0
             """
     ''',
+    "sextant/api.pyi": "\n\nclass Typed: ...",
     "sextant/lazy.py": "def __getattr__(name): ...",
     "sextant/_fast.cpython-311-x86_64-linux-gnu.so": b"\0",
     "sextant/_typed.abi3.so": b"\0",
@@ -136,6 +137,10 @@ def published(outside):
         ("sextant 1.15.0 provides `sextant.extra.gone`.", NO),
         ("`sextant.extra.gone` exists.", UNSURE),
         ("`os.makedirs` accepts a `parents` argument.", NO),
+        ("`queue.push` takes a `priority` argument.", UNSURE),
+        ("`time.sleep` takes a `delay` argument.", UNSURE),
+        ("`re.sub` takes a `regex` argument followed by the replacement.", UNSURE),
+        ("You can pass `tries=2` to `sextant.get`.", NO),
         ("`json.dumps` accepts `anything`.", UNSURE),
         ("`itertools.batched` was added in Python 3.12.", YES),
         ("`itertools.batched` is available since Python 3.13.", NO),
@@ -143,8 +148,8 @@ def published(outside):
         ("distutils was removed in Python 3.12.", YES),
     ],
 )
-def test_verdict(one, text, verdict):
-    claim = one(text)
+def test_verdict(check, text, verdict):
+    claim = check(f"With Python: {text}" if "queue" in text else text).claims[-1]
     assert claim.verdict == verdict, claim.reason
 
 
@@ -160,6 +165,10 @@ def test_a_contradiction_shows_the_source_and_where_the_name_belongs(one):
 @pytest.mark.parametrize("claimed", ["1.4", "1.14"])
 def test_the_true_release_is_searched_for(one, claimed):
     assert one(f"`sextant.extra.fresh` was added in sextant {claimed}.").correction == "It came in 1.12."
+
+
+def test_a_name_from_a_stub_is_quoted_from_the_stub(one):
+    assert one("sextant 1.3.0 provides `sextant.api.Typed`.").location == "sextant/api.pyi:3"
 
 
 def test_the_locked_version_is_the_one_meant(one, tmp_path):

@@ -10,6 +10,8 @@ import pytest
 from standin.server import Reply
 
 import hearsay
+from hearsay.net.concurrency import each_of
+from hearsay.net.request import Request, Service
 from hearsay.net.store import SqliteStore
 
 TEXT = """
@@ -81,6 +83,22 @@ def test_a_passing_failure_is_retried(outside, one):
         Reply(status=429, headers={"Retry-After": "0"}) if len(outside.asked) < 3 else None
     )
     assert one("pip install buoy").verdict == "supported"
+
+
+def test_one_slow_answer_does_not_put_its_host_to_rest(outside):
+    outside.routes |= {"/slow": Reply(delay=5), "/quick": Reply(delay=0.1)}
+
+    async def ask():
+        async with hearsay.Context.create() as context:
+
+            def fetch(path):
+                request = Request(outside.url + path, patience=1)
+                return context.lookup().fetch(Service("s"), request, lambda answer: answer.status)
+
+            return [*await each_of([fetch("/slow"), fetch("/quick")]), await fetch("/quick")]
+
+    slow, *quick = asyncio.run(ask())
+    assert ("in time" in str(slow), quick) == (True, [200, 200])
 
 
 def test_a_damaged_cache_is_started_again(check):

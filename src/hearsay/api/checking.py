@@ -14,6 +14,8 @@ from hearsay.model.statements import structured_claim
 from hearsay.model.text import require_size, shorten, well_formed
 from hearsay.pipeline import Job, Progress
 
+LONG_TEXT = 3000
+
 
 def check(text: str, *, context: Context | None = None) -> Report:
     """Find the claims in a text and check each against its source."""
@@ -21,7 +23,11 @@ def check(text: str, *, context: Context | None = None) -> Report:
 
 
 async def acheck(text: str, *, context: Context | None = None) -> Report:
-    return await arun_job(text_job(text), context)
+    from hearsay.net.concurrency import parse_in_thread
+
+    # Reading a long text would hold up the requests of the other checks on this loop until they time out.
+    is_long = len(usable(text)) > LONG_TEXT
+    return await arun_job(await parse_in_thread(lambda: text_job(text)) if is_long else text_job(text), context)
 
 
 def check_claims(claims: Iterable[Mapping[str, object]], *, context: Context | None = None) -> Report:

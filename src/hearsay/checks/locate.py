@@ -128,6 +128,13 @@ def _is_meant(claim: Claim, found: Located) -> bool:
     if fields.ecosystem and reading.naming == Naming.SURE:
         return True
     given = [version for version in (fields.version, *reading.other_versions) if version]
+    if (
+        reading.naming == Naming.GUESS
+        and fields.version
+        and len(numbers(fields.version)) < 3
+        and not found.has(fields.version)
+    ):
+        return False
     existing = [version for version in given if found.has(version)]
     if any(len(numbers(version)) > 2 for version in existing):
         return True

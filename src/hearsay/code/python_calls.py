@@ -62,6 +62,8 @@ def _function(names: Names, place: Place, function: Definition, keyword: str, vi
         if parameter.kind in ("either", "keyword"):
             return Takes(True, place, parameter.quote, parameter.default, parameters=own)
         return Takes(None, why=f"it has {keyword}, but not as a keyword")
+    if own and not via and all(parameter.kind == "positional" for parameter in own):
+        return Takes(None, why="it takes only positional arguments, which go by any name")
     if not any(parameter.kind == "**" for parameter in own):
         return Takes(False, place, parameters=own)
     if keyword in function.takes and keyword not in function.warns_of:

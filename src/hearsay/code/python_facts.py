@@ -9,9 +9,10 @@ Passed = Literal["positional", "either", "keyword", "*", "**"]
 Kind = Literal["function", "class", "value", "import"]
 
 
-class Quote(Struct, frozen=True, array_like=True):
+class Quote(Struct, frozen=True, array_like=True, omit_defaults=True):
     line: int
     text: str
+    stub: str = ""  # the stub's path, since its names join those of the module beside it
 
 
 class Parameter(Struct, frozen=True, array_like=True, omit_defaults=True):

@@ -17,12 +17,13 @@ SPEAKS_OF_REMOVAL = re.compile(r"eprecat|emoved|no longer")  # with or without a
 
 
 class Source:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, path: str) -> None:
+        self.stub = path if path.endswith(".pyi") else ""
         self.lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
         self.may_deprecate = "eprecat" in text or "RemovedIn" in text
 
     def quote(self, first: int, last: int | None = None) -> Quote:
-        return Quote(first, "\n".join(self.lines[first - 1 : last or first]).strip()[:LONGEST_QUOTE])
+        return Quote(first, "\n".join(self.lines[first - 1 : last or first]).strip()[:LONGEST_QUOTE], self.stub)
 
     def of(self, node: ast.stmt | ast.expr) -> Quote:
         return self.quote(node.lineno, node.end_lineno)

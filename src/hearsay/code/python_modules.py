@@ -100,7 +100,7 @@ def read_module(name: str, path: str, text: str) -> Module:
             tree = ast.parse(text) if len(text) <= LARGEST_MODULE else None
         if tree is None:
             return module
-        source = Source(text)
+        source = Source(text, path)
         package = name if "__init__." in path else name.rpartition(".")[0]
         reader = _Reader(source, package)
         module.members = reader.scope(tree.body)
@@ -114,7 +114,8 @@ def read_module(name: str, path: str, text: str) -> Module:
     module.quote = first[0].quote if first else source.quote(tree.body[0].lineno) if tree.body else None
     module.stars = tuple(reader.stars)
     module.exported = _exported(tree) if len(re.findall(r"\b__all__\b", text)) == 1 else None
-    is_dynamic = any(each in text for each in MAKES_NAMES) or (
+    own = text.replace("globals(), locals()", "")  # as __import__ takes them
+    is_dynamic = any(each in own for each in MAKES_NAMES) or (
         ("s()" in text or "sys.modules" in text) and MAKES_NAMES_TOO.search(text)
     )
     module.is_open = "__getattr__" in module.members or bool(is_dynamic)

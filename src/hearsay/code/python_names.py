@@ -41,7 +41,10 @@ class Place(NamedTuple):
             return None
         # No line in the link: it leads to typeshed's newest file, which may have moved on.
         return Proof(
-            "artifact", self.url or f"{typeshed.URL}/{self.file.path}", quote.text, f"{self.file.path}:{quote.line}"
+            "artifact",
+            self.url or f"{typeshed.URL}/{self.file.path}",
+            quote.text,
+            f"{quote.stub or self.file.path}:{quote.line}",
         )
 
 

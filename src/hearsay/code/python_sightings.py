@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 
+from msgspec.structs import replace
+
 from hearsay.code import typeshed
 from hearsay.code.python_calls import takes
 from hearsay.code.python_facts import Parameter, Quote
@@ -34,7 +36,8 @@ def sight(names: Names, tops: Sequence[str], homes: Homes, symbol: str, paramete
     if not found.places and parameter and path and steps[0] in tops and last[0].isupper():
         found = merged([found, Found(_anywhere(names, tops, homes, last).places)])
     if not found.places:
-        return _missing(names, homes, owner, found, steps)
+        missing = _missing(names, homes, owner, found, steps)
+        return replace(missing, owner_found=False) if parameter else missing
     return _parameter(names, homes, found, parameter) if parameter else _symbol(names, found)
 
 

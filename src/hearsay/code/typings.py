@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
@@ -68,8 +67,8 @@ class Typings(Struct, kw_only=True):
     has_errors: bool = False
 
 
-@cache
 def parser() -> "Parser":
+    """A new one each time, since one cannot be shared between threads."""
     import tree_sitter
     import tree_sitter_typescript
 

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from hearsay.extract.requirement import Requirement, at_version, python_requirement, versioned
@@ -46,6 +47,7 @@ SWITCHES = set(
     --locked --production --verbose --silent --peer --tilde --dry-run --prefer-binary --prefer-offline --require-hashes
     --disable-pip-version-check --include-deps --prerelease --allow-prereleases --workspace-root --lock""".split()
 )
+MAX_COMMANDS = 12  # on one line
 VERSION_FLAGS = {"-v", "--version", "--vers", "-Version"}
 OWN_SOURCE = pattern(
     r"(?:^|\s)(?:-[if]|--(?:extra-)?index(?:-url)?|--default-index|--find-links|--no-index|--(?:@\S+:)?registry|"
@@ -56,7 +58,7 @@ OWN_SOURCE = pattern(
 
 def requirements_in(line: str, *, is_code: bool) -> Iterator[tuple[int, Requirement]]:
     """Each requirement, with the place of its command in the line."""
-    for found in COMMAND.finditer(line):
+    for found in islice(COMMAND.finditer(line), MAX_COMMANDS):
         installer = INSTALLERS[(found.lastindex or 1) - 1]
         if is_code and re.search(r"(?:^|\s)(?:#|//)|\becho\b", line[max(0, found.start() - 300) : found.start()]):
             return

@@ -26,6 +26,7 @@ TOKEN = pattern(
     |(?P<word>(?:@(?=[A-Za-z])|\.(?=NET))?\w+(?:(?:[-./']|:(?=[a-z]))\w+)*(?:\[[\w,-]+\](?=[=<>~]))?)|(?P<mark>\S)""",
     re.VERBOSE,
 )
+MAX_VERSIONS = 40  # in one sentence; more is data, not prose
 UNITS = set(
     "x × times percent ms s sec second seconds minutes hours days weeks kb mb gb k px faster slower stars".split()
 )
@@ -162,11 +163,8 @@ def ecosystem_by_form(name: str) -> str | None:
 
 def mentions_in(text: str, tokens: list[Token], known: Collection[str]) -> list[Mention]:
     """In the order of the text. `known` holds the packages that the text has named before."""
-    found = [
-        m
-        for index, token in enumerate(tokens)
-        if token.kind == "version" and (m := _versioned(text, tokens, index, known))
-    ]
+    versions = [index for index, token in enumerate(tokens) if token.kind == "version"][:MAX_VERSIONS]
+    found = [mention for index in versions if (mention := _versioned(text, tokens, index, known))]
     named = {mention.key for mention in found}
     for mention in _bare_names(text, tokens, known):
         if mention.key not in named:
@@ -245,6 +243,8 @@ def _versioned(text: str, tokens: list[Token], index: int, known: Collection[str
         not owner or (following and following[0].kind == "word" and words.is_noun(after) and after.endswith("s"))
     ):
         return None
+    if re.fullmatch(r"(?:10|127|172|192)(?:\.\d{1,3}){3}", version) and not mention.naming:
+        return None
     if re.fullmatch(r"\d{4,}|(?:\d{1,3}\.){3}\d{1,3}", version) and before.endswith(("@", "at", "on", "in")):
         return None
     return mention
@@ -302,7 +302,8 @@ def _name(mention: Mention, owner: Token, version: Token, text: str, known: Coll
     three_parts = (mention.version or "").count(".") >= 2
     is_pin = (pin and not between) or between == "@"
     is_client = name.lower() in words.PRODUCTS and name.islower() and is_pin and name not in ("python", "node")
-    mention.is_package = bool(loose_name(name) in known or is_client or may_name_package(name, in_code=owner.in_code))
+    is_known = loose_name(name) in known and (name.islower() or name.lower() not in words.PRODUCTS)
+    mention.is_package = bool(is_known or is_client or may_name_package(name, in_code=owner.in_code))
     mention.ecosystem = ecosystem_by_form(name)
     moved = BUMP.search(text[: version.start])
     if pin and version.text.startswith(("==", "~=")):

@@ -50,6 +50,7 @@ NOUNS = _words(
     runtime scale scanner schema script sdk second section security server service severity size solution spec
     speed sprint stage standard state status step summary system table task temperature theme threshold tier time
     timeout tool type ui url user value variable version vulnerability week weight width worker workflow wrapper year
+    january february march april june july august september october november december
     utils helpers common core shared settings self this session logger parser handler manager ctx req res db
     obj src test
     change changelog cause context background motivation testing checklist critical high medium moderate low stable

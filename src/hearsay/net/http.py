@@ -29,15 +29,18 @@ RETRIED = {408, 429, 500, 502, 503, 504}
 
 
 class _TransientError(SourceError):
-    def __init__(self, message: str, status: int | None = None, wait: float = 0, down: bool = False) -> None:
+    def __init__(
+        self, message: str, status: int | None = None, wait: float = 0, down: bool = False, attempts: int = 99
+    ) -> None:
         super().__init__(message, status=status)
-        self.wait, self.down = wait, down
+        self.wait, self.down, self.attempts = wait, down, attempts
 
 
 @dataclass
 class _Host:
     slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(PER_HOST))
     failures: int = 0
+    answered_at: float = 0
     resting_until: float = 0
     last_failure: str = ""
 
@@ -61,7 +64,7 @@ class Http:
         if request.untrusted:
             guard.host_to_watch(request.url, self._allowed)
         host = self._hosts[origin_of(request.url)]
-        attempt = 0
+        attempt, started = 0, time.monotonic()
         while True:
             attempt += 1
             try:
@@ -72,13 +75,14 @@ class Http:
                     answer = _parsed(request, await self._follow(request), parse)
             except _TransientError as error:
                 host.failures += 1
-                if attempt < request.attempts and error.wait <= MAX_RETRY_AFTER:
+                if attempt < min(request.attempts, error.attempts) and error.wait <= MAX_RETRY_AFTER:
                     await asyncio.sleep(error.wait or 0.15 * attempt)
                     continue
-                if error.down or host.failures >= FAILURES_BEFORE_REST:
+                # A host that answered others meanwhile is slow with this one request, not down.
+                if (error.down and host.answered_at < started) or host.failures >= FAILURES_BEFORE_REST:
                     host.resting_until, host.last_failure = time.monotonic() + REST_SECONDS, str(error)
                 raise
-            host.failures = 0
+            host.failures, host.answered_at = 0, time.monotonic()
             return answer
 
     async def _follow(self, request: Request) -> Response:
@@ -117,8 +121,9 @@ class Http:
                 body = await _capped(answer, request)
             finally:
                 await answer.aclose()
-        except (httpx2.TimeoutException, TimeoutError):
-            raise _TransientError(f"{_name(url)} did not answer in time.", wait=float("inf"), down=True) from None
+        except (httpx2.TimeoutException, TimeoutError) as error:
+            attempts = 2 if isinstance(error, httpx2.ConnectTimeout) else 1
+            raise _TransientError(f"{_name(url)} did not answer in time.", down=True, attempts=attempts) from None
         except (httpx2.ConnectError, httpx2.ProxyError, ssl.SSLError) as error:
             why = "its certificate is not trusted" if "CERTIFICATE" in str(error) else "no connection"
             raise _TransientError(f"{_name(url)} could not be reached ({why}).", down=True) from None

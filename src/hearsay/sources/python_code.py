@@ -60,10 +60,9 @@ def _within(surface: "Surface", symbol: str) -> str:
     """ "models.Index" is how code spells a module that it has imported from its package."""
     symbol = unabbreviated(symbol)
     root, dot, rest = symbol.partition(".")
+    is_module = root.islower() or rest.isupper() or root not in surface.homes
     homes = sorted((name for name in surface.modules if name.endswith(f".{root}")), key=len)
-    return (
-        f"{homes[0]}.{rest}" if dot and root.islower() and root not in surface.modules and len(homes) == 1 else symbol
-    )
+    return f"{homes[0]}.{rest}" if dot and root not in surface.modules and len(homes) == 1 and is_module else symbol
 
 
 async def _read(lookup: Lookup, package: Package, version: str) -> "tuple[Manifest, Surface]":

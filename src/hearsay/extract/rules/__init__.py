@@ -18,7 +18,8 @@ RULES = {
     "end_of_life": r"end.of.life|\beol\b",
     "licenses": r"licen[sc]|under |\b(?:mit|bsd|[al]?gpl|isc|mpl|apache)",
     "api": (
-        r"^(?=.*(?:`|\w\.[a-z_]\w|python|config|options)).*(?:accept|take|support|ha[sv]|allow|expos|provid|gain|got|"
+        r"^(?=.*(?:`|\w\.[a-z_]\w|python|config|options)).*(?:accept|pass|take|support|ha[sv]|allow|expos|provid|"
+        r"gain|got|"
         r"default|add|introduc|new|land|arriv|avail|exist|since|remov|drop|gone|renam|replac|deprecat|standard|"
         r"built-in|real|native|part of|ship|export|includ|offer|comes|there)"
     ),

@@ -67,6 +67,7 @@ RELEASE_DID = pattern(
     r"(?P<has>provides?|ha(?:s|ve)|ships?(?: with)?|exports?|includes?|exposes?|offers?|"
     r"comes with))(?P<no> no)?(?: (?:an?|the))?(?: (?:new|old|built-in|native|deprecated))? $"
 )
+CAN_PASS = pattern(rf"(?i)(?:^|\bcan |\bjust )pass (?:an? |the )?{PARAMETER}(?P<noun> {PARAMETER_NOUN})? to $")
 THERE_IS = pattern(r"(?i)\bthere(?: is|'s) (?:(?P<no>no(?: such)?)|an?)(?: built-in)? $")
 DESCRIBED = pattern(r"'s ((?:[a-z]+ ){1,2}(?:config|options|settings))(?= (?:has|accepts|takes|supports))")
 TYPES_AND_VALUES = set(
@@ -114,6 +115,11 @@ def _said_of(thing: Thing, before: str, after: str) -> Iterator[tuple[ClaimType,
         yield from _takes(thing, found, denied(found))
     elif found := EXISTS.match(after):
         yield "parameter_exists" if thing.parameter else "symbol_exists", thing, {"negated": denied(found)}
+    elif not thing.parameter and (found := CAN_PASS.search(before)):
+        if found["parameter"].lower() not in TYPES_AND_VALUES and found["parameter"].islower():
+            # Without "=" or a noun, what is passed may be a variable of the author's.
+            doubt = None if "=" in found[0] or found["noun"] else "It may be a value, not a keyword."
+            yield "parameter_exists", thing._replace(parameter=found["parameter"]), {"doubt": doubt}
     elif found := THERE_IS.search(before):
         if re.match(r"\W*$|[,;]| in [\w.-]+(?: [\d.]+)?\W*$", after):
             yield "parameter_exists" if thing.parameter else "symbol_exists", thing, {"negated": bool(found["no"])}
@@ -148,7 +154,10 @@ def _takes(thing: Thing, found: re.Match[str], denied: bool) -> Iterator[tuple[C
         return
     since = re.match(rf" (?:since|as of{'|in' * found['verb'].startswith('g')}) {LIBRARY}", found["rest"])
     parts: dict[str, Any] = {"negated": denied} | ({"version": since["version"].lstrip("v")} if since else {})
-    if re.match(r" (?:only|via|through|when|if|on|with|without)\b", found["rest"]):
+    if re.match(
+        r",? (?:only|via|through|when|if|on|with|without|followed|first|as its|as the|and then|positional)",
+        found["rest"],
+    ):
         parts["doubt"] = "The sentence goes on to qualify it."
     for name in re.findall(r"`[^`]+`", found["names"]):
         if is_member and (member := re.fullmatch(rf"`\.?({PATH})(?:\(.*\))?`", name)):

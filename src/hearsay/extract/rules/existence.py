@@ -53,8 +53,10 @@ def claims(scene: Scene, others: Sequence[Claim]) -> Iterator[Claim]:
             yield _claim(scene, mention, {})
         elif mention.version and _is_worth_asking(scene, mention):
             doubt = "The old side of a bump may have been deleted since." if mention.role == "old" else None
+            # That a name is installed elsewhere in the text does not make every number after it a version.
+            naming = Naming.GUESS if mention.naming == Naming.GUESS and mention.version.count(".") < 2 else None
             by_the_way = mention.role == "plain" and (mention.key, mention.version) in told
-            yield _claim(scene, mention, {"doubt": doubt, "only_if_false": by_the_way})
+            yield _claim(scene, mention, {"doubt": doubt, "only_if_false": by_the_way, "naming": naming})
 
 
 def _claim(scene: Scene, about: Mention, reading: dict[str, object], negated: bool = False) -> Claim:
