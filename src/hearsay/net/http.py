@@ -20,7 +20,7 @@ from hearsay.net.request import MB, SHAPE_ERRORS, Request, Response, origin_of, 
 
 T = TypeVar("T")
 
-PER_HOST = 20
+PER_HOST = 8  # more connections cost more in TLS handshakes than they save in waiting
 MAX_REDIRECTS = 6
 MAX_RETRY_AFTER = 5
 REST_SECONDS = 30
