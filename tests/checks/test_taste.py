@@ -30,7 +30,7 @@ def words(report):
 @pytest.mark.parametrize(
     "saved",
     [
-        lambda text: text.encode(),
+        lambda text: text.replace("Wren Atlas", '"Wren\nAtlas"').encode(),
         lambda text: text.replace(",", ";").replace("\n", "\r\n").encode("utf-8-sig"),
         lambda text: text.replace(",", "\t").replace("person\titem", "PERSON\t Item").encode("utf-16"),
         lambda text: gzip.compress(text.replace("\np1", "\n\n,,\np1").encode()),

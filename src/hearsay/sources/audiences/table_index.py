@@ -141,7 +141,7 @@ def _load(db: "DuckDBPyConnection", name: str, rows: Path, layout: Layout) -> No
 def _index(db: "DuckDBPyConnection", scratch: Path, min_weight: float | None) -> None:
     with scratch.open("w", encoding="utf-8", newline="") as file:
         listed = db.execute("SELECT item, category FROM rows GROUP BY ALL").fetchall()
-        csv.writer(file, quoting=csv.QUOTE_ALL).writerows(
+        csv.writer(file, quoting=csv.QUOTE_ALL, lineterminator="\n").writerows(
             (item, given, _category(given), name_key(item), year_in(item) or "") for item, given in listed
         )
     columns = dict.fromkeys(("item", "given", "category", "key", "year"), "VARCHAR")
