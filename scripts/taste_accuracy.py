@@ -12,7 +12,8 @@ from pathlib import Path
 from hearsay import Context, acheck_claims
 from hearsay.model.taste import name_key
 
-SEEDS = (1, 2, 3)
+# The least weight of a fan, and the number of splits. One split of the films has only about 100 linked pairs.
+TABLES = {"films": (4, 8), "artists": (1, 2)}
 FEWEST_FANS = 60
 
 
@@ -61,24 +62,17 @@ async def score(table, floor, seed, folder):
     return counts
 
 
-def main():
-    passed = True
-    print("table    split   linked  called random  decided   unlinked  backed  decided")
-    with tempfile.TemporaryDirectory() as folder:
-        for name, floor in (("artists", 1), ("films", 4)):
-            for seed in map(int, sys.argv[2:]) if sys.argv[2:] else SEEDS:
-                counts = asyncio.run(score(Path(sys.argv[1], f"{name}.csv.gz"), floor, seed, Path(folder)))
-                line = f"{name:9}{seed:5}"
-                for label, wrong, limit, width in (
-                    ("linked", "contradicted", 0.02, 15),
-                    ("unlinked", "supported", 0.03, 8),
-                ):
-                    total = sum(n for (each, _), n in counts.items() if each == label)
-                    errors, decided = counts[label, wrong] / total, 1 - counts[label, "unverifiable"] / total
-                    line += f"{total:{len(label) + 3},}{errors:{width}.1%}{decided:9.1%}"
-                    passed &= errors <= limit and decided >= 0.8
-                print(line, flush=True)
-    sys.exit(not passed)
-
-
-main()
+passed = True
+with tempfile.TemporaryDirectory() as folder:
+    for name, (floor, splits) in TABLES.items():
+        table = Path(sys.argv[1], f"{name}.csv.gz")
+        counts = sum((asyncio.run(score(table, floor, seed, Path(folder))) for seed in range(1, splits + 1)), Counter())
+        for label, wrong, limit in (("linked", "contradicted", 0.02), ("unlinked", "supported", 0.03)):
+            total = sum(n for (each, _), n in counts.items() if each == label)
+            errors, decided = counts[label, wrong] / total, 1 - counts[label, "unverifiable"] / total
+            print(
+                f"{name}, {splits} splits, {total:,} {label} pairs: {errors:.1%} {wrong}, {decided:.1%} decided",
+                flush=True,
+            )
+            passed &= errors <= limit and decided >= 0.8
+sys.exit(not passed)

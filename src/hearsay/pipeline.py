@@ -55,6 +55,12 @@ async def run(job: Job, context: Context, progress: Progress | None = None, look
         job.dropped.append(
             Dropped(rest[0].statement, f"This and {len(rest) - 1} more are past the limit of {MAX_CLAIMS} claims.")
         )
+    if lookup.settings.audience_data and (pick := next((c for c in claims if c.type == "audience_affinity"), None)):
+        from hearsay.net.concurrency import attempt
+        from hearsay.sources.audiences import audiences_for
+
+        # The first question indexes the table, which may take longer than the look-ups' deadline allows.
+        await attempt(audiences_for(lookup).find(pick.fields.subject or "", None))
     findings = await _check_all(_with_companions(claims[:MAX_CLAIMS]), lookup, progress)
     job.decided = sum(isinstance(finding, Decided) for _, finding in findings)
     return _report(job, context, [each for each in findings if _is_reported(job, *each)], lookup)

@@ -1,67 +1,21 @@
-"""Claims about advisories: what fixes one, what it affects and how severe it is."""
+"""Claims that link an advisory to a release: what fixes it, and what it affects."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple
 
+from hearsay.extract.advisory_cues import CUE, Cue, cues_in, ids_by_cue
 from hearsay.extract.mentions import Mention, Token
+from hearsay.extract.rules.ratings import none_known, severity
 from hearsay.extract.scene import PRONOUN, Scene
 from hearsay.model.claims import Claim, ClaimType, Naming
 from hearsay.model.patterns import pattern
 
-CUE = pattern(
-    r"""\b(?:(?P<open>remain\w*|outstanding|left|leaves?|still\ (?:open|flag\w+|present|report\w+|
-        needs?)|(?:is|are|stays?)\ open|
-        un(?:fixed|patched|resolved|addressed|related)|mitigat\w+|work-?around\w*|ignor\w+|suppress\w*|allow-?list\w*|
-        accept\w*|track(?:ed|ing|s)|defer\w*|pending|false\ positives?|no\ (?:\w+\ )?(?:fix|patch)\w*|but\ not|except|
-        (?:partial|incomplete)\w*(?:\ fix\w*)?|partly|bypass\w*|regression|similar\ to|variant|
-        not\ (?:applicable|exploitable|reachable)|
-        (?:re-?)?introduc\w+|fix\ available|out\ of\ scope|separate\w*|known\ issues?|see(?:\ also)?|unlike|
-        (?:requires?|needs?)(?=\ (?:an?\ )?(?:upgrad|bump|major|v?\d)))
-    |(?P<fixed_in>(?:fix|fixed|patched)(?:\ version)?(?=:\ `?v?\d)|(?:fixed|patched|resolved|addressed|
-        remediated|corrected|closed)\ (?:upstream\ |only\ |
-        first\ )?(?:in|by|with|as\ of|since|from)|
-        (?:landed|shipped|arrived)\ in)
-    |(?P<fix>fix(?:es|ed|ing)?|patch(?:es|ed|ing)?(?!\ (?:release|version|bump|update))|resolv(?:e|es|ed|
-        ing)|address(?:es|ed|ing)?|
-        remediat\w+|clear(?:s|ed|ing)?|clos(?:e|es|ed|ing)|eliminat\w+|plugs?|takes?\ care\ of|gets?\ rid\ of|
-        cover(?:s|ed))
-    |(?P<safe>unaffected\ by|(?:safe|free)\ (?:from|of)|immune\ to)
-    |(?P<affected>(?:affected|impacted|hit)(?:\ by)?|(?:vulnerable|exposed|susceptible|subject)\ to|(?:is|
-        are|was|were)\ (?:still\ )?vulnerable|
-        suffers?\ from|flagged(?:\ (?:for|by|under|with))?|(?:has|contains|carries)
-        (?=\ (?:a\ |an\ |the\ )?(?:[\w-]+\ ){0,4}`?(?:CVE-|GHSA-|vulnerab|(?:bug|flaw|issue),?\ \(?(?:CVE|
-        GHSA))(?<!for\ CVE-)(?<!for\ GHSA-)))
-    |(?P<affects>affect(?:s|ing)?|impacts|flags|reports))\b""",
-    re.VERBOSE | re.IGNORECASE,
-)
-NONE_KNOWN = pattern(
-    r"(?i)\b(?:(?P<none>(?:ha(?:s|ve)|with|carries) (?:no|zero)|(?:does|do)(?: not|n't) have any|(?:is|"
-    r"are) free (?:of|from)(?: any)?|"
-    r"(?:is|are)(?: not|n't) affected by any|no)|ha(?:s|ve)(?: \w+)?(?= known)) (?:(?:publicly|"
-    r"currently) )?(?:known |open |reported )?"
-    r"(?:security )?(?:vulnerabilities|CVEs|advisories)(?P<rest>.*)"
-)
-LEVEL = r"(?P<level>critical|high|medium|moderate|low)"
-SEVERITY_AFTER = pattern(
-    r"(?i)`?(?: \([^()]*\))?(?:,? (?:which )?(?:is|was|has|carries)(?P<denied> not|n't)?(?: (?:rated|classified|"
-    r"scored|considered|as|an?|severity|of))* "
-    rf"| ?[(,:] ?(?:severity:? |rated )?| [-–—] ){LEVEL}(?=[- ]severity|\W*$|[,;).]|"
-    r" (?:vulnerability|by|and|with|in|on)\b)"
-)
-SEVERITY_BEFORE = pattern(rf"(?i)\b{LEVEL}(?:[- ]severity)?(?: (?:vulnerability|advisory|issue))? \(?`?$")
-SCORE = pattern(
-    r"(?i)`?(?: (?:has|carries) a| ?[(,]) ?(?:\w+, )?CVSS(?: ?v?[34](?:\.\d)?(?= \D*\d))?(?: base)?(?: "
-    r"score)?(?: of|:)? (\d{1,2}\.\d)\b"
-)
 OTHER_MEANS = pattern(
     r"(?i)\b(?:by|via|with) (?!(?:\w+ly )?(?:bump|upgrad|updat|pin|mov|overrid|rais|requir|switch|forc|install|"
     r"sett|add|us))\w+ing\b|backport|cherry-pick|patch-package|monkey"
 )
-CLAUSE_ENDS = pattern(r";| (?:while|whereas|but|though|although|however|not|instead|rather|only|unlike) ")
-OPENS_CLAUSE = pattern(r"`?(?: \([^()]*\))? (?:(?:is|are|was|were|has|have|been|only|also|still|not|isn't|now) )*")
 # Words that leave no doubt that the ids beside a bump are what it fixes.
 JOINS_BUMP_TO_ID = pattern(r"(?i)(?:\W|for|security|due to|because of|per|re|against|advisor(?:y|ies)|the)*")
 STILL_NEEDS_IT = pattern(
@@ -82,22 +36,15 @@ MAX_ALTERNATIVES = 30
 KINDS: dict[str, ClaimType] = {"fix": "fixes_vulnerability", "fixed_in": "fixes_vulnerability"}
 
 
-class Cue(NamedTuple):
-    kind: str
-    start: int
-    end: int
-    denied: bool
-
-
 def claims(scene: Scene) -> Iterator[Claim]:
-    yield from _none_known(scene)
+    yield from none_known(scene)
     ids = [
         token
         for token in scene.tokens
         if token.kind == "id" and not re.search(r"-0{4,}$|(?i:-xxxx)|-1234(?:5)?$", token.text)
     ]
-    cues, linked = _cues(scene), set()
-    for index, (cue, named) in enumerate(zip(cues, _ids_by_cue(scene.text, cues, ids), strict=True)):
+    cues, linked = cues_in(scene), set()
+    for index, (cue, named) in enumerate(zip(cues, ids_by_cue(scene.text, cues, ids), strict=True)):
         own = named or (_ids_around(scene, cue) if cue.kind in KINDS and not ids else [])
         if cue.kind == "open" or (
             cue.kind == "fix"
@@ -111,58 +58,12 @@ def claims(scene: Scene) -> Iterator[Claim]:
     implied = list(_implied(scene, loose)) if loose and not cues else []
     yield from implied
     for token in ids:
-        rated = list(_severity(scene, token))
+        rated = list(severity(scene, token))
         yield from rated
         # Beside a release, "it exists" would read as backing for a claim that was not understood.
         if token in loose and not (implied or rated or scene.story.bumps or any(m.version for m in scene.mentions)):
             denied = re.match(r"`? (?:does(?: not|n't) exist|is(?: not|n't) (?:a )?real)", scene.text[token.end :])
             yield scene.claim("vulnerability_exists", None, vulnerability=token.text, negated=bool(denied))
-
-
-def _cues(scene: Scene) -> list[Cue]:
-    # A gloss in brackets after an id describes the bug, in words that are not cues.
-    text = re.sub(
-        r"(?<=\w{4} )\((?![^()]*(?:CVE-|GHSA-|\d\.\d|fix|patch|open|remain|ignor|mitigat))[^()]*\)",
-        lambda f: " " * len(f[0]),
-        scene.text,
-    )
-    found = [
-        Cue(f.lastgroup or "", *f.span(), scene.is_denied(f.start())
-            or text[: f.start()].lower().startswith("neither ") or bool(re.search((
-r"(?i)(?:fails? to|without|(?:not|n't) (?:include|contain|have) (?:the|a)) $"
-), text[: f.start()])))
-        for f in CUE.finditer(text)
-    ]  # fmt: skip
-    # "the fix for V is in X" has one cue in two parts.
-    return [
-        cue._replace(kind="fixed_in", end=later.end()) if cue.kind == "fix" and (later := _is_in(text, cue)) else cue
-        for cue in found
-    ]
-
-
-def _is_in(text: str, cue: Cue) -> re.Match[str] | None:
-    return pattern(r" (?:for \S+ )?(?:is|was|came)(?: available| included| released)? in\b").match(text, cue.end)
-
-
-def _ids_by_cue(text: str, cues: list[Cue], ids: list[Token]) -> list[list[Token]]:
-    """For each cue, the ids that follow it in its clause, else those that lead up to it."""
-    owned: list[list[Token]] = []
-    for index, cue in enumerate(cues):
-        following = cues[index + 1] if index + 1 < len(cues) else None
-        ends = CLAUSE_ENDS.search(text, cue.end)
-        stop = min(following.start if following else len(text), ends.start() if ends else len(text))
-        own = [token for token in ids if cue.start <= token.start < stop]
-        # "1.0 fixes A and 2.0 B": another version starts another statement.
-        own = [t for t in own if not re.search(r"(?:,|and) v?\d+\.\d\S* $", text[own[0].end : t.start])]
-        if following and len(own) > 1 and OPENS_CLAUSE.fullmatch(text, own[-1].end, following.start):
-            # "fixes A and B is fixed in…": the last id is the next clause's subject, and those before may be too.
-            own = own[:1]
-        leading = [token for token in ids if token.end <= cue.start]
-        if leading and (not own or (cue.kind == "fixed_in" and own[0].start > cue.end)):
-            free = [t for t in leading if not owned or (t.start > cues[index - 1].start and t not in owned[-1])]
-            own = free[-1:] if free and owned else free or (owned[-1] if cue.kind != "open" else [])
-        owned.append(own)
-    return owned
 
 
 def _ids_around(scene: Scene, cue: Cue) -> list[Token]:
@@ -271,7 +172,7 @@ def _from_around(scene: Scene, *, is_pronoun: bool) -> list[Mention]:
             return moves
         if releases and is_pronoun:
             is_about_it = re.match(r"(?i)\W*(?:it|(?:this|that|the) (?:\w+ )?(?:release|version))\b", scene.text)
-            says_affected = any(cue.kind in ("affected", "affects") for cue in _cues(near))
+            says_affected = any(cue.kind in ("affected", "affects") for cue in cues_in(near))
             sure = not says_affected and (
                 (is_about_it and near is scene.previous) or (near is scene.parent and not scene.story.bumps)
             )
@@ -317,7 +218,7 @@ def _linked(
 def _implied(scene: Scene, ids: list[Token]) -> Iterator[Claim]:
     """Ids with no cue beside them: after a bump, or listed under a line that says what they are."""
     fix = Cue("fix", 0, 0, False)
-    above = next((cues[-1] for near in scene.ancestors() if (cues := _cues(near))), None)
+    above = next((cues[-1] for near in scene.ancestors() if (cues := cues_in(near))), None)
     if above and (above.kind == "open" or above.denied):
         return
     if moves := [m for m in scene.asserted if m.version and m.role == "new"]:
@@ -354,43 +255,3 @@ def _only_tells_of_fixes(scene: Scene) -> bool:
         kinds = {found.lastgroup for found in CUE.finditer(scene.story.text[:20000])}
         memo["only fixes"] = "fix" in kinds and "open" not in kinds
     return bool(memo["only fixes"])
-
-
-def _severity(scene: Scene, token: Token) -> Iterator[Claim]:
-    if not re.search("(?i)critical|high|medium|moderate|low|cvss", scene.text):
-        return
-    if found := SEVERITY_AFTER.match(scene.text, token.end) or SEVERITY_BEFORE.search(scene.text[: token.start]):
-        denied = bool(found.groupdict().get("denied"))
-        own_view = (
-            "The rating may be the author's own."
-            if re.search(r"(?i)\b(?:for us|our|here|we)\b", scene.text[token.end :])
-            else None
-        )
-        yield scene.claim(
-            "vulnerability_severity",
-            None,
-            {"doubt": own_view},
-            vulnerability=token.text,
-            value=found["level"].lower(),
-            negated=denied,
-        )
-    elif score := SCORE.match(scene.text, token.end):
-        yield scene.claim("vulnerability_severity", None, vulnerability=token.text, value=score[1])
-
-
-def _none_known(scene: Scene) -> Iterator[Claim]:
-    found = re.search("ilities|CVEs|advisories", scene.text) and NONE_KNOWN.search(scene.text)
-    if not found:
-        return
-    if inside := re.match(r" (?:in|for|against|affect) `?", found["rest"]):
-        about = next((m for m in scene.asserted if m.start == found.start("rest") + inside.end()), None)
-    else:
-        lead = scene.text[: found.start()].rstrip(" `(:,-–—")
-        about = next(
-            (m for m in reversed(scene.asserted) if len(lead) <= m.end <= found.start()), None
-        ) or scene.subject(found.start())
-    is_qualified = re.match(
-        r" (?:that|which|affecting|relevant|of|above|at|other|except|apart|besides|as of|when)\b", found["rest"]
-    )
-    if about and (about.version or about.naming == Naming.SURE) and not is_qualified and about.role != "old":
-        yield scene.claim("no_known_vulnerabilities", about, negated=not found["none"])
