@@ -98,6 +98,9 @@ def test_no_fix_is_asserted(text):
         "Before:\n```sh\npip install kelp==9.0.0\n```",
         "```sh\n# pip install kelp==9.0.0\n```",
         "Removed the `kelp==9.0.0` pin.",
+        "Previously we pinned kelp==9.0.0.",
+        "Added support for kelp 9.0.0 (not yet released).",
+        "Set the delivery fee to 4.99.",
         "```python\nratio==0.5\n```",
         "ssh deploy@10.0.0.12 handles 2.5 times more, at 1.8 ms.",
         "This project is MIT licensed.",
@@ -134,6 +137,10 @@ def test_look_alikes_stay_silent(text):
 )
 def test_commands_and_manifests(code, expected):
     assert ", ".join(claim.statement.partition(" exists")[0] for claim in extract(f"```{code}\n```").claims) == expected
+
+
+def test_a_pin_that_is_changed_is_not_vouched_for():
+    assert accusable("Changed `kelp==9.0.0` to `kelp==1.0.0`.") == {"kelp 1.0.0 exists on PyPI."}
 
 
 def test_a_server_is_not_its_client():

@@ -43,7 +43,8 @@ async def check(claim: Claim, run: Lookup) -> tuple[Claim, Finding]:
     """The finding, with the claim as it was finally understood."""
     if claim.reading.private:
         return claim, Undecided(
-            "private", f"{claim.fields.package} is not on a public registry, so it was not looked up."
+            "private",
+            f"{claim.fields.package or claim.fields.symbol} is not on a public registry, so it was not looked up.",
         )
     try:
         lookup = run.for_claim()

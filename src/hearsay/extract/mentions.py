@@ -47,6 +47,10 @@ BUMP = pattern(
 MOVED_TO = pattern(
     rf"(?i)(?:{BUMP.pattern[4:]}(?: \w+)? to|\b(?:pin|lock|requir|install|forc|add|adopt)\w{{0,4}})(?: the)? `?$"
 )
+UPGRADE = pattern(r"(?i)\b(?:bump|upgrad|updat|downgrad|pin|overrid|migrat|lock|requir|install)")
+IN_THE_PAST = pattern(
+    r"(?i)\b(?:previously|originally|formerly|earlier|initially|had|(?:was|were) (?:pinn|us|on)\w*)\b[^,;:]*$"
+)
 OWN_RELEASE = pattern(
     r"(?i)\b(?:our|my|prepar\w+|cut|tag(?:ged)?|publish(?:ed)?|releas(?:e|ed|ing)|announc\w+)(?: the)? `?$"
 )
@@ -314,10 +318,13 @@ def _name(mention: Mention, owner: Token, version: Token, text: str, known: Coll
         three_parts and (mention.role != "plain" or is_pin)
     ):
         mention.naming = Naming.LIKELY
-    if not three_parts and not is_pin and ("_" in name or re.search(r"(?i)\b(?:set|rais)\w* `?$", earlier)):
+    if not three_parts and not is_pin and ("_" in name or not UPGRADE.search(text[: version.start])):
         mention.naming = Naming.GUESS  # more likely a setting
     if mention.role == "plain" and MOVED_TO.search(earlier):
         mention.role = "new"
+    is_replaced = re.match(rf"`? (?:to|with) `?{re.escape(name)}\b", text[version.end :])
+    if is_replaced or (IN_THE_PAST.search(earlier) and " now " not in earlier[-25:] and not between.endswith(" to ")):
+        mention.role = "old"
     if OWN_RELEASE.search(earlier):
         mention.is_package = False
     elif SET_ASIDE.search(earlier) and mention.role != "new":

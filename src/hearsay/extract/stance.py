@@ -35,6 +35,7 @@ UNSURE = _any_of(
     (?:check|verify|confirm|ensure|make sure) that, todo, fixme,
     (?:i|we)(?: will|'ll| plan| intend| want| hope| aim| are going|'re going),
     will (?:be|ship|land|drop|add|bring|have|require|remove|support|come|include), plan(?:s|ned|ning)? (?:to|for),
+    not yet (?:released|out),
     upcoming, unreleased, forthcoming, eventually, in (?:the |a )?future, follow-up, wait(?:ing)? (?:for|on|until),
     blocked (?:on|by|until), as soon as, is due, scheduled for,
     (?:once|when|until|after) (?:\S+ ){1,4}(?:ships|lands|arrives|comes out|is (?:released|out|published|available)),

@@ -30,7 +30,8 @@ TELLS_A_RULE = pattern(
     r"expires?)\b"
 )
 OF_THE_AUTHOR = pattern(
-    r"(?i)\b(?:i|we|our|my|us|now|here|this (?:pr|change|commit|repo|project)|tests?|faster|slower|nicer|better|"
+    r"(?i)\b(?:i|we|our|my|us|now|here|this (?:pr|change|commit|repo|project)|tests?|exists?|faster|slower|nicer|"
+    r"better|"
     r"best|popular|prefer\w*|(?:is|are) (?:used|called|run|mocked|patched|replaced))\b"
 )
 

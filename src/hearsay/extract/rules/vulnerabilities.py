@@ -27,7 +27,7 @@ OPENS_SUBJECT = pattern(
     r"version|release|only|both|the|new))\s*`?$"
 )
 LEADS_TO_FIX = pattern(
-    r"(?i)(?:[\s,:(|–—-]|\b(?:which|that|it|also|now|already|finally|only|fully|does|did|not|doesn't|didn't|"
+    r"(?i)(?:[\s,:(|–—-]|\b(?:which|that|it|both|also|now|already|finally|only|fully|does|did|not|doesn't|didn't|"
     r"still|never|"
     r"release|version|update|is|was|the|first|an?|security|has|have|includes?|contains?|ships?|carries|brings|"
     r"with|and later)\b)*"
