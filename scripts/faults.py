@@ -18,7 +18,11 @@ def verdicts(options):
     answers = map(
         json.loads, subprocess.run(command, input=cases, stdout=subprocess.PIPE, check=True).stdout.splitlines()
     )
-    return {(a["id"], claim["statement"]): claim["verdict"] for a in answers for claim in a["report"]["claims"]}
+    return {
+        (a["id"], claim["type"], claim["statement"]): claim["verdict"]
+        for a in answers
+        for claim in a["report"]["claims"]
+    }
 
 
 truth, flips = verdicts([]), 0

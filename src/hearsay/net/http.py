@@ -118,7 +118,9 @@ class Http:
             answer = await self._transport(proxy).handle_async_request(outgoing)
             answer.request = outgoing
             try:
-                body = await _capped(answer, request)
+                # An answer that trickles in for ever must not keep its slot.
+                async with asyncio.timeout(None if request.sink else 8 * request.patience):
+                    body = await _capped(answer, request)
             finally:
                 await answer.aclose()
         except (httpx2.TimeoutException, TimeoutError) as error:
