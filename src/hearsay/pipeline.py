@@ -10,7 +10,7 @@ from hearsay.context import Context
 from hearsay.extract import Extracted, merged
 from hearsay.model.claims import Claim, Dropped, Naming
 from hearsay.model.errors import HearsayError
-from hearsay.model.findings import Decided, Finding, Undecided
+from hearsay.model.findings import Decided, Finding, Undecided, is_false
 from hearsay.model.report import Report, Totals, checked
 
 if TYPE_CHECKING:
@@ -126,7 +126,7 @@ async def _check_all(
 
 def _is_reported(job: Job, claim: Claim, finding: Finding) -> bool:
     if claim.reading.only_if_false:
-        return isinstance(finding, Decided) and finding.holds == claim.fields.negated
+        return is_false(claim, finding)
     if isinstance(finding, Decided) or claim.reading.naming > Naming.GUESS or job.is_one_claim:
         return True
     if claim.type == "version_exists" and (claim.fields.version or "").count(".") < 2:

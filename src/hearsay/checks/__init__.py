@@ -5,7 +5,7 @@ from importlib import import_module
 
 from hearsay.model.claims import Claim, ClaimType
 from hearsay.model.errors import SourceError
-from hearsay.model.findings import Decided, Finding, Undecided
+from hearsay.model.findings import Decided, Finding, Undecided, is_false
 from hearsay.net.lookup import Lookup
 
 Check = Callable[[Claim, Lookup], Awaitable[Finding]]
@@ -57,7 +57,7 @@ async def check(claim: Claim, run: Lookup) -> tuple[Claim, Finding]:
             finding = await _check_for(claim)(claim, run.for_claim(fresh_only=True))
     except SourceError as error:
         return claim, Undecided(error.cause, str(error))
-    if isinstance(finding, Decided) and finding.holds == claim.fields.negated and claim.reading.doubt:
+    if is_false(claim, finding) and claim.reading.doubt:
         return claim, Undecided(
             "ambiguous", claim.reading.doubt, notes=(finding.reason,), evidence=finding.evidence, votes=finding.votes
         )

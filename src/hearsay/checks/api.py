@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from hearsay.checks import api_history
 from hearsay.checks.libraries import Library, package_library, packages_for, runtime_library, runtimes_for
-from hearsay.checks.locate import Located, not_found, on_each
+from hearsay.checks.locate import Located, agreed, not_found
 from hearsay.model.api import Sighting
 from hearsay.model.claims import Claim, Naming
 from hearsay.model.errors import SourceError
-from hearsay.model.findings import Decided, Finding, Undecided, noted, unanimous
+from hearsay.model.findings import Decided, Finding, Undecided, is_false, noted, unanimous
 from hearsay.model.values import same_value
 from hearsay.net.concurrency import attempt, together
 from hearsay.net.lookup import Lookup
@@ -55,7 +55,7 @@ async def _by_code(claim: Claim, lookup: Lookup) -> Finding:
     # A namesake that has nothing like the symbol is not what the text means.
     fitting = [each for each in found if getattr(findings[id(each)], "cause", None) != "no_source"] or found[:1]
     sure = replace(named, reading=replace(named.reading, naming=max(named.reading.naming, Naming.LIKELY)))
-    return await on_each(sure, fitting, decide)
+    return agreed(sure, [(each, findings[id(each)]) for each in fitting])
 
 
 async def _in_runtimes(claim: Claim, runtimes: list[str], lookup: Lookup) -> Finding:
@@ -89,7 +89,7 @@ async def _in_library(claim: Claim, library: Library) -> Finding:
     if not (named := library.named(wanted)):
         return Undecided("no_source", f"No code or stubs of {library.title(wanted)} are to be had.")
     finding = await judge(named[-1])
-    if named[1:] and _is_false(claim, finding) and not unanimous([finding, first := await judge(named[0])]):
+    if named[1:] and is_false(claim, finding) and not unanimous([finding, first := await judge(named[0])]):
         return Undecided(
             "ambiguous",
             f"The releases of {library.title(wanted)} differ in this.",
@@ -105,12 +105,12 @@ async def _in_library(claim: Claim, library: Library) -> Finding:
 async def _in_latest(claim: Claim, library: Library, judge: Judge) -> Finding:
     latest = library.latest or library.versions[-1]
     finding = await judge(latest)
-    if _is_false(claim, finding):
+    if is_false(claim, finding):
         for version in api_history.earlier_series(library, latest):
             earlier = await attempt(judge(version))
             if isinstance(earlier, SourceError) and earlier.cause == "lookup_failed":
                 raise earlier
-            if isinstance(earlier, Decided) and not _is_false(claim, earlier):
+            if isinstance(earlier, Decided) and not is_false(claim, earlier):
                 reason = (
                     f"The text names no version. It was true of {library.title(version)}, but not of the latest, "
                     f"{latest}."
@@ -121,10 +121,6 @@ async def _in_latest(claim: Claim, library: Library, judge: Judge) -> Finding:
         if latest and isinstance(finding, Decided)
         else finding
     )
-
-
-def _is_false(claim: Claim, finding: Finding) -> bool:
-    return isinstance(finding, Decided) and finding.holds == claim.fields.negated
 
 
 def _judge(claim: Claim, title: str, seen: Sighting) -> Finding:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hearsay.model.claims import Claim, Naming
 from hearsay.model.ecosystems import DEFAULT_ECOSYSTEMS, ECOSYSTEMS, Ecosystem
 from hearsay.model.errors import SourceError
-from hearsay.model.findings import Decided, Finding, Undecided, noted, unanimous
+from hearsay.model.findings import Decided, Finding, Undecided, is_false, noted, unanimous
 from hearsay.model.packages import Manifest, Package
 from hearsay.model.text import listed
 from hearsay.model.versions import dotted, numbers
@@ -70,19 +70,22 @@ async def on_package(claim: Claim, lookup: Lookup, decide: Decide) -> Finding:
 
 
 async def on_each(claim: Claim, found: Sequence[Located], decide: Decide) -> Finding:
-    """Decide only where the answer does not depend on which registry is meant."""
     found = sorted(found, key=lambda each: -len(each.package.releases))
-    findings = await together(map(decide, found))
+    return agreed(claim, list(zip(found, await together(map(decide, found)), strict=True)))
+
+
+def agreed(claim: Claim, answers: Sequence[tuple[Located, Finding]]) -> Finding:
+    """Decide only where the answer does not depend on which registry is meant."""
+    found, findings = zip(*sorted(answers, key=lambda answer: -len(answer[0].package.releases)), strict=True)
     name, labels = claim.fields.package, listed([each.ecosystem.label for each in found])
     if not unanimous(findings):
         reasons = tuple(f"{e.ecosystem.label}: {f.reason}" for e, f in zip(found, findings, strict=True))
         return Undecided(
             "ambiguous", f"{name} is on {labels}, and the answer depends on which is meant.", notes=reasons
         )
-    finding = findings[0]
-    accuses = isinstance(finding, Decided) and finding.holds == claim.fields.negated
+    finding: Finding = findings[0]
     is_guess = isinstance(finding, Decided) and claim.reading.naming == Naming.GUESS
-    if (accuses or is_guess) and not any(_is_meant(claim, each) for each in found):
+    if (is_false(claim, finding) or is_guess) and not any(_is_meant(claim, each) for each in found):
         reason = f"The package {name} on {labels} may be only a namesake of what the text means."
         return Undecided("ambiguous", reason, notes=(finding.reason,))
     return noted(finding, f"The answer is the same on {labels}.") if len(found) > 1 else finding

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hearsay.model.claims import Claim
 from hearsay.model.errors import Cause
 
 Verdict = Literal["supported", "contradicted", "unverifiable"]
@@ -86,6 +87,11 @@ class Undecided(Details, frozen=True):
 
 
 Finding = Decided | Undecided
+
+
+def is_false(claim: Claim, finding: Finding) -> bool:
+    """Whether the finding goes against the claim as it was written, denial included."""
+    return isinstance(finding, Decided) and finding.holds == claim.fields.negated
 
 
 def noted(finding: Finding, *notes: str) -> Finding:
