@@ -1,8 +1,10 @@
 """What programs may rely on. A snapshot here may only grow."""
 
 import inspect
+import re
 
 import click
+import pytest
 
 import hearsay
 from hearsay.apps.cli import hearsay as command_line
@@ -19,6 +21,13 @@ def test_the_library(snapshot):
     }
     assert sorted(hearsay.__all__) == snapshot(name="names")
     assert [signature(name, function) for name, function in sorted(functions.items())] == snapshot(name="signatures")
+
+
+@pytest.mark.parametrize("kind", [hearsay.Context, hearsay.Report], ids=["Context", "Report"])
+def test_the_members_of_classes(snapshot, kind):
+    is_public = re.compile(r"[a-z].*|__a?(?:enter|exit)__").fullmatch
+    members = {name: getattr(kind, name, None) for name in filter(is_public, {*dir(kind), *kind.__annotations__})}
+    assert [signature(name, each) if callable(each) else name for name, each in sorted(members.items())] == snapshot
 
 
 def signature(name, function):

@@ -1,57 +1,56 @@
-"""Files as format version 1 has them. They must keep opening; a new version gets samples of its own."""
+"""The files in v1/ were written by the first release, about invented packages. They must keep opening."""
 
+import gzip
 import json
+import shutil
 import sqlite3
-import time
-import zlib
 from pathlib import Path
 
+import msgspec
 import pytest
 
-from hearsay.model.errors import HearsayError
+import hearsay
+from hearsay.api.examples import AUDIENCE
 from hearsay.net.counters import SqliteCounters
 
-PACKAGE = (
-    '{"name":"kelp","url":"{{pypi}}/pypi/kelp/json","releases":[["1.0.0","2020-01-15",null,null]],"latest":"1.0.0"}'
-)
-ADVISORY = '{"id":"PYSEC-2020-1","affected":[{"ecosystem":"pypi","package":"kelp",'
-ADVISORY += '"ranges":[[["introduced","0"],["fixed","2.0.0"]]]}]}'
-EVIDENCE = {
-    "format": "hearsay-evidence",
-    "version": 1,
-    "recorded": "2026-12-25",
-    "facts": {"pypi": {"package kelp": json.loads(PACKAGE)}},
-}
+V1 = Path(__file__).parent / "v1"
+TEXT = (V1 / "text.md").read_text()
+REPORT = json.loads((V1 / "report.json").read_text())
+# Facts are kept by their source's address. Nothing is sent there: these runs are offline.
+ADDRESSES = {f"HEARSAY_{name.upper()}_URL": f"http://127.0.0.1:9/{name}" for name in ("pypi", "npm", "osv", "depsdev")}
 
 
-def database(name, script, *rows):
+def unpack(name, to=None):
     Path("cache").mkdir(exist_ok=True)
-    db = sqlite3.connect(f"cache/{name}")
-    db.executescript(f"{script}; PRAGMA user_version = 1")
-    for table, *values in rows:
-        db.execute(f"INSERT INTO {table} VALUES ({','.join('?' * len(values))})", values)
-    db.commit()
-    db.close()
+    (to or Path("cache", name)).write_bytes(gzip.decompress((V1 / f"{name}.gz").read_bytes()))
+
+
+def verdicts(report):
+    return [(claim["statement"], claim["verdict"], claim["quote"]) for claim in report["claims"]]
+
+
+def test_a_report():
+    report = msgspec.convert(REPORT, hearsay.Report)
+    assert report.totals.contradicted == 2 and verdicts(report.to_dict()) == verdicts(REPORT)
 
 
 def test_evidence(cli):
-    Path("e.json").write_text(json.dumps(EVIDENCE))
-    assert "1 supported" in cli("claim", "pip install kelp==1.0.0", "--replay", "e.json").stdout
-    Path("e.json").write_text(json.dumps(EVIDENCE | {"version": 99}))
+    replayed = cli("check", "--json", "--fail-on-incomplete", "--replay", V1 / "evidence.json", stdin=TEXT)
+    assert verdicts(json.loads(replayed.stdout)) == verdicts(REPORT)
+
+
+def test_newer_evidence_is_refused(cli):
+    Path("e.json").write_text(json.dumps({"format": "hearsay-evidence", "version": 99}))
     assert "upgrade Hearsay" in cli("claim", "a", "--replay", "e.json", status=64).stderr
 
 
-def test_facts(outside, one):
-    question = f"{outside.url}/pypi package kelp"
-    row = ("facts", "pypi", question, time.time(), zlib.compress(f"pypi {question}\n{PACKAGE}".encode()))
-    database(
-        "facts.sqlite3", "CREATE TABLE facts (source, question, stored, value, PRIMARY KEY (source, question))", row
-    )
-    assert one("pip install kelp==1.0.0", offline=True).verdict == "supported"
+def test_facts(check):
+    unpack("facts.sqlite3")
+    assert verdicts(check(TEXT, offline=True, **ADDRESSES).to_dict()) == verdicts(REPORT)
 
 
 def test_a_newer_cache_is_left_alone(check):
-    database("facts.sqlite3", "CREATE TABLE future (a)")
+    unpack("facts.sqlite3")
     sqlite3.connect("cache/facts.sqlite3").execute("PRAGMA user_version = 99").connection.close()
     before = Path("cache/facts.sqlite3").read_bytes()
     assert check("pip install buoy").totals.supported == 1
@@ -59,31 +58,31 @@ def test_a_newer_cache_is_left_alone(check):
 
 
 def test_offline_advisories(one):
-    tables = (
-        "CREATE TABLE records (id, modified, record); CREATE TABLE names (id, name); "
-        "CREATE TABLE synced (ecosystem, day)"
-    )
-    database(
-        "advisories.sqlite3",
-        tables,
-        ("records", "PYSEC-2020-1", "2020-01-01", ADVISORY),
-        ("names", "PYSEC-2020-1", "CVE-2020-1001"),
-    )
-    assert one("kelp 1.0.0 fixes CVE-2020-1001.", offline=True).verdict == "contradicted"
+    unpack("advisories.sqlite3")
+    assert one("tidewater 2.0.0 fixes CVE-2023-1001.", offline=True).verdict == "contradicted"
 
 
 def test_counters():
-    database(
-        "counters.sqlite3",
-        "CREATE TABLE counters (key TEXT PRIMARY KEY, value, expires)",
-        ("counters", "a", 4, time.time() + 60),
-    )
+    unpack("counters.sqlite3")
     assert SqliteCounters(Path("cache")).add("a", 1)[0] == 5
+
+
+def test_an_audience_index(cli):
+    def scores(cache):
+        arguments = ["Fans of The Lantern Choir like Juniper Vale.", "--json", "--audience-data", AUDIENCE]
+        return json.loads(cli("claim", *arguments, env={"HEARSAY_CACHE_DIR": cache}).stdout)["claims"][0]["audience"]
+
+    fresh = scores("fresh")
+    (index,) = shutil.copytree("fresh/audiences", Path("old/audiences")).glob("*.duckdb")
+    unpack("audience.duckdb", index)
+    before = index.read_bytes()
+    assert scores("old") == fresh and fresh["outcome"] == "backed"
+    assert index.read_bytes() == before
 
 
 def test_project_settings(one):
     Path("hearsay.toml").write_text('version = 1\nignore = ["a"]\nprivate = ["buoy"]\necosystem = "pypi"')
     assert one("pip install buoy", repo=".").cause == "private"
     Path("hearsay.toml").write_text("version = 99")
-    with pytest.raises(HearsayError, match="upgrade Hearsay"):
+    with pytest.raises(hearsay.HearsayError, match="upgrade Hearsay"):
         one("pip install buoy", repo=".")
