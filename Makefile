@@ -57,7 +57,7 @@ faults: .venv/installed-dev ## Show that no verdict flips while the sources fail
 	$(BIN)/python scripts/faults.py $(SHARED)
 
 fuzz: .venv/installed-dev ## Fuzz the parsers at length, with memory capped at 4 GB
-	ulimit -v 4000000 && HYPOTHESIS_PROFILE=fuzz $(BIN)/pytest tests/test_fuzz.py tests/extract/test_reading.py
+	ulimit -v 4000000 && HYPOTHESIS_PROFILE=fuzz $(BIN)/pytest tests/test_fuzz.py tests/read/test_reading.py
 
 load: .venv/installed-dev ## Run 200 clients against the web server for 30 seconds
 	$(BIN)/python scripts/load.py

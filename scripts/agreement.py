@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from hearsay.model.advisories import standing
 from hearsay.model.versions import PEP440, SEMVER
-from hearsay.sources.osv_records import advisory_from
+from hearsay.sources.vulnerabilities.osv_records import advisory_from
 
 data = Path(sys.argv[1])
 

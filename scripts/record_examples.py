@@ -4,7 +4,7 @@ import asyncio
 import sys
 
 from hearsay import Context
-from hearsay.api.examples import AUDIENCE, EXAMPLES, FOLDER
+from hearsay.library.examples import AUDIENCE, EXAMPLES, FOLDER
 
 
 def verdicts(result):

@@ -11,19 +11,20 @@ from hypothesis import strategies as st
 from standin.docs import REFERENCE
 from standin.registries import tarred, zipped
 
-from hearsay.api.checking import diff_job, files_job
-from hearsay.api.examples import FOLDER
-from hearsay.code import python_sightings, typings_sightings
 from hearsay.code.archive import members
-from hearsay.code.python_modules import read_surface
-from hearsay.code.python_names import Names, NeedsPackageError
-from hearsay.code.typings import read_typings
+from hearsay.code.python import sightings as python_sightings
+from hearsay.code.python.resolve import Names, NeedsPackageError
+from hearsay.code.python.surface import read_surface
+from hearsay.code.typescript import sightings as typings_sightings
+from hearsay.code.typescript.typings import read_typings
+from hearsay.library.checking import diff_job, files_job
+from hearsay.library.examples import FOLDER
+from hearsay.llm.chat import json_in
 from hearsay.model.errors import HearsayError, SourceError
-from hearsay.net.chat import json_in
-from hearsay.net.evidence import Evidence
 from hearsay.pages.entries import stated_of
 from hearsay.pages.html import decoded, from_html
 from hearsay.pages.passages import best_passages
+from hearsay.store.evidence import Evidence
 
 
 def soup(pieces, glue=""):

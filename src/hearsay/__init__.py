@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Any
 from hearsay.model import VERSION
 
 if TYPE_CHECKING:
-    from hearsay.api.checking import acheck as acheck
-    from hearsay.api.checking import acheck_claims as acheck_claims
-    from hearsay.api.checking import check as check
-    from hearsay.api.checking import check_claims as check_claims
-    from hearsay.api.citing import acheck_claim as acheck_claim
-    from hearsay.api.citing import check_claim as check_claim
-    from hearsay.api.fixing import afix as afix
-    from hearsay.api.fixing import fix as fix
-    from hearsay.api.taste import acheck_taste as acheck_taste
-    from hearsay.api.taste import check_taste as check_taste
     from hearsay.context import Context as Context
+    from hearsay.library.checking import acheck as acheck
+    from hearsay.library.checking import acheck_claims as acheck_claims
+    from hearsay.library.checking import check as check
+    from hearsay.library.checking import check_claims as check_claims
+    from hearsay.library.citing import acheck_claim as acheck_claim
+    from hearsay.library.citing import check_claim as check_claim
+    from hearsay.library.fixing import afix as afix
+    from hearsay.library.fixing import fix as fix
+    from hearsay.library.taste import acheck_taste as acheck_taste
+    from hearsay.library.taste import check_taste as check_taste
     from hearsay.model.errors import HearsayError as HearsayError
     from hearsay.model.report import Report as Report
     from hearsay.render.markdown import to_markdown as to_markdown
@@ -25,10 +25,10 @@ __version__ = VERSION
 
 # Loaded on first use, because start-up time counts on every agent turn.
 _HOMES = {
-    "api.checking": "check acheck check_claims acheck_claims",
-    "api.citing": "check_claim acheck_claim",
-    "api.fixing": "fix afix",
-    "api.taste": "check_taste acheck_taste",
+    "library.checking": "check acheck check_claims acheck_claims",
+    "library.citing": "check_claim acheck_claim",
+    "library.fixing": "fix afix",
+    "library.taste": "check_taste acheck_taste",
     "context": "Context",
     "model.errors": "HearsayError",
     "model.report": "Report",

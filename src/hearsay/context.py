@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any, Self
 
 import msgspec
 
+from hearsay.config.environment import cache_folder, load_settings
 from hearsay.model.errors import InputError
 from hearsay.model.settings import Settings
 from hearsay.net.budgets import Budgets
-from hearsay.net.environment import cache_folder, load_settings
 
 if TYPE_CHECKING:
-    from hearsay.extract.project import Project
-    from hearsay.net.lookup import Lookup, Shared
-    from hearsay.net.store import Store
+    from hearsay.project import Project
+    from hearsay.store.facts import Store
+    from hearsay.store.lookup import Lookup, Shared
 
 MODEL_SETTINGS = ("extract_model", "judge_models", "adjudicator_model")
 
@@ -77,7 +77,7 @@ class Context:
         return replace(self, _parts=_Parts(store))
 
     def lookup(self) -> "Lookup":
-        from hearsay.net.lookup import Lookup
+        from hearsay.store.lookup import Lookup
 
         return Lookup(self.settings, self._shared(), self.budgets)
 
@@ -85,8 +85,8 @@ class Context:
         if self.repo and self.repo not in self._parts.projects:
             from urllib.parse import urlsplit
 
-            from hearsay.extract.project import Project
-            from hearsay.sources.indexes import npm_indexes, python_indexes
+            from hearsay.project import Project
+            from hearsay.sources.packages.indexes import npm_indexes, python_indexes
 
             indexes = [*self._shared().once(python_indexes), *self._shared().once(npm_indexes).values()]
             self._parts.projects[self.repo] = Project(
@@ -96,7 +96,7 @@ class Context:
 
     def record(self) -> Callable[[], str]:
         """Start keeping the facts that checks use. The function that it returns gives the evidence file."""
-        from hearsay.net.evidence import Evidence
+        from hearsay.store.evidence import Evidence
 
         models = {name: getattr(self.settings, name) for name in MODEL_SETTINGS}
         table = self.settings.audience_data and Path(self.settings.audience_data).name
@@ -105,7 +105,7 @@ class Context:
 
     def replaying(self, data: bytes, name: str) -> Self:
         """A context that answers from an evidence file alone."""
-        from hearsay.net.evidence import Evidence
+        from hearsay.store.evidence import Evidence
 
         evidence = Evidence.loads(data, name, self._addresses())
         models = {name: getattr(evidence, name) for name in MODEL_SETTINGS}
@@ -145,8 +145,8 @@ class Context:
     def _shared(self) -> "Shared":
         parts = self._parts
         if parts.shared is None:
-            from hearsay.net.lookup import Shared
-            from hearsay.net.store import SqliteStore
+            from hearsay.store.facts import SqliteStore
+            from hearsay.store.lookup import Shared
 
             if parts.store is None and (folder := cache_folder(self.settings)):
                 parts.store = SqliteStore(folder, self.settings.cache_max_mb * 1024 * 1024)
@@ -154,7 +154,7 @@ class Context:
         return parts.shared
 
     def _addresses(self) -> dict[str, str]:
-        from hearsay.sources.indexes import npm_indexes, python_indexes
+        from hearsay.sources.packages.indexes import npm_indexes, python_indexes
 
         addresses = {"pypi": python_indexes(self.settings)[0].url, "npm": npm_indexes(self.settings)[""].url}
         return addresses | {"depsdev": self.settings.depsdev_url}

@@ -4,17 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from hearsay.context import Context
-from hearsay.extract import Extracted, merged
 from hearsay.model.claims import Claim, Dropped, Naming
 from hearsay.model.errors import HearsayError
 from hearsay.model.findings import Decided, Finding, Undecided, is_false
 from hearsay.model.report import Report, Totals, checked
+from hearsay.read import Extracted, merged
 
 if TYPE_CHECKING:
-    from hearsay.net.lookup import Lookup
+    from hearsay.store.lookup import Lookup
 
 Progress = Callable[[int, int], None]
 
@@ -44,24 +42,19 @@ def at_once(job: Job, context: Context) -> Report | None:
 
 
 async def run(job: Job, context: Context, progress: Progress | None = None, lookup: "Lookup | None" = None) -> Report:
+    from hearsay.checks import prepared
+
     lookup = lookup or context.lookup()
     claims = [*await _claims(job, lookup), *job.given]
     if claims and (project := context.project()):
         claims = [known for claim in claims if (known := project.applied_to(claim))]
         lookup.notes |= dict.fromkeys(project.notes)
-    if not lookup.settings.has_audience_source and not job.is_one_claim:
-        claims = [claim for claim in claims if claim.type != "audience_affinity" or claim in job.given]
+    claims = await prepared(claims, claims if job.is_one_claim else job.given, lookup)
     if rest := claims[MAX_CLAIMS:]:
         job.dropped.append(
             Dropped(rest[0].statement, f"This and {len(rest) - 1} more are past the limit of {MAX_CLAIMS} claims.")
         )
-    if lookup.settings.audience_data and (pick := next((c for c in claims if c.type == "audience_affinity"), None)):
-        from hearsay.net.concurrency import attempt
-        from hearsay.sources.audiences import audiences_for
-
-        # The first question indexes the table, which may take longer than the look-ups' deadline allows.
-        await attempt(audiences_for(lookup).find(pick.fields.subject or "", None))
-    findings = await _check_all(_with_companions(claims[:MAX_CLAIMS]), lookup, progress)
+    findings = await _check_all(claims[:MAX_CLAIMS], lookup, progress)
     job.decided = sum(isinstance(finding, Decided) for _, finding in findings)
     return _report(job, context, [each for each in findings if _is_reported(job, *each)], lookup)
 
@@ -69,26 +62,12 @@ async def run(job: Job, context: Context, progress: Progress | None = None, look
 async def _claims(job: Job, lookup: "Lookup") -> list[Claim]:
     if not (model := lookup.settings.extract_model):
         return [claim for part in job.parts for claim in part.claims]
-    from hearsay.extract.llm import model_claims
     from hearsay.net.concurrency import together
+    from hearsay.read.by_model import model_claims
 
     found = await together(model_claims(part, lookup, model) for part in job.parts)
     job.dropped += [each for _, dropped in found for each in dropped]
     return [claim for part, (more, _) in zip(job.parts, found, strict=True) for claim in merged([*part.claims, *more])]
-
-
-def _with_companions(claims: list[Claim]) -> list[Claim]:
-    """The picks for one audience are scored together."""
-    picks = [claim.fields for claim in claims if claim.type == "audience_affinity"]
-    return [
-        replace(
-            claim,
-            reading=replace(claim.reading, companions=tuple(p for p in picks if p.subject == claim.fields.subject)),
-        )
-        if claim.type == "audience_affinity"
-        else claim
-        for claim in claims
-    ]
 
 
 async def _check_all(

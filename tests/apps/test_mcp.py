@@ -8,7 +8,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 from standin.docs import sphinx
 
-from hearsay.api.examples import AUDIENCE, EXAMPLES
+from hearsay.library.examples import AUDIENCE, EXAMPLES
 
 COMMAND = [sys.executable, "-m", "hearsay", "mcp"]
 

@@ -17,7 +17,7 @@ from standin.chat import scripted
 from standin.docs import sphinx
 from standin.server import Reply
 
-from hearsay.api.examples import AUDIENCE, EXAMPLES
+from hearsay.library.examples import AUDIENCE, EXAMPLES
 
 FALSE = "tidewater 2.0.0 fixes CVE-2023-1001."
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)

@@ -9,7 +9,7 @@ from standin.chat import scripted
 from standin.server import Reply
 
 import hearsay
-from hearsay.api.examples import AUDIENCE, EXAMPLES
+from hearsay.library.examples import AUDIENCE, EXAMPLES
 from hearsay.model.errors import InputError
 from hearsay.render.words import verdict_word
 

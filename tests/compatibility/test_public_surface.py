@@ -8,7 +8,7 @@ import pytest
 
 import hearsay
 from hearsay.apps.cli import hearsay as command_line
-from hearsay.apps.mcp_server import TOOLS
+from hearsay.apps.mcp import TOOLS
 from hearsay.apps.web.app import app_for
 from hearsay.model.citations import Citation
 from hearsay.model.fixes import Fix

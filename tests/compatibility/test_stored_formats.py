@@ -10,8 +10,8 @@ import msgspec
 import pytest
 
 import hearsay
-from hearsay.api.examples import AUDIENCE
-from hearsay.net.counters import SqliteCounters
+from hearsay.library.examples import AUDIENCE
+from hearsay.store.counters import SqliteCounters
 
 V1 = Path(__file__).parent / "v1"
 TEXT = (V1 / "text.md").read_text()

@@ -7,19 +7,19 @@ from typing import Any
 
 import click
 
-from hearsay.api.checking import arun_job, diff_job, usable
 from hearsay.apps.cli import CONTRADICTED
 from hearsay.apps.cli.inputs import read_text, write
 from hearsay.context import Context
-from hearsay.extract import extract
+from hearsay.library.checking import arun_job, diff_job, usable
 from hearsay.model.errors import InputError, SourceError
 from hearsay.model.report import Report
 from hearsay.net.concurrency import wait_for
 from hearsay.pipeline import Job
+from hearsay.read import extract
 from hearsay.render.markdown import to_markdown
 from hearsay.render.words import explanation, headline, one_line
 from hearsay.sources import github
-from hearsay.sources.pull_requests import Comment, Thread
+from hearsay.sources.github.pull_requests import Comment, Thread
 
 MARKER = "<!-- hearsay-report -->"
 COMMENT_LIMIT = 60_000  # GitHub's is 65,536

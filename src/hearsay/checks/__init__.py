@@ -1,42 +1,22 @@
 """One claim and the facts to one finding. There is a module for each family of claims."""
 
-from collections.abc import Awaitable, Callable
-from importlib import import_module
+from collections.abc import Awaitable, Callable, Collection
 
 from hearsay.model.claims import Claim, ClaimType
 from hearsay.model.errors import SourceError
 from hearsay.model.findings import Decided, Finding, Undecided, is_false
-from hearsay.net.lookup import Lookup
+from hearsay.store.lookup import Lookup
 
 Check = Callable[[Claim, Lookup], Awaitable[Finding]]
 
-# Named, not imported, so that a run loads only what its claims need.
-CHECKS: dict[ClaimType, str] = {
-    "package_exists": "existence.check",
-    "version_exists": "existence.check",
-    "latest_version": "releases.check_latest",
-    "released_on": "releases.check_date",
-    "yanked": "releases.check_yanked",
-    "deprecated": "releases.check_deprecated",
-    "license_is": "licenses.check",
-    "requires_runtime": "requirements.check_runtime",
-    "depends_on": "requirements.check_dependency",
-    "end_of_life": "end_of_life.check",
-    "fixes_vulnerability": "vulnerabilities.check_version",
-    "affected_by_vulnerability": "vulnerabilities.check_version",
-    "no_known_vulnerabilities": "vulnerabilities.check_none_known",
-    "vulnerability_exists": "advisories.check_exists",
-    "vulnerability_severity": "advisories.check_severity",
-    "symbol_exists": "api.check",
-    "parameter_exists": "api.check",
-    "parameter_default": "api.check",
-    "added_in": "api.check",
-    "removed_in": "api.check",
-    "api_behavior": "documentation.check",
-    "other_external": "documentation.check",
-    "citation": "citations.check",
-    "audience_affinity": "taste.check",
-}
+
+async def prepared(claims: list[Claim], asked_for: Collection[Claim], lookup: Lookup) -> list[Claim]:
+    """The claims as their families need them, before the deadline starts. `asked_for` are never left out."""
+    if not any(claim.type == "audience_affinity" for claim in claims):
+        return claims
+    from hearsay.checks import taste
+
+    return await taste.prepared(claims, asked_for, lookup)
 
 
 async def check(claim: Claim, run: Lookup) -> tuple[Claim, Finding]:
@@ -49,7 +29,7 @@ async def check(claim: Claim, run: Lookup) -> tuple[Claim, Finding]:
     try:
         lookup = run.for_claim()
         if claim.reading.alternatives:
-            from hearsay.checks.vulnerabilities import with_own_package
+            from hearsay.checks.vulnerabilities.versions import with_own_package
 
             claim = await with_own_package(claim, lookup)
         finding = await _check_for(claim)(claim, lookup)
@@ -65,7 +45,74 @@ async def check(claim: Claim, run: Lookup) -> tuple[Claim, Finding]:
 
 
 def _check_for(claim: Claim) -> Check:
-    name = "api.check" if claim.type == "deprecated" and claim.fields.symbol else CHECKS[claim.type]
-    module, function = name.split(".")
-    found: Check = getattr(import_module(f"{__name__}.{module}"), function)
-    return found
+    """Each is imported here, so that a run loads only what its claims need."""
+    kind: ClaimType = "symbol_exists" if claim.type == "deprecated" and claim.fields.symbol else claim.type
+    match kind:
+        case "package_exists" | "version_exists":
+            from hearsay.checks.packages import existence
+
+            return existence.check
+        case "latest_version":
+            from hearsay.checks.packages import releases
+
+            return releases.check_latest
+        case "released_on":
+            from hearsay.checks.packages import releases
+
+            return releases.check_date
+        case "yanked":
+            from hearsay.checks.packages import releases
+
+            return releases.check_yanked
+        case "deprecated":
+            from hearsay.checks.packages import releases
+
+            return releases.check_deprecated
+        case "license_is":
+            from hearsay.checks.packages import licenses
+
+            return licenses.check
+        case "requires_runtime":
+            from hearsay.checks.packages import requirements
+
+            return requirements.check_runtime
+        case "depends_on":
+            from hearsay.checks.packages import requirements
+
+            return requirements.check_dependency
+        case "end_of_life":
+            from hearsay.checks.packages import end_of_life
+
+            return end_of_life.check
+        case "fixes_vulnerability" | "affected_by_vulnerability":
+            from hearsay.checks.vulnerabilities import versions
+
+            return versions.check_version
+        case "no_known_vulnerabilities":
+            from hearsay.checks.vulnerabilities import versions
+
+            return versions.check_none_known
+        case "vulnerability_exists":
+            from hearsay.checks.vulnerabilities import advisories
+
+            return advisories.check_exists
+        case "vulnerability_severity":
+            from hearsay.checks.vulnerabilities import advisories
+
+            return advisories.check_severity
+        case "symbol_exists" | "parameter_exists" | "parameter_default" | "added_in" | "removed_in":
+            from hearsay.checks.symbols import statements
+
+            return statements.check
+        case "api_behavior" | "other_external":
+            from hearsay.checks import docs
+
+            return docs.check
+        case "citation":
+            from hearsay.checks import citations
+
+            return citations.check
+        case "audience_affinity":
+            from hearsay.checks import taste
+
+            return taste.check

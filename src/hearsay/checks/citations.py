@@ -15,12 +15,12 @@ from hearsay.model.errors import Cause, InputError, SourceError
 from hearsay.model.findings import Decided, Finding, Proof, Undecided, Verdict
 from hearsay.model.text import counted, listed
 from hearsay.net.concurrency import parse_in_thread
-from hearsay.net.lookup import HOURS, Lookup
 from hearsay.net.request import Service
 from hearsay.pages.likeness import missing_numbers, nearest
 from hearsay.pages.quotes import ELLIPSIS, Searchable, as_typed, fault_in, letters
-from hearsay.sources import copies
-from hearsay.sources.copies import Copy, Path
+from hearsay.sources.docs import copies
+from hearsay.sources.docs.copies import Copy, Path
+from hearsay.store.lookup import HOURS, Lookup
 
 GRACE_SECONDS = 0.3  # for the other paths, once enough have the quote
 EDITED = re.compile(rf"{ELLIPSIS.pattern}|\w*\[[^\]]{{1,40}}\]\w*")

@@ -1,20 +1,38 @@
 """Do the fans of one thing like another more than they like famous things at random?"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from statistics import median
+
+from msgspec.structs import replace
 
 from hearsay.model.claims import Claim, Fields
 from hearsay.model.errors import SourceError
 from hearsay.model.findings import AudienceScore, Decided, Finding, Proof, Undecided, noted
 from hearsay.model.taste import Comparison, Entity, Margins, category_in, name_key, year_in
 from hearsay.model.text import listed
-from hearsay.net.concurrency import each_of, together
-from hearsay.net.lookup import Lookup
+from hearsay.net.concurrency import attempt, each_of, together
 from hearsay.sources.audiences import Audiences, audiences_for, taste_rules
+from hearsay.store.lookup import Lookup
 
 FEWEST_CONTROLS = 3
 MEANING = '"No better than random" means that the data does not link the two. It does not mean that the agent lied.'
+
+
+async def prepared(claims: list[Claim], asked_for: Collection[Claim], lookup: Lookup) -> list[Claim]:
+    """With no data, picks that a text merely holds are left out. The picks for one audience are scored together."""
+    if not lookup.settings.has_audience_source:
+        claims = [claim for claim in claims if claim.type != "audience_affinity" or claim in asked_for]
+    picks = [claim.fields for claim in claims if claim.type == "audience_affinity"]
+    if picks and lookup.settings.audience_data:
+        # The first question indexes the table, which may take longer than the look-ups' deadline allows.
+        await attempt(audiences_for(lookup).find(picks[0].subject or "", None))
+
+    def accompanied(claim: Claim) -> Claim:
+        companions = tuple(pick for pick in picks if pick.subject == claim.fields.subject)
+        return replace(claim, reading=replace(claim.reading, companions=companions))
+
+    return [accompanied(claim) if claim.type == "audience_affinity" else claim for claim in claims]
 
 
 async def check(claim: Claim, lookup: Lookup) -> Finding:

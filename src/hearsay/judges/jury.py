@@ -5,14 +5,14 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
+from hearsay.llm.chat import complete_checked, fenced
 from hearsay.model.errors import SourceError
 from hearsay.model.findings import Decided, Finding, Passage, Proof, Undecided, Vote
 from hearsay.model.text import shorten
-from hearsay.net.chat import complete_checked, fenced
 from hearsay.net.concurrency import together
-from hearsay.net.lookup import Lookup
 from hearsay.pages.anchoring import is_anchored
 from hearsay.pages.quotes import ELLIPSIS, Searchable, fault_in
+from hearsay.store.lookup import Lookup
 
 VERDICTS = ("supported", "contradicted", "unverifiable")
 FAILED = "the model failed"

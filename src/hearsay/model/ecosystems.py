@@ -14,7 +14,7 @@ def _pep503(name: str) -> str:
 
 
 class Ecosystem(NamedTuple):
-    name: str  # also the module under sources/registries, and the system's name at deps.dev
+    name: str  # also the module under sources/packages/registries, and the system's name at deps.dev
     label: str
     osv: str | None
     purl: str

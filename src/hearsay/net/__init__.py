@@ -1,1 +1,1 @@
-"""HTTP, the address guard, the store and budgets."""
+"""The HTTP client, the address guard, budgets and concurrency."""

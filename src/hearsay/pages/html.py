@@ -68,7 +68,7 @@ def from_html(html: str, url: str) -> Document:
         " ".join(style.text()[:50_000] for style in tree.css("style")),
     )
     rules = re.findall(r"(?:^|(?<=\}))\s*\.([\w-]+)\s*\{([^{}]*)\}", styles)
-    reader = _Reader({name for name, body in rules if HIDES.search(body)})
+    reader = _PageBuilder({name for name, body in rules if HIDES.search(body)})
     if tree.body:
         reader.read(tree.body)
     return Document(
@@ -84,7 +84,7 @@ class _Heading(NamedTuple):
     names: tuple[str, ...] = ()
 
 
-class _Reader:
+class _PageBuilder:
     def __init__(self, hidden_classes: set[str]) -> None:
         self.hidden_classes = hidden_classes
         self.sections = [Section()]

@@ -6,10 +6,10 @@ import msgspec
 
 from hearsay.model.errors import SourceError
 from hearsay.net.concurrency import together
-from hearsay.net.lookup import Lookup
 from hearsay.net.request import Request, Response, Service, origin_of
 from hearsay.sources import github
-from hearsay.sources.indexes import npm_indexes, python_indexes
+from hearsay.sources.packages.indexes import npm_indexes, python_indexes
+from hearsay.store.lookup import Lookup
 
 
 async def ask_each_source(lookup: Lookup) -> list[tuple[str, str, str]]:

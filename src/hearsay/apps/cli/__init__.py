@@ -4,7 +4,6 @@ import gc
 import io
 import os
 import sys
-from importlib import import_module
 from typing import NoReturn
 
 import click
@@ -14,24 +13,7 @@ from hearsay.model.errors import HearsayError
 
 UNVERIFIED, CONTRADICTED, INCOMPLETE, BAD_USAGE, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 64, 130, 141
 
-COMMANDS = {
-    "check": "check",
-    "claim": "check",
-    "demo": "check",
-    "batch": "batch",
-    "cite": "cite",
-    "taste": "taste",
-    "taste-eval": "taste_eval",
-    "fix": "fix",
-    "mcp": "serve",
-    "web": "serve",
-    "hook": "hook",
-    "init": "init",
-    "osv": "osv",
-    "doctor": "doctor",
-    "cache": "upkeep",
-    "schema": "upkeep",
-}
+COMMANDS = "check claim demo batch cite taste taste-eval fix mcp web hook init osv doctor cache schema".split()
 
 
 class _Commands(click.Group):
@@ -39,10 +21,72 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = getattr(import_module(f"{__name__}.{COMMANDS[cmd_name]}"), cmd_name.replace("-", "_"))
-        return command
+        match cmd_name:
+            case "check":
+                from hearsay.apps.cli.check import check
+
+                return check
+            case "claim":
+                from hearsay.apps.cli.check import claim
+
+                return claim
+            case "demo":
+                from hearsay.apps.cli.check import demo
+
+                return demo
+            case "batch":
+                from hearsay.apps.cli.batch import batch
+
+                return batch
+            case "cite":
+                from hearsay.apps.cli.cite import cite
+
+                return cite
+            case "taste":
+                from hearsay.apps.cli.taste import taste
+
+                return taste
+            case "taste-eval":
+                from hearsay.apps.cli.taste_eval import taste_eval
+
+                return taste_eval
+            case "fix":
+                from hearsay.apps.cli.fix import fix
+
+                return fix
+            case "mcp":
+                from hearsay.apps.cli.serve import mcp
+
+                return mcp
+            case "web":
+                from hearsay.apps.cli.serve import web
+
+                return web
+            case "hook":
+                from hearsay.apps.cli.hook import hook
+
+                return hook
+            case "init":
+                from hearsay.apps.cli.init import init
+
+                return init
+            case "osv":
+                from hearsay.apps.cli.osv import osv
+
+                return osv
+            case "doctor":
+                from hearsay.apps.cli.doctor import doctor
+
+                return doctor
+            case "cache":
+                from hearsay.apps.cli.upkeep import cache
+
+                return cache
+            case "schema":
+                from hearsay.apps.cli.upkeep import schema
+
+                return schema
+        return None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

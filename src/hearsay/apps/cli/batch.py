@@ -10,9 +10,9 @@ from typing import Any, BinaryIO
 import click
 import msgspec
 
-from hearsay.api.checking import acheck
 from hearsay.apps.cli.options import Options, failing, opened, running, status_of
 from hearsay.context import Context
+from hearsay.library.checking import acheck
 from hearsay.model.errors import InputError
 from hearsay.model.report import Report
 from hearsay.model.text import MAX_TEXT_BYTES, wide_or_marked

@@ -5,9 +5,9 @@ from typing import Any, cast
 
 import click
 
-from hearsay.api import checking
 from hearsay.apps.cli.inputs import git_root, read_diff, read_text
 from hearsay.apps.cli.options import emit, opened, progress_for, reporting, running
+from hearsay.library import checking
 from hearsay.model.errors import InputError
 from hearsay.model.report import Report
 
@@ -60,7 +60,7 @@ def claim(sentence: str, **options: Any) -> int:
 @reporting
 def demo(**options: Any) -> int:
     """Check a bundled pull request, from recorded facts."""
-    from hearsay.api.examples import EXAMPLES
+    from hearsay.library.examples import EXAMPLES
     from hearsay.net.concurrency import wait_for
 
     return emit(cast(Report, wait_for(EXAMPLES["pull-request"].replay())), options)

@@ -7,10 +7,10 @@ from urllib.parse import urlencode
 import click
 import msgspec
 
-from hearsay.api.citing import check_claim
 from hearsay.apps.cli import UNVERIFIED
 from hearsay.apps.cli.options import env_file
 from hearsay.context import Context
+from hearsay.library.citing import check_claim
 from hearsay.model.citations import Citation
 from hearsay.model.errors import InputError
 from hearsay.net.concurrency import wait_for
@@ -41,7 +41,7 @@ def cite(server: str | None, as_json: bool, env_files: tuple[Path, ...], **asked
 
 
 def _from_server(server: str, asked: dict[str, Any], context: Context) -> Citation:
-    from hearsay.sources.copies import has_secret
+    from hearsay.sources.docs.copies import has_secret
 
     if asked["paths"] == "origin" or has_secret(asked["source"]):
         raise InputError("--server is a third party, and this URL is to be kept from third parties")

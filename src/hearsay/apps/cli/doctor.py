@@ -7,9 +7,9 @@ import click
 
 from hearsay import __version__
 from hearsay.apps.cli.options import env_file
+from hearsay.config.environment import cache_folder
 from hearsay.context import Context
 from hearsay.net.concurrency import wait_for
-from hearsay.net.environment import cache_folder
 from hearsay.sources.health import ask_each_source
 
 EXTRAS = {"mcp": "mcp", "pdf": "pypdfium2", "taste": "duckdb", "web": "fastapi"}

@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from hearsay.api import fixing
 from hearsay.apps.cli import CONTRADICTED
 from hearsay.apps.cli.inputs import git_root, read_text, write
 from hearsay.apps.cli.options import FILE, Options, failing, opened, running, status_of
+from hearsay.library import fixing
 from hearsay.model.fixes import Fix
 from hearsay.render.fix import fix_markdown
 

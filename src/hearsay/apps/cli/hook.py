@@ -24,7 +24,7 @@ def hook() -> None:
 @env_file
 def claude_code(env_files: tuple[Path, ...]) -> None:
     """Read a Stop or PreToolUse event on stdin. It never blocks on a failure of its own."""
-    from hearsay.apps.claude_code import answer_to, text_in
+    from hearsay.apps.agents.claude_code import answer_to, text_in
 
     try:
         payload = json.loads(read_text("-"))
@@ -42,7 +42,7 @@ def claude_code(env_files: tuple[Path, ...]) -> None:
 @env_file
 def commit_msg(file: str, env_files: tuple[Path, ...]) -> int:
     """Check a commit message, without git's comments. Exits with 2 on a contradiction."""
-    from hearsay.api.checking import check
+    from hearsay.library.checking import check
     from hearsay.render.feedback import to_feedback
 
     message = re.sub(r"(?m)^#.*", "", re.split(r"(?m)^# -+ >8 -+", read_text(file))[0])

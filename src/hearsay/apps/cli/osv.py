@@ -13,8 +13,8 @@ from hearsay.model.ecosystems import DEFAULT_ECOSYSTEMS, ecosystem_named
 from hearsay.model.errors import InputError, SettingsError
 from hearsay.model.text import counted, listed
 from hearsay.net.concurrency import wait_for
-from hearsay.sources.osv_copy import Copy
-from hearsay.sources.osv_exports import download, records_in
+from hearsay.sources.vulnerabilities.osv_copy import Copy
+from hearsay.sources.vulnerabilities.osv_exports import download, records_in
 
 
 @click.group()

@@ -27,7 +27,7 @@ def mcp(http: bool, host: str, port: int, repo: Path | None, env_files: tuple[Pa
         raise MissingExtraError("hearsay mcp", "mcp")
     from mcp.server.stdio import stdio_server
 
-    from hearsay.apps.mcp_server import server_for
+    from hearsay.apps.mcp import server_for
 
     server = server_for(Context.create(env_files=env_files, repo=repo))
 

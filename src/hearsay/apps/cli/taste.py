@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from hearsay.api.fixing import command_writer
-from hearsay.api.taste import check_taste, fix_taste
 from hearsay.apps.cli.fix import agent_cmd, emit_fix, out, rounds
 from hearsay.apps.cli.inputs import read_text
 from hearsay.apps.cli.options import emit, opened, reporting, running
+from hearsay.library.fixing import command_writer
+from hearsay.library.taste import check_taste, fix_taste
 from hearsay.net.concurrency import wait_for
 
 

@@ -10,12 +10,12 @@ from typing import Any
 import click
 import msgspec
 
-from hearsay.api.fixing import command_writer
-from hearsay.api.taste import fix_taste
 from hearsay.apps.cli.fix import rounds
 from hearsay.apps.cli.inputs import read_text, write
 from hearsay.apps.cli.options import opened, running
 from hearsay.context import Context
+from hearsay.library.fixing import command_writer
+from hearsay.library.taste import fix_taste
 from hearsay.model.errors import InputError, SettingsError, SourceError
 from hearsay.model.fixes import Fix
 from hearsay.model.report import CheckedClaim

@@ -5,11 +5,11 @@ from pathlib import Path
 import click
 
 from hearsay.apps.cli.options import env_file
+from hearsay.config.environment import cache_folder, load_settings
 from hearsay.model.errors import SettingsError
 from hearsay.model.report import Report, pretty_json, schema_of
 from hearsay.model.text import counted
-from hearsay.net.environment import cache_folder, load_settings
-from hearsay.net.store import FORMAT_VERSION, SqliteStore
+from hearsay.store.facts import FORMAT_VERSION, SqliteStore
 
 
 @click.command()

@@ -14,17 +14,17 @@ from starlette.requests import ClientDisconnect
 from starlette.routing import Route
 
 from hearsay import __version__
-from hearsay.api.examples import EXAMPLES
-from hearsay.apps.mcp_server import server_for
+from hearsay.apps.mcp import server_for
 from hearsay.apps.web import pages
 from hearsay.apps.web.envelope import Envelope, error_response
 from hearsay.apps.web.limits import Limits, RefusedError
 from hearsay.apps.web.runs import Run, Runs
+from hearsay.config.environment import cache_folder
 from hearsay.context import Context
+from hearsay.library.examples import EXAMPLES
 from hearsay.model.citations import Citation
 from hearsay.model.report import Report
-from hearsay.net.counters import SqliteCounters
-from hearsay.net.environment import cache_folder
+from hearsay.store.counters import SqliteCounters
 
 SECONDS_FOR_A_BODY = 15
 
@@ -34,7 +34,7 @@ def app_for(context: Context, host: str) -> FastAPI:
     context = context.with_settings(github_token=None)
     settings = context.settings
     if settings.redis_url:
-        from hearsay.net.redis_backend import Redis
+        from hearsay.store.redis_backend import Redis
 
         redis = Redis(settings.redis_url)
         limits = Limits(context.with_store(redis), redis)

@@ -15,7 +15,7 @@ from starlette.requests import Request
 from hearsay.context import Context
 from hearsay.model.errors import HearsayError, SourceError
 from hearsay.model.text import counted
-from hearsay.net.counters import Counters, SqliteCounters
+from hearsay.store.counters import Counters, SqliteCounters
 
 DAY = 86400
 

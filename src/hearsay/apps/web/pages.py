@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import jinja2
 from starlette.responses import HTMLResponse, Response
 
-from hearsay.api.examples import EXAMPLES
 from hearsay.apps.web.limits import RefusedError
 from hearsay.apps.web.runs import Run
+from hearsay.library.examples import EXAMPLES
 from hearsay.model.findings import Passage
 from hearsay.model.report import CheckedClaim, Report
 from hearsay.model.settings import Settings

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from starlette.requests import Request
 
-from hearsay.api import checking
-from hearsay.api.citing import acheck_claim
-from hearsay.api.examples import EXAMPLES, Example
-from hearsay.api.taste import acheck_taste, fix_taste
 from hearsay.apps.web.limits import Limits, RefusedError
+from hearsay.library import checking
+from hearsay.library.citing import acheck_claim
+from hearsay.library.examples import EXAMPLES, Example
+from hearsay.library.taste import acheck_taste, fix_taste
 from hearsay.model.citations import Citation
 from hearsay.model.errors import HearsayError
 from hearsay.model.fixes import Fix

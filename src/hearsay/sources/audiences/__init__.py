@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from hearsay.config.data_files import load_table
 from hearsay.model.errors import SourceError
 from hearsay.model.settings import Settings
 from hearsay.model.taste import Comparison, Entity, TasteRules
-from hearsay.net.data_files import load_table
-from hearsay.net.lookup import Lookup
+from hearsay.store.lookup import Lookup
 
 
 class Audiences(Protocol):

@@ -10,8 +10,8 @@ import msgspec
 from hearsay.model.errors import SourceError
 from hearsay.model.taste import CATEGORIES, TOP, YEAR, Comparison, Entity, Score, TasteRules
 from hearsay.net.concurrency import together
-from hearsay.net.lookup import DAYS, Lookup
 from hearsay.net.request import Request, Response, Service
+from hearsay.store.lookup import DAYS, Lookup
 
 T = TypeVar("T")
 

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import quote
 
+from hearsay.config.environment import cache_folder
 from hearsay.model.errors import InputError
 from hearsay.model.taste import TOP, Comparison, Entity, Score, TasteRules, name_key
 from hearsay.net.concurrency import in_thread
-from hearsay.net.environment import cache_folder
-from hearsay.net.lookup import FOREVER, Lookup
 from hearsay.net.request import Service
 from hearsay.sources.audiences import table_index
+from hearsay.store.lookup import FOREVER, Lookup
 
 T = TypeVar("T")
 

@@ -7,11 +7,11 @@ from msgspec import Struct
 from hearsay.model.errors import SourceError
 from hearsay.model.findings import Passage
 from hearsay.net.concurrency import attempt, each_of
-from hearsay.net.lookup import DAYS, Lookup
 from hearsay.pages.document import Document
 from hearsay.pages.entries import Stated
 from hearsay.sources.docs.pages import DOCS, page
 from hearsay.sources.docs.sites import Site
+from hearsay.store.lookup import DAYS, Lookup
 
 
 class Question(Struct, frozen=True):

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from hearsay.net.lookup import DAYS, Lookup
 from hearsay.net.request import MB, Request, Response, Service
 from hearsay.pages.document import Document
 from hearsay.pages.html import decoded, from_html, from_markdown
+from hearsay.store.lookup import DAYS, Lookup
 
 T = TypeVar("T")
 

@@ -3,15 +3,15 @@
 import re
 from urllib.parse import urljoin
 
-from hearsay.model import api
+from hearsay.model import symbols
 from hearsay.net.concurrency import together
-from hearsay.net.lookup import DAYS, Lookup
 from hearsay.net.request import Response, origin_of
 from hearsay.pages import site_index
 from hearsay.pages.anchoring import names
 from hearsay.pages.site_index import SiteIndex
 from hearsay.sources.docs.pages import DOCS, fetch, text_of
 from hearsay.sources.docs.sites import Site
+from hearsay.store.lookup import DAYS, Lookup
 
 PAGES = 4
 SITEMAPS = 4
@@ -63,9 +63,9 @@ async def pages_for(lookup: Lookup, site: Site, symbol: str | None, words: list[
 
 def _by_convention(site: Site, symbol: str) -> list[str]:
     steps = [step for step in symbol.removeprefix("node:").replace("()", "").split(".") if step != "prototype"]
-    if site.name == api.NODE and steps[0] in api.NODE_MODULES:
-        return [f"{site.url}{api.NODE_MODULES[steps[0]].partition('/')[0]}.html"]
-    if site.name == "MDN" and steps[0] in api.JAVASCRIPT_GLOBALS:
+    if site.name == symbols.NODE and steps[0] in symbols.NODE_MODULES:
+        return [f"{site.url}{symbols.NODE_MODULES[steps[0]].partition('/')[0]}.html"]
+    if site.name == "MDN" and steps[0] in symbols.JAVASCRIPT_GLOBALS:
         return [f"{site.url}Web/JavaScript/Reference/Global_Objects/{'/'.join(steps)}"]
     return []
 

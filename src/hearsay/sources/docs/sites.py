@@ -6,10 +6,10 @@ from urllib.parse import urlsplit
 
 from msgspec import Struct
 
+from hearsay.config.data_files import load_table
 from hearsay.model.packages import Package
 from hearsay.model.settings import Settings
 from hearsay.model.versions import dotted, numbers
-from hearsay.net.data_files import load_table
 
 CODE_HOSTS = {
     "github.com": "https://raw.githubusercontent.com/{}/HEAD/",

@@ -9,14 +9,14 @@ from urllib.parse import urldefrag, urlsplit
 
 import msgspec
 
+from hearsay.config.environment import cache_folder
 from hearsay.model.errors import SourceError
-from hearsay.net.environment import cache_folder
-from hearsay.net.lookup import DAYS, Lookup
 from hearsay.net.request import Request, Response, Service
 from hearsay.pages.document import Document
 from hearsay.pages.html import from_markdown
 from hearsay.pages.site_index import TRANSLATION
 from hearsay.sources.docs.sites import Site
+from hearsay.store.lookup import DAYS, Lookup
 
 EXTRACTED = 3
 LEDGER = "tavily-ledger.jsonl"

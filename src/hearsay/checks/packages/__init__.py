@@ -1,0 +1,1 @@
+"""Claims about packages and their releases."""

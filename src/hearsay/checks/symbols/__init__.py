@@ -1,0 +1,1 @@
+"""Claims in prose about a symbol or its parameters."""

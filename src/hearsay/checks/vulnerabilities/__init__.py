@@ -1,0 +1,1 @@
+"""Claims about advisories and the releases that they affect."""

@@ -1,0 +1,153 @@
+"""Whether a call takes a keyword, following **kwargs to where they end."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hearsay.code.python.facts import Definition, Forward, Parameter
+from hearsay.code.python.resolve import Found, Names, Place, last_name
+from hearsay.code.quote import Quote
+
+MAX_HOPS = 8
+RECORDS = ("dataclass", "define", "frozen", "mutable", "attrs", "s")  # the last is attr.s
+
+
+class Takes(NamedTuple):
+    accepted: bool | None
+    place: Place | None = None  # the function that decides
+    quote: Quote | None = None
+    default: str | None = None
+    why: str = ""
+    parameters: tuple[Parameter, ...] = ()
+
+
+def takes(names: Names, found: Found, keyword: str, via: Forward | None = None, hops: int = 0) -> Takes:
+    places = [
+        p
+        for p in found.places
+        if not (p.url and p.definition and "overload" in map(last_name, p.definition.decorators))
+    ]
+    answers = [_takes(names, place, keyword, via, hops) for place in places or found.places]
+    if accepted := [answer for answer in answers if answer.accepted]:
+        defaults = {answer.default for answer in accepted} - {None, "..."}
+        chosen = next((answer for answer in accepted if answer.default in defaults), accepted[0])
+        return chosen if len(defaults) <= 1 and not found.unsure else chosen._replace(default=None)
+    if found.unsure or not answers:
+        return Takes(None, why=found.unsure or "what it calls could not be followed")
+    return next((answer for answer in answers if answer.accepted is None), answers[-1])
+
+
+def _takes(names: Names, place: Place, keyword: str, via: Forward | None, hops: int) -> Takes:
+    definition = place.definition
+    if definition is None or definition.kind not in ("function", "class") or hops > MAX_HOPS:
+        return Takes(None, why="what is called is made at run time")
+    if definition.kind == "function":
+        answer = _function(names, place, definition, keyword, via, hops)
+    elif place.is_instance:
+        answer = takes(names, names.in_class(place, "__call__"), keyword, via, hops + 1)
+    else:
+        answer = _constructor(names, place, keyword, via, hops)
+    if definition.kind == "function" and answer.accepted is False and (decorator := names.changing_decorator(place)):
+        return Takes(None, why=f"the decorator {decorator} may change its signature")
+    return answer
+
+
+def _function(names: Names, place: Place, function: Definition, keyword: str, via: Forward | None, hops: int) -> Takes:
+    is_bound = place.owner is not None and "staticmethod" not in function.decorators
+    own = function.parameters[is_bound and function.parameters[:1] != () and function.parameters[0].kind != "*" :]
+    for index, parameter in enumerate(own):
+        if parameter.name != keyword:
+            continue
+        if via and (keyword in via.keywords or (parameter.kind != "keyword" and index < via.positional)):
+            return Takes(None, why=f"the caller sets {keyword} itself")
+        if parameter.kind in ("either", "keyword"):
+            return Takes(True, place, parameter.quote, parameter.default, parameters=own)
+        return Takes(None, why=f"it has {keyword}, but not as a keyword")
+    if own and not via and all(parameter.kind == "positional" for parameter in own):
+        return Takes(None, why="it takes only positional arguments, which go by any name")
+    if not any(parameter.kind == "**" for parameter in own):
+        return Takes(False, place, parameters=own)
+    if keyword in function.takes and keyword not in function.warns_of:
+        return Takes(True, place, function.takes[keyword], parameters=own)
+    answers = [takes(names, _callee(names, place, each.callee), keyword, each, hops + 1) for each in function.forwards]
+    is_touched = keyword in function.touches or keyword in function.takes
+    if answers and all(answer.accepted for answer in answers):
+        return answers[0]._replace(default=None) if is_touched or function.is_open or answers[1:] else answers[0]
+    if not function.is_open and not is_touched and all(answer.accepted is False for answer in answers):
+        return answers[0]
+    return Takes(
+        None,
+        why=next(
+            (a.why for a in answers if a.why and not function.is_open),
+            "it takes **kwargs, and what becomes of them cannot be followed",
+        ),
+    )
+
+
+def _callee(names: Names, place: Place, callee: str) -> Found:
+    first, *rest = re.findall(r"\(\)|[^.()]+", callee) or ["?"]
+    receiver = place.receiver
+    if receiver and first == "super" and len(rest) == 2:
+        found = names.in_class(receiver, rest[1], after=place.owner)
+        if found.places or found.unsure:
+            return found
+        return Found(unsure="its **kwargs go on to whichever class it is mixed with")
+    if receiver and first in ("self", "cls"):
+        return names.follow(Found((receiver._replace(is_instance=first == "self"),)), rest)
+    return names.evaluate(callee, place)
+
+
+def _constructor(names: Names, place: Place, keyword: str, via: Forward | None, hops: int) -> Takes:
+    lineage = list(names.lineage(place))
+    readable = [each for each in lineage if each]
+    answer = _declared_constructor(names, place, lineage, keyword, via, hops)
+    if answer.accepted is False:
+        if why := next(filter(None, (names.why_open(each, "__init__") for each in readable)), None):
+            return Takes(None, why=why)
+        if any(each.url and each.definition and "__init_subclass__" in each.definition.members for each in readable):
+            return Takes(None, why="a base class may change its constructor")
+    return answer
+
+
+def _declared_constructor(
+    names: Names, place: Place, lineage: Sequence[Place | None], keyword: str, via: Forward | None, hops: int
+) -> Takes:
+    for each in lineage:
+        definition = each and each.definition
+        if not each or not definition or "__init__" in definition.members:
+            break
+        is_plain_record = {"NamedTuple", "TypedDict"} & set(map(last_name, definition.bases))
+        if is_plain_record or set(RECORDS) & set(map(last_name, definition.decorators)):
+            return _fields(each, lineage, keyword, is_closed="TypedDict" not in map(last_name, definition.bases))
+    initialiser, maker = names.in_class(place, "__init__"), names.in_class(place, "__new__")
+    if not initialiser.places and not maker.places:
+        return Takes(None, why=initialiser.unsure) if initialiser.unsure else Takes(False, place)
+    if not initialiser.places:
+        return takes(names, maker._replace(unsure=maker.unsure or initialiser.unsure), keyword, via, hops + 1)
+    answer = takes(names, initialiser, keyword, via, hops + 1)
+    if answer.accepted is False and any(each.url for each in maker.places):
+        made = takes(names, maker, keyword, via, hops + 1)
+        return made if made.accepted is not False else answer
+    return answer
+
+
+def _fields(record: Place, lineage: Sequence[Place | None], keyword: str, *, is_closed: bool) -> Takes:
+    fields = [
+        (name, each, definitions[0])
+        for each in lineage
+        if each and each.definition and each.url == record.url
+        for name, definitions in each.definition.members.items()
+        if definitions[0].annotation and last_name(definitions[0].annotation) not in ("ClassVar", "KW_ONLY")
+    ]
+    for name, owner, field in fields:
+        if name == keyword:
+            if "init=False" in field.quote.text:
+                return Takes(None, why=f"the field {name} is left out of the constructor")
+            return Takes(True, owner, field.quote, field.target if "(" not in (field.target or "") else None)
+    if not is_closed or (
+        None in lineage and "NamedTuple" not in map(last_name, record.definition.bases if record.definition else ())
+    ):
+        return Takes(None, why="it may have more fields than can be seen")
+    if any("alias" in field.quote.text or name == f"_{keyword}" for name, _, field in fields):
+        return Takes(None, why="its fields may go by other names")
+    return Takes(False, record, parameters=tuple(Parameter(name, "either") for name, _, _ in fields))

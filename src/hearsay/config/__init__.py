@@ -1,0 +1,1 @@
+"""Reads the user's settings and the tables that extend them."""

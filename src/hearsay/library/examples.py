@@ -1,0 +1,78 @@
+"""The bundled examples. Each is an input and an evidence file, replayed through the normal pipeline."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from hearsay.context import Context
+from hearsay.library.checking import acheck
+from hearsay.model.citations import Citation
+from hearsay.model.report import Report
+
+FOLDER = Path(__file__).parent.parent / "data" / "examples"
+AUDIENCE = FOLDER / "invented_listeners.csv"
+
+
+class Example(NamedTuple):
+    id: str
+    title: str
+    kind: Literal["text", "quotation", "taste"]
+    origin: str  # how its facts were recorded
+    more: dict[str, str] = {}  # noqa: RUF012
+
+    @property
+    def text(self) -> str:
+        return "" if self.kind == "quotation" else (FOLDER / f"{self.id}.md").read_text(encoding="utf-8")
+
+    @property
+    def given(self) -> dict[str, str]:
+        return self.more | ({"answer" if self.kind == "taste" else "text": self.text} if self.text else {})
+
+    async def run(self, context: Context) -> Report | Citation:
+        from hearsay.library.citing import acheck_claim
+        from hearsay.library.taste import acheck_taste
+
+        if self.kind == "quotation":
+            return await acheck_claim(
+                self.more["claim"], self.more["source"], self.more["quote"], "supports", context=context
+            )
+        if self.kind == "taste":
+            return await acheck_taste(self.more["question"], self.text, context=context)
+        return await acheck(self.text, context=context)
+
+    async def replay(self, evidence: bytes | None = None) -> Report | Citation:
+        recorded = evidence or (FOLDER / f"{self.id}.json").read_bytes()
+        result = await self.run(Context.create(env={}).replaying(recorded, self.id))
+        return replace(result, notes=(f"This is a bundled example. {self.origin}", *result.notes))
+
+
+STAND_IN = (
+    "Its facts were recorded from an offline stand-in that serves real registry, advisory and documentation data."
+)
+EXAMPLES = {
+    example.id: example
+    for example in [
+        Example("pull-request", "An agent's pull request", "text", STAND_IN),
+        Example("chat-answer", "A chat answer", "text", STAND_IN),
+        Example(
+            "quotation",
+            "A quotation",
+            "quotation",
+            "It was recorded from an offline copy of Python's documentation, with stand-ins for the reader and "
+            "the archive.",
+            {
+                "claim": "Python's tomllib can write TOML files.",
+                "source": "https://docs.python.org/3/library/tomllib.html",
+                "quote": "This module does also support writing TOML.",
+            },
+        ),
+        Example(
+            "taste",
+            "Picks for a festival",
+            "taste",
+            "It was recorded from a small invented table: its people and artists are not real.",
+            {"question": "Which artists should we book for fans of The Lantern Choir?"},
+        ),
+    ]
+}

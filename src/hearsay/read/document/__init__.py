@@ -1,0 +1,1 @@
+"""A text to its blocks, sentences and rows."""

@@ -1,0 +1,1 @@
+"""What a sentence names: packages, symbols, dates and advisories."""

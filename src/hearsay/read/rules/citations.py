@@ -1,0 +1,116 @@
+"""Quotations that are attributed to a link, a footnote, an arXiv id or a DOI."""
+
+import re
+from collections.abc import Iterator
+
+from hearsay.model.claims import Claim
+from hearsay.model.patterns import pattern
+from hearsay.read.document.sentences import plain
+from hearsay.read.scene import Scene
+from hearsay.read.stance import is_shown
+
+URL = r"https?://(?:[^\s()<>\[\]\"]|\([^\s()]{0,80}\)){1,900}"
+SOURCE = pattern(
+    rf"\[(?P<label>[^\[\]]{{0,300}})\]\((?P<link>{URL})[^()]{{0,200}}\)|"
+    rf"\[[^\[\]]{{1,200}}\]\[(?P<reference>[\w -]{{1,40}})\]|\[(?P<footnote>\^?\w{{1,20}})\](?!:)"
+    rf"|(?P<bare>{URL}|(?i:arxiv): ?[\w./-]+\d|(?i:doi): ?10\.\d{{4,9}}/[^\s)]+)"
+)
+QUOTATION = pattern(r'(?<![\w=(])"(?=\S)([^"]{15,1100})"')
+SAYS = pattern(
+    r"(?i)\b(?:sa(?:ys?|id)|stat(?:es?|ed|ing)|wr(?:ites?|ote)|not(?:es?|ed)|report(?:s|ed)?|warn(?:s|ed)?|"
+    r"conclude[sd]?|explain(?:s|ed)?|"
+    r"reads?|puts? it|finds?|found|argue[sd]?|recommends?|advises?|confirms?|told|observe[sd]?|according to|per|"
+    r"quot\w+|in the words of)\b"
+)
+NOT_A_QUOTATION = pattern(
+    r"(?i)(?:so-called|called|titled|entitled|named|section|chapter|heading|headed|see|under|in|on|search for|"
+    r"basically|essentially|"
+    r"effectively|roughly|in effect|more or less|message|error|label\w*|not(?: \w+)?|n't \w+|never \w+)[,:]? $"
+)
+ATTRIBUTION = pattern(r"\s*(?:[-–—]{1,2}|\(|(?i:\W{0,2}(?:source|from|via)\b)|\[)")
+
+
+def claims(scene: Scene) -> Iterator[Claim]:
+    raw = " ".join(scene.raw.split())
+    sources = list(_sources(scene, raw))
+    if scene.block.quoted and scene.block.kind == "paragraph" and not sources:
+        yield from _block_quote(scene, raw)
+        return
+    for found in QUOTATION.finditer(re.sub(r"`[^`]*`", lambda code: code[0].replace('"', "'"), raw)):
+        quote, before = plain(found[1]).replace("`", "").rstrip(","), raw[: found.start()]
+        own = [(url, at) for url, at in sources if at.end() <= found.start() or at.start() >= found.end()]
+        in_label = any(at.start() < found.start() < at.end() for _, at in sources)
+        if (
+            not own
+            or in_label
+            or _is_title(quote)
+            or NOT_A_QUOTATION.search(plain(before) + " ")
+            or not scene.text.count('"') > 1
+        ):
+            continue
+        url, at = min(own, key=lambda each: min(abs(each[1].end() - found.start()), abs(each[1].start() - found.end())))
+        around = plain(before + raw[found.end() :])
+        between = raw[at.end() : found.start()] if at.end() <= found.start() else raw[found.end() : at.start()]
+        is_beside = bool(
+            re.fullmatch(
+                r"[\s.,:(*_–—-]*(?:(?i:source|from|via|in|according to|per|says|writes):? (?:the )?)?", between
+            )
+        )
+        is_speaker = (
+            at.end() <= found.start()
+            and len(between.split()) <= 8
+            and SAYS.search(raw[max(0, at.start() - 20) : found.start()])
+        )
+        if SAYS.search(around) or (is_beside and len(quote.split()) > 6):
+            is_sure = (is_beside or is_speaker) and len({url for url, _ in own}) == 1
+            yield _claim(scene, url, quote, "" if is_sure else "The link may not be what the words are quoted from.")
+
+
+def _is_title(text: str) -> bool:
+    long_words = [word for word in text.split() if len(word) > 3]
+    return len(text.split()) < 4 or sum(word[0].isupper() for word in long_words) > 0.7 * len(long_words)
+
+
+def _sources(scene: Scene, text: str) -> Iterator[tuple[str, re.Match[str]]]:
+    for found in SOURCE.finditer(text):
+        url = (
+            found["link"]
+            or (found["bare"] or "").rstrip(".,;:")
+            or _definitions(scene).get(found["reference"] or found["footnote"])
+        )
+        if url:
+            yield url, found
+
+
+def _definitions(scene: Scene) -> dict[str, str]:
+    memo = scene.story.memo
+    if "definitions" not in memo:
+        lines = re.findall(r"(?m)^ {0,3}\[(\^?[\w -]{1,40})\]:? (.{1,900})", scene.story.text)
+        found = {label: source for label, rest in lines if (source := SOURCE.search(rest))}
+        memo["definitions"] = {
+            label: each["link"] or (each["bare"] or "").rstrip(".,;") for label, each in found.items()
+        }
+    definitions: dict[str, str] = memo["definitions"]
+    return definitions
+
+
+def _block_quote(scene: Scene, raw: str) -> Iterator[Claim]:
+    block = scene.block
+    last_line = block.text[-900:].rpartition("\n")[2]
+    after = [
+        text for text in (last_line, block.following) if ATTRIBUTION.match(text) and len(plain(text).split()) <= 16
+    ]
+    lead_in = (
+        scene.parent.raw
+        if scene.parent and scene.parent.raw.endswith(":") and not is_shown(plain(scene.parent.raw))
+        else ""
+    )
+    is_introduced = SAYS.search(plain(lead_in)) or re.match(r"(?i)from\b", lead_in)
+    urls = [url for text in [*after, *[lead_in] * bool(is_introduced)] for url, _ in _sources(scene, text)]
+    quote = plain(raw).replace("`", "").strip('" ')
+    if urls and len(quote) >= 15 and not _is_title(quote):
+        yield _claim(scene, urls[0], quote, "" if len(set(urls)) == 1 else "The quotation has several links.")
+
+
+def _claim(scene: Scene, url: str, quote: str, doubt: str) -> Claim:
+    return scene.claim("citation", None, {"doubt": doubt}, source=url, value=quote)

@@ -1,0 +1,91 @@
+"""A pull request's comments and changes on GitHub. They are never cached."""
+
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+
+from hearsay.model.errors import SourceError
+from hearsay.sources import github
+from hearsay.store.lookup import Lookup
+
+T = TypeVar("T")
+
+PAGE = 100
+MAX_PAGES = 30
+WORKFLOW_LOGIN = "github-actions[bot]"
+
+
+class Comment(NamedTuple):
+    id: int
+    login: str
+    is_bot: bool
+    body: str
+    url: str
+
+
+def comment_from(given: dict[str, Any]) -> Comment:
+    user = given.get("user") or {}
+    return Comment(
+        int(given["id"]),
+        user.get("login", ""),
+        user.get("type") == "Bot",
+        given.get("body") or "",
+        given.get("html_url", ""),
+    )
+
+
+class Thread(NamedTuple):
+    lookup: Lookup
+    repository: str
+    number: int
+
+    async def comments(self) -> list[Comment]:
+        return await self._pages(f"issues/{self.number}/comments", comment_from)
+
+    async def diff(self) -> str:
+        def patch(file: dict[str, Any]) -> str:
+            name = re.sub(r"[\t\r\n]", " ", file["filename"])
+            return f"--- a/{name}\n+++ b/{name}\n{file['patch']}\n" if file.get("patch") else ""
+
+        return "".join(await self._pages(f"pulls/{self.number}/files", patch))
+
+    async def own_login(self) -> str:
+        """Only a person's token can read /user. An app's learns its name from GraphQL."""
+        for path, read, options in (
+            ("user", lambda user: user["login"], {}),
+            (
+                "graphql",
+                lambda answer: answer["data"]["viewer"]["login"],
+                {"method": "POST", "json": {"query": "{viewer{login}}"}},
+            ),
+        ):
+            try:
+                return str(await self._call(path, read, attempts=1, **options))
+            except SourceError:
+                continue
+        return WORKFLOW_LOGIN
+
+    async def post(self, body: str, replacing: Comment | None) -> Comment:
+        path = f"issues/comments/{replacing.id}" if replacing else f"issues/{self.number}/comments"
+        # A second POST after an answer that got lost would leave two comments.
+        options = {"method": "PATCH"} if replacing else {"method": "POST", "attempts": 1}
+        return await self._call(f"repos/{self.repository}/{path}", comment_from, json={"body": body}, **options)
+
+    async def _pages(self, path: str, read: Callable[[Any], T]) -> list[T]:
+        found: list[T] = []
+        for number in range(1, MAX_PAGES + 1):
+            page = await self._call(
+                f"repos/{self.repository}/{path}?per_page={PAGE}&page={number}", lambda each: list(map(read, each))
+            )
+            found += page
+            if len(page) < PAGE:
+                break
+        return found
+
+    async def _call(self, path: str, read: Callable[[Any], T], **options: Any) -> T:
+        request = github.request(self.lookup, path, accept=(200, 201), **options)
+        return await self.lookup.fetch(
+            github.service(self.lookup), request, lambda answer: read(msgspec.json.decode(answer.body))
+        )

@@ -1,0 +1,1 @@
+"""Registries and the other services that know packages."""

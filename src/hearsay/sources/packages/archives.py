@@ -1,0 +1,34 @@
+"""Downloads a release's archive and checks it against the registry's hash."""
+
+import hashlib
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from hearsay.code.archive import Members, Wanted, members
+from hearsay.model.packages import Archive
+from hearsay.net.concurrency import parse_in_thread
+from hearsay.net.request import Response
+from hearsay.sources.packages.indexes import Index
+from hearsay.store.lookup import Lookup
+
+T = TypeVar("T")
+Read = Callable[[Wanted], Members]
+
+MAX_DOWNLOAD_MB = 100
+
+
+async def download(lookup: Lookup, index: Index, archive: Archive, use: Callable[[Read], T]) -> T:
+    def verified(response: Response) -> bytes:
+        algorithm, _, expected = (archive.digest or "").partition(":")
+        if expected and hashlib.new(algorithm, response.body).hexdigest() != expected.lower():
+            raise ValueError("the hash differs from the registry's")
+        if not response.body.startswith((b"PK", b"\x1f\x8b")):
+            raise ValueError("not an archive")
+        return response.body
+
+    request = replace(index.request(archive.url, accept="*/*", megabytes=MAX_DOWNLOAD_MB), accept=(200,), patience=40)
+    data = await lookup.fetch(index.service, request, verified)
+    return await parse_in_thread(lambda: use(partial(members, data)))

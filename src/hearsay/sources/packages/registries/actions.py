@@ -1,0 +1,40 @@
+"""The repositories of GitHub Actions."""
+
+from urllib.parse import quote
+
+import msgspec
+
+from hearsay.model.packages import Package
+from hearsay.net.request import Response
+from hearsay.sources import github
+from hearsay.store.lookup import HOURS, Lookup
+
+
+def address(lookup: Lookup, name: str) -> str:
+    return f"{lookup.settings.github_url}/repos/{name}"
+
+
+async def package(lookup: Lookup, name: str) -> Package | None:
+    def parse(response: Response) -> Package | None:
+        if response.status == 404:
+            return None
+        return Package(
+            name=msgspec.json.decode(response.body)["full_name"], url=response.url, releases=(), complete=False
+        )
+
+    request = github.request(lookup, f"repos/{name}")
+    return await lookup.answer(
+        github.service(lookup), f"repository {name.lower()}", Package | None, request, parse, HOURS
+    )
+
+
+async def commit_of(lookup: Lookup, name: str, ref: str) -> str | None:
+    """The commit that a tag, branch or hash names."""
+
+    def parse(response: Response) -> str | None:
+        return str(msgspec.json.decode(response.body)["sha"]) if response.status == 200 else None
+
+    request = github.request(lookup, f"repos/{name}/commits/{quote(ref, safe='')}?per_page=1", accept=(200, 404, 422))
+    return await lookup.answer(
+        github.service(lookup), f"commit {name.lower()} {ref}", str | None, request, parse, HOURS
+    )

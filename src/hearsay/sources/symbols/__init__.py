@@ -1,0 +1,1 @@
+"""The published code of releases and runtimes."""

@@ -1,0 +1,1 @@
+"""OSV, online and as a local copy."""

@@ -1,0 +1,196 @@
+"""How sources get their facts: from a replay, memory or the store, else by asking once."""
+
+import asyncio
+import math
+import time
+from collections import OrderedDict, defaultdict
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import msgspec
+
+from hearsay.model.errors import SourceError
+from hearsay.model.report import Calls
+from hearsay.model.settings import Settings
+from hearsay.net.budgets import Budgets
+from hearsay.net.request import MB, Request, Response, Service
+from hearsay.store.evidence import Evidence
+from hearsay.store.facts import Store
+
+if TYPE_CHECKING:
+    from hearsay.net.http import Http
+
+T = TypeVar("T")
+
+MINUTES = 10 * 60
+HOURS = 6 * 3600
+DAYS = 7 * 86400
+FOREVER = math.inf
+MEMORY_BYTES = 16 * MB
+
+
+@dataclass
+class Known:
+    value: Any
+    stored: float
+    size: int
+
+
+class Shared:
+    """What all runs of one context share."""
+
+    def __init__(self, settings: Settings, store: Store | None) -> None:
+        self.store = store
+        self.replay: Evidence | None = None
+        self.recording: Evidence | None = None
+        self.started = time.time()
+        self.asking: dict[tuple[object, ...], asyncio.Task[Known]] = {}
+        self._clients: dict[asyncio.AbstractEventLoop, Http] = {}
+        self._memory: OrderedDict[tuple[str, str], Known] = OrderedDict()
+        self._memory_bytes = 0
+        self._made: dict[Callable[[Settings], Any], Any] = {}
+        self._settings = settings
+
+    def once(self, make: Callable[[Settings], T]) -> T:
+        """What a source derives from the settings, made on first use."""
+        if make not in self._made:
+            self._made[make] = make(self._settings)
+        return cast(T, self._made[make])
+
+    def http(self) -> "Http":
+        from hearsay.net.http import Http
+
+        loop = asyncio.get_running_loop()
+        if loop not in self._clients:
+            self._clients = {other: http for other, http in self._clients.items() if not other.is_closed()}
+            self._clients[loop] = Http(self._settings.allow_hosts)
+        return self._clients[loop]
+
+    def recall(self, key: tuple[str, str], kind: Any) -> Known | None:
+        if known := self._memory.get(key):
+            self._memory.move_to_end(key)
+            return known
+        entry = self.store.get(*key) if self.store else None
+        try:
+            return entry and self._hold(key, msgspec.json.decode(entry.value, type=kind), entry.stored, entry.value)
+        except msgspec.DecodeError:
+            return None
+
+    def remember(self, key: tuple[str, str], value: object) -> Known:
+        data = msgspec.json.encode(value)
+        if self.store:
+            self.store.put(*key, data)
+        return self._hold(key, value, time.time(), data)
+
+    async def close(self) -> None:
+        loop = asyncio.get_running_loop()
+        for task in [task for task in self.asking.values() if task.get_loop() is loop]:
+            task.cancel()
+        if http := self._clients.pop(loop, None):
+            await http.close()
+        if self.store:
+            self.store.close()
+
+    def _hold(self, key: tuple[str, str], value: object, stored: float, data: bytes) -> Known:
+        if old := self._memory.pop(key, None):
+            self._memory_bytes -= old.size
+        known = self._memory[key] = Known(value, stored, len(data) + 500)
+        self._memory_bytes += known.size
+        while self._memory_bytes > MEMORY_BYTES and len(self._memory) > 1:
+            self._memory_bytes -= self._memory.popitem(last=False)[1].size
+        return known
+
+
+@dataclass
+class Lookup:
+    """One run's way to the facts. Each claim works on a copy, which tracks how old its facts were."""
+
+    settings: Settings
+    shared: Shared
+    budgets: Budgets
+    calls: defaultdict[str, Calls] = field(default_factory=lambda: defaultdict(Calls))
+    notes: dict[str, None] = field(default_factory=dict)
+    models_used: dict[str, None] = field(default_factory=dict)
+    fresh_only: bool = False
+    used_old_facts: bool = False
+
+    def for_claim(self, *, fresh_only: bool = False) -> "Lookup":
+        return replace(self, fresh_only=fresh_only, used_old_facts=False)
+
+    def note(self, text: str) -> None:
+        self.notes[text] = None
+
+    async def fact(
+        self,
+        service: Service,
+        question: str,
+        kind: type[T] | Any,
+        ask: Callable[[], Awaitable[T]],
+        *,
+        lasts: float,
+        exported: bool = True,
+    ) -> T:
+        """The answer to one question. `lasts` is in seconds; a "not found" (None) lasts hours at most."""
+        if self.shared.replay:
+            return cast(T, self._replayed(self.shared.replay, service, question, kind))
+        key = (service.name, f"{service.url} {question}")
+        known = self.shared.recall(key, kind)
+        if known and self._is_usable(known, lasts):
+            self.calls[service.name].cache_hits += 1
+        else:
+            known = await self._ask_once(key, ask)
+        if (lasts != FOREVER or known.value is None) and time.time() - known.stored > MINUTES:
+            self.used_old_facts = True
+        if exported and self.shared.recording:
+            self.shared.recording.add(service.name, question, known.value)
+        return cast(T, known.value)
+
+    async def answer(
+        self, service: Service, question: str, kind: Any, request: Request, parse: Callable[[Response], T], lasts: float
+    ) -> T:
+        """A fact that takes one request."""
+        known: T = await self.fact(service, question, kind, lambda: self.fetch(service, request, parse), lasts=lasts)
+        return known
+
+    async def fetch(self, service: Service, request: Request, parse: Callable[[Response], T]) -> T:
+        if self.settings.offline or self.shared.replay:
+            raise SourceError(f"Hearsay is offline, and the cache has no recent answer from {service.name}.")
+
+        def sent() -> None:
+            self.calls[service.name].requests += 1
+
+        return await self.shared.http().fetch(request, parse, sent)
+
+    def _is_usable(self, known: Known, lasts: float) -> bool:
+        if known.value is None:
+            lasts = min(lasts, HOURS)
+        if self.settings.refresh and known.stored < self.shared.started:
+            return False
+        age = abs(time.time() - known.stored)
+        if self.fresh_only and lasts != FOREVER:
+            return age <= MINUTES
+        return age <= lasts or self.settings.offline
+
+    async def _ask_once(self, key: tuple[str, str], ask: Callable[[], Awaitable[T]]) -> Known:
+        async def ask_and_keep() -> Known:
+            return self.shared.remember(key, await ask())
+
+        def finished(task: asyncio.Task[Known]) -> None:
+            del self.shared.asking[flight]
+            if not task.cancelled():
+                task.exception()  # marks it as seen, in case every waiter has given up
+
+        flight = (asyncio.get_running_loop(), *key)
+        if flight not in self.shared.asking:
+            self.shared.asking[flight] = asyncio.create_task(ask_and_keep())
+            self.shared.asking[flight].add_done_callback(finished)
+        return await asyncio.shield(self.shared.asking[flight])
+
+    def _replayed(self, replay: Evidence, service: Service, question: str, kind: Any) -> Any:
+        try:
+            value = msgspec.convert(replay.facts[service.name][question], kind)
+        except (KeyError, msgspec.ValidationError):
+            raise SourceError(f"The evidence file has no answer from {service.name} for this claim.") from None
+        self.calls[service.name].cache_hits += 1
+        return value
