@@ -1,6 +1,9 @@
+import json
 import os
 import subprocess
 import sys
+import textwrap
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -88,5 +91,50 @@ def cli(outside):
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stderr + done.stdout
         return done
+
+    return run
+
+
+@pytest.fixture
+def write():
+    def run(files):
+        for name, content in files.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            text = json.dumps(content, indent=2) if isinstance(content, dict) else content
+            Path(name).write_bytes(textwrap.dedent(text).encode() if isinstance(text, str) else text)
+
+    return run
+
+
+@pytest.fixture
+def git():
+    """A repository in the working directory."""
+
+    def run(*arguments):
+        command = ["git", "-c", "user.name=t", "-c", "user.email=t@example.com", *arguments]
+        return subprocess.run(command, check=True, capture_output=True).stdout.decode()
+
+    run("init", "-qb", "main")
+    Path(".git/info/exclude").write_text("/cache\n")
+    return run
+
+
+@pytest.fixture
+def commit(git, write):
+    def run(files, message="Change"):
+        write(files)
+        git("add", "-A")
+        git("commit", "-qm", message, "--allow-empty")
+
+    return run
+
+
+@pytest.fixture
+def accused(cli):
+    """The file and line of each contradiction that `hearsay check` finds."""
+
+    def run(*arguments, **options):
+        claims = json.loads(cli("check", "--json", *arguments, **options).stdout)["claims"]
+        return [(c["span"].get("file"), c["span"]["line"]) for c in claims if c["verdict"] == "contradicted"]
 
     return run

@@ -4,6 +4,7 @@ import contextlib
 import gzip
 import tarfile
 from functools import partial
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -17,13 +18,17 @@ from hearsay.code.python.resolve import Names, NeedsPackageError
 from hearsay.code.python.surface import read_surface
 from hearsay.code.typescript import sightings as typings_sightings
 from hearsay.code.typescript.typings import read_typings
-from hearsay.library.checking import diff_job, files_job
 from hearsay.library.examples import FOLDER
 from hearsay.llm.chat import json_in
 from hearsay.model.errors import HearsayError, SourceError
 from hearsay.pages.entries import stated_of
 from hearsay.pages.html import decoded, from_html
 from hearsay.pages.passages import best_passages
+from hearsay.project import Project
+from hearsay.project.documents import Document
+from hearsay.project.patches import from_diff
+from hearsay.project.trees import Overlay
+from hearsay.read.files import read_document
 from hearsay.store.evidence import Evidence
 
 
@@ -52,14 +57,31 @@ NAMES = (
 
 @given(MANIFEST, st.sampled_from(NAMES))
 def test_manifests_and_comments(text, name):
-    for part in files_job({name: text}).parts:
+    project = Project(Overlay({name: text.encode(errors="replace")}))
+    assert all(project.workspace(None, each).ecosystem == each for each in ("pypi", "npm", "cargo"))
+    for part in read_document(Document(text, name, name, "named"), project):
         assert all(claim.source_sentence == text[claim.span.start : claim.span.end] for claim in part.claims)
+
+
+LOCKS = {path.stem: path.read_bytes() for path in sorted(Path(__file__).parent.glob("project/locks/*/*lock*.txt"))}
+
+
+@given(st.sampled_from(list(LOCKS)).flatmap(lambda name: st.tuples(st.just(name), damaged(LOCKS[name]))))
+def test_locks(lock):
+    project = Project(Overlay(dict([lock])))
+    pins = [pin for each in ("pypi", "npm") for pin in project.workspace(None, each).pins.values()]
+    assert all(isinstance(version, str) for pin in pins for version in pin.versions)
+    assert not (pins and project.notes)
 
 
 @given(damaged(b"--- a/a.md\n+++ b/a.md\n@@ -1,2 +1,2 @@\n a\n-b\n+pip install kelp\n\\ No newline at end of file\n"))
 def test_diffs(data):
     with contextlib.suppress(HearsayError):
-        assert all(claim.span.file for part in diff_job(data.decode(errors="replace")).parts for claim in part.claims)
+        documents = [
+            each for each in from_diff(data.decode(errors="replace"), None).files if isinstance(each, Document)
+        ]
+        parts = [part for each in documents for part in read_document(each, Project(Overlay({})))]
+        assert all(claim.span.file for part in parts for claim in part.claims)
 
 
 @given(damaged(REFERENCE.encode()))

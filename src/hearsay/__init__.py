@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     from hearsay.library.citing import check_claim as check_claim
     from hearsay.library.fixing import afix as afix
     from hearsay.library.fixing import fix as fix
+    from hearsay.library.repository import acheck_diff as acheck_diff
+    from hearsay.library.repository import acheck_files as acheck_files
+    from hearsay.library.repository import check_diff as check_diff
+    from hearsay.library.repository import check_files as check_files
     from hearsay.library.taste import acheck_taste as acheck_taste
     from hearsay.library.taste import check_taste as check_taste
     from hearsay.model.errors import HearsayError as HearsayError
@@ -28,6 +32,7 @@ _HOMES = {
     "library.checking": "check acheck check_claims acheck_claims",
     "library.citing": "check_claim acheck_claim",
     "library.fixing": "fix afix",
+    "library.repository": "check_files acheck_files check_diff acheck_diff",
     "library.taste": "check_taste acheck_taste",
     "context": "Context",
     "model.errors": "HearsayError",

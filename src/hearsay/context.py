@@ -1,10 +1,11 @@
 """Wires settings, store, client and budgets together once, for any number of checks."""
 
+import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import msgspec
 
@@ -15,10 +16,19 @@ from hearsay.net.budgets import Budgets
 
 if TYPE_CHECKING:
     from hearsay.project import Project
+    from hearsay.project.trees import Tree, WorkTree
     from hearsay.store.facts import Store
     from hearsay.store.lookup import Lookup, Shared
 
+PROJECT_SECONDS = 2
+LARGE_LOCK_BYTES = 20_000
 MODEL_SETTINGS = ("extract_model", "judge_models", "adjudicator_model")
+
+
+class _KnownProject(NamedTuple):
+    project: "Project"
+    tree: "WorkTree"
+    made: float
 
 
 @dataclass
@@ -27,7 +37,7 @@ class _Parts:
 
     store: "Store | None" = None
     shared: "Shared | None" = None
-    projects: "dict[Path, Project]" = field(default_factory=dict)
+    projects: dict[Path, _KnownProject] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -82,17 +92,16 @@ class Context:
         return Lookup(self.settings, self._shared(), self.budgets)
 
     def project(self) -> "Project | None":
-        if self.repo and self.repo not in self._parts.projects:
-            from urllib.parse import urlsplit
+        """It is read again when a file that it rests on has changed, and soon in any case: new files may have come."""
+        if not self.repo:
+            return None
+        from hearsay.project.trees import WorkTree
 
-            from hearsay.project import Project
-            from hearsay.sources.packages.indexes import npm_indexes, python_indexes
-
-            indexes = [*self._shared().once(python_indexes), *self._shared().once(npm_indexes).values()]
-            self._parts.projects[self.repo] = Project(
-                self.repo, {urlsplit(index.configured).hostname for index in indexes}
-            )
-        return self._parts.projects[self.repo] if self.repo else None
+        known = self._parts.projects.get(self.repo)
+        if not known or time.monotonic() - known.made > PROJECT_SECONDS or not known.tree.is_unchanged():
+            tree = WorkTree(self.repo)
+            known = self._parts.projects[self.repo] = _KnownProject(project_in(tree, self), tree, time.monotonic())
+        return known.project
 
     def record(self) -> Callable[[], str]:
         """Start keeping the facts that checks use. The function that it returns gives the evidence file."""
@@ -162,3 +171,22 @@ class Context:
 
 def _budgets(settings: Settings, gate: Callable[[str], None] | None = None) -> Budgets:
     return Budgets({"tavily": settings.tavily_max_calls, "qloo": settings.qloo_max_calls}, gate)
+
+
+def project_in(tree: "Tree", context: Context) -> "Project":
+    from hearsay.project import Project
+    from hearsay.project.formats.facts import Facts
+
+    def own_indexes() -> set[str | None]:
+        from hearsay.sources.packages.indexes import hosts_of_indexes
+
+        return context._shared().once(hosts_of_indexes)
+
+    def remember(data: bytes, parse: Callable[[], Facts]) -> Facts:
+        if len(data) < LARGE_LOCK_BYTES:
+            return parse()
+        import hashlib
+
+        return context._shared().derived(f"lock1 {hashlib.sha256(data).hexdigest()}", Facts, parse)
+
+    return Project(tree, own_indexes, remember, context.repo)

@@ -1,41 +1,33 @@
-"""The flow from extracted claims to a report: add the model's, apply the project, check all at once."""
+"""The flow from what was read to a report: add the model's claims, apply the project, check all at once."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from hearsay.context import Context
+from hearsay.job import Job, read
 from hearsay.model.claims import Claim, Dropped, Naming
 from hearsay.model.errors import HearsayError
 from hearsay.model.findings import Decided, Finding, Undecided, is_false
-from hearsay.model.report import Report, Totals, checked
+from hearsay.model.report import Coverage, Report, Totals, checked
+from hearsay.model.text import counted, listed
 from hearsay.read import Extracted, merged
 
 if TYPE_CHECKING:
     from hearsay.store.lookup import Lookup
 
 Progress = Callable[[int, int], None]
+Result = tuple[Claim, Finding]
 
 MAX_CLAIMS = 500
+MAX_SKIPPED = 1000
 INTERNAL_ERROR = "Hearsay itself failed on this claim"
-
-
-@dataclass
-class Job:
-    """What was read from the input, ready to be checked."""
-
-    parts: Sequence[Extracted] = ()
-    given: Sequence[Claim] = ()
-    dropped: list[Dropped] = field(default_factory=list)
-    # The caller says that the input is a claim, so even an unsure reading of it is reported.
-    is_one_claim: bool = False
-    notes: list[str] = field(default_factory=list)
-    # Set by the run. It counts the claims that hold but are reported only when false, too.
-    decided: int = 0
 
 
 def at_once(job: Job, context: Context) -> Report | None:
     """The report, if there is nothing to ask. That spares the usual hook call the event loop and the store."""
+    read(job, context)
     if job.given or context.settings.extract_model or any(part.claims for part in job.parts):
         return None
     return _report(job, context, [], None)
@@ -43,44 +35,58 @@ def at_once(job: Job, context: Context) -> Report | None:
 
 async def run(job: Job, context: Context, progress: Progress | None = None, lookup: "Lookup | None" = None) -> Report:
     from hearsay.checks import prepared
+    from hearsay.net.concurrency import in_thread
 
+    if not job.is_read:
+        read(job, context)
     lookup = lookup or context.lookup()
-    claims = [*await _claims(job, lookup), *job.given]
-    if claims and (project := context.project()):
-        claims = [known for claim in claims if (known := project.applied_to(claim))]
-        lookup.notes |= dict.fromkeys(project.notes)
+    seconds = lookup.settings.timeout - (time.monotonic() - job.started)
+    parts = await _with_the_models_claims(job, lookup)
+    # The project may have to read its files, and those may be on the network.
+    claims = await in_thread(lambda: _known(job, parts)) if job.project else _known(job, parts)
+    claims = [claim for claim in claims if not claim.matches(lookup.settings.ignore)]
     claims = await prepared(claims, claims if job.is_one_claim else job.given, lookup)
     if rest := claims[MAX_CLAIMS:]:
-        job.dropped.append(
-            Dropped(rest[0].statement, f"This and {len(rest) - 1} more are past the limit of {MAX_CLAIMS} claims.")
-        )
-    findings = await _check_all(claims[:MAX_CLAIMS], lookup, progress)
-    job.decided = sum(isinstance(finding, Decided) for _, finding in findings)
-    return _report(job, context, [each for each in findings if _is_reported(job, *each)], lookup)
+        others = f"It and {len(rest) - 1:,} more are" if rest[1:] else "It is"
+        job.dropped.append(Dropped(rest[0].statement, f"{others} past the limit of {MAX_CLAIMS} claims."))
+        job.gaps.append(f"{counted(len(rest), 'claim')} past the limit of {MAX_CLAIMS} went unchecked.")
+    results = await _check_all(claims[:MAX_CLAIMS], lookup, seconds, progress)
+    job.decided = sum(isinstance(finding, Decided) for _, finding in results)
+    job.gaps += _gaps_in(results)
+    return _report(job, context, [each for each in results if _is_reported(job, *each)], lookup)
 
 
-async def _claims(job: Job, lookup: "Lookup") -> list[Claim]:
+async def _with_the_models_claims(job: Job, lookup: "Lookup") -> list[Extracted]:
     if not (model := lookup.settings.extract_model):
-        return [claim for part in job.parts for claim in part.claims]
+        return job.parts
     from hearsay.net.concurrency import together
     from hearsay.read.by_model import model_claims
 
     found = await together(model_claims(part, lookup, model) for part in job.parts)
     job.dropped += [each for _, dropped in found for each in dropped]
-    return [claim for part, (more, _) in zip(job.parts, found, strict=True) for claim in merged([*part.claims, *more])]
+    pairs = zip(job.parts, found, strict=True)
+    return [part._replace(claims=merged([*part.claims, *more])) for part, (more, _) in pairs]
+
+
+def _known(job: Job, parts: Sequence[Extracted]) -> list[Claim]:
+    placed = [(claim, part.location) for part in parts for claim in part.claims] + [(c, None) for c in job.given]
+    if not job.project:
+        return [claim for claim, _ in placed]
+    return [known for claim, file in placed if (known := job.project.applied_to(claim, file))]
 
 
 async def _check_all(
-    claims: Sequence[Claim], lookup: "Lookup", progress: Progress | None
-) -> list[tuple[Claim, Finding]]:
+    claims: Sequence[Claim], lookup: "Lookup", seconds: float, progress: Progress | None
+) -> list[Result]:
     import asyncio
+    import logging
 
     from hearsay.checks import check
 
     settings = lookup.settings
-    seconds = settings.timeout + (settings.llm_timeout if settings.judge_models else 0)
-    late = Undecided("lookup_failed", f"The sources did not answer within {seconds:g} seconds.")
-    results: list[tuple[Claim, Finding]] = [(claim, late) for claim in claims]
+    for_models = settings.llm_timeout if settings.judge_models else 0
+    late = Undecided("lookup_failed", f"The sources did not answer within {settings.timeout + for_models:g} seconds.")
+    results: list[Result] = [(claim, late) for claim in claims]
     done = 0
 
     async def check_one(index: int) -> None:
@@ -90,17 +96,29 @@ async def _check_all(
         except HearsayError:
             raise
         except Exception as error:  # a fault in one check must not cost the other verdicts
-            results[index] = claims[index], Undecided("inconclusive", f"{INTERNAL_ERROR} ({type(error).__name__}).")
+            logging.getLogger(__name__).info("The check of %a crashed", claims[index].statement, exc_info=True)
+            reason = f"{INTERNAL_ERROR} ({type(error).__name__}). Run it with -v for the traceback."
+            results[index] = claims[index], Undecided("inconclusive", reason)
         done += 1
         if progress:
             progress(done, len(claims))
 
     try:
-        async with asyncio.timeout(seconds):
+        async with asyncio.timeout(seconds + for_models):
             await asyncio.gather(*map(check_one, range(len(claims))))
     except TimeoutError:
         lookup.note(late.reason)
     return results
+
+
+def _gaps_in(results: Sequence[Result]) -> Iterator[str]:
+    unchecked = Counter(
+        finding.reason
+        for _, finding in results
+        if isinstance(finding, Undecided)
+        and (finding.cause in ("lookup_failed", "budget") or finding.reason.startswith(INTERNAL_ERROR))
+    )
+    return (f"{counted(number, 'claim')} went unchecked. {reason}" for reason, number in unchecked.most_common())
 
 
 def _is_reported(job: Job, claim: Claim, finding: Finding) -> bool:
@@ -115,13 +133,29 @@ def _is_reported(job: Job, claim: Claim, finding: Finding) -> bool:
     return finding.cause in ("lookup_failed", "inconclusive", "disagreement") or bool(finding.evidence)
 
 
-def _report(job: Job, context: Context, findings: list[tuple[Claim, Finding]], lookup: "Lookup | None") -> Report:
-    claims = tuple(checked(number, *each) for number, each in enumerate(findings, 1))
+def _coverage(job: Job) -> Coverage:
+    unread: dict[str, list[str]] = {}
+    for each in job.skipped:
+        if each.is_gap:
+            unread.setdefault(each.reason, []).append(each.file)
+    gaps = [
+        f"Left out {listed(files if len(files) < 5 else [*files[:3], f'{len(files) - 3:,} more'])}: {reason}."
+        for reason, files in unread.items()
+    ]
+    return Coverage(
+        files_read=len(job.files_read),
+        files_skipped=tuple(sorted(job.skipped, key=lambda each: not each.is_gap)[:MAX_SKIPPED]),
+        gaps=tuple(dict.fromkeys([*gaps, *job.gaps])),
+    )
+
+
+def _report(job: Job, context: Context, results: list[Result], lookup: "Lookup | None") -> Report:
+    claims = tuple(checked(number, *each) for number, each in enumerate(results, 1))
     notes = [
         *context.notices,
         *job.notes,
         *(note for part in job.parts for note in part.notes),
-        *sorted(lookup.notes if lookup else ()),
+        *sorted([*lookup.notes, *(job.project.notes if job.project else ())] if lookup else ()),
     ]
     if lookup and lookup.shared.store and lookup.shared.store.problem:
         notes.append(lookup.shared.store.problem)
@@ -131,6 +165,7 @@ def _report(job: Job, context: Context, findings: list[tuple[Claim, Finding]], l
         totals=Totals.of(claims),
         claims=claims,
         dropped=tuple(job.dropped),
+        coverage=_coverage(job),
         models_used=tuple(sorted(lookup.models_used)) if lookup else (),
         notes=tuple(dict.fromkeys(notes)),
         calls=dict(sorted(lookup.calls.items())) if lookup else {},

@@ -1,3 +1,5 @@
+import base64
+import hashlib
 import json
 import os
 import re
@@ -7,6 +9,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from standin.registries import tarred
 from standin.server import Reply
 
 from hearsay.apps.action import MARKER
@@ -129,3 +132,33 @@ def test_added_lines_become_annotations(outside, step):
 def test_a_long_report_stays_under_githubs_limit(step, comments):
     step("\n".join(f"pip install tidewater==1.0.{n}" for n in range(1, 480)))
     assert 50_000 < len(comments[0]["body"]) < 65_536
+
+
+def repository(outside, files):
+    """As GitHub's API serves one commit."""
+    blobs = {hashlib.sha1(content.encode()).hexdigest(): (path, content) for path, content in files.items()}
+    tree = [{"path": path, "mode": "100644", "type": "blob", "sha": sha} for sha, (path, _) in blobs.items()]
+    outside.routes["/github/repos/o/r/pulls/7"] = {"head": {"sha": "f00d"}}
+    outside.routes["/github/repos/o/r/git/trees/f00d"] = {"tree": tree, "truncated": False}
+    outside.routes["/github/repos/o/r/tarball/f00d"] = Reply(b"", 302, {"Location": "/codeload"})
+    outside.routes["/codeload"] = tarred({f"o-r-f00d/{path}": content for path, content in files.items()})
+    for sha, (_, content) in blobs.items():
+        encoded = base64.encodebytes(content.encode()).decode()
+        outside.routes[f"/github/repos/o/r/git/blobs/{sha}"] = {"content": encoded, "encoding": "base64"}
+
+
+@pytest.mark.parametrize("others", [0, 100])
+def test_a_workspace_package_is_known_with_no_checkout(outside, step, others):
+    web = '{"dependencies": {\n"design-kit": "*",\n"invented-kit": "*"\n}}\n'
+    files = {f"packages/{n}/package.json": f'{{"name": "own-{n}"}}' for n in range(others)}
+    repository(outside, files | {"packages/kit/package.json": '{"name": "design-kit"}', "web/package.json": web})
+    patch = '@@ -1,0 +2,2 @@\n+"design-kit": "*",\n+"invented-kit": "*"'
+    outside.routes["/github/repos/o/r/pulls/7/files"] = [{"filename": "web/package.json", "patch": patch}]
+    output = step("Run `pnpm add design-kit`.", check_diff="true")
+    assert re.findall(r"::error file=(\S+),title", output) == ["web/package.json,line=3"]
+    assert "1 contradicted" in output and "incomplete" not in output
+    assert len(outside.paths("/github/repos/o/r/git/blobs")) == (0 if others else 2)
+
+
+def test_an_unreadable_project_is_said_to_be(step):
+    assert "incomplete" in step(FALSE)

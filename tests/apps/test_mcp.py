@@ -55,3 +55,19 @@ def test_the_official_client_drives_every_tool(outside, server):
             assert result.is_error and "txt" in result.content[0].text
 
     asyncio.run(drive())
+
+
+def test_the_server_knows_the_working_directorys_project_and_sees_it_change(outside, write):
+    async def verdicts():
+        server = StdioServerParameters(command=COMMAND[0], args=COMMAND[1:], env=dict(os.environ))
+        async with Client(server) as client:
+            for version in ("2.0.0", "2.1.0"):
+                write({"requirements.txt": f"tidewater=={version}"})
+                result = await client.call_tool("hearsay_claim", {"sentence": "tidewater supports Python 3.9."})
+                yield result.structured_content["claims"][0]["verdict"]
+
+    async def collect():
+        return [each async for each in verdicts()]
+
+    write({"requirements.txt": ""})
+    assert asyncio.run(collect()) == ["supported", "contradicted"]

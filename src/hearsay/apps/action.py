@@ -2,6 +2,7 @@
 
 import json
 import os
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -9,17 +10,21 @@ import click
 
 from hearsay.apps.cli import CONTRADICTED
 from hearsay.apps.cli.inputs import read_text, write
-from hearsay.context import Context
-from hearsay.library.checking import arun_job, diff_job, usable
+from hearsay.context import Context, project_in
+from hearsay.job import Job
+from hearsay.library.checking import arun_job, usable
+from hearsay.library.repository import diff_job
 from hearsay.model.errors import InputError, SourceError
-from hearsay.model.report import Report
-from hearsay.net.concurrency import wait_for
-from hearsay.pipeline import Job
-from hearsay.read import extract
+from hearsay.model.report import Report, SkippedFile
+from hearsay.net.concurrency import in_thread, wait_for
+from hearsay.project import is_own
+from hearsay.project.documents import Document
+from hearsay.project.formats import is_project_file
 from hearsay.render.markdown import to_markdown
 from hearsay.render.words import explanation, headline, one_line
 from hearsay.sources import github
 from hearsay.sources.github.pull_requests import Comment, Thread
+from hearsay.sources.github.trees import GitHubTree
 
 MARKER = "<!-- hearsay-report -->"
 COMMENT_LIMIT = 60_000  # GitHub's is 65,536
@@ -71,25 +76,48 @@ def action(dry_run: bool, comment_out: Path | None) -> int:
 async def _run(
     thread: Thread, pull: dict[str, Any], context: Context, dry_run: bool, comment_out: Path | None
 ) -> Report:
-    job, comments, changed = Job(), None, Job()
+    comments, gaps = None, []
     try:
         comments = await thread.comments() if not dry_run or _is_on("include-bot-comments") else None
-        changed = diff_job(await thread.diff()) if _is_on("check-diff") else changed
-    except (SourceError, InputError) as error:
-        job.notes.append(f"The pull request's comments or changes could not be read: {error}")
-    by_agents = [extract(usable(c.body), f"comment by {c.login}") for c in comments or () if _is_an_agents(c)]
-    job.parts = [extract(usable(github.text_of(pull))), *by_agents, *changed.parts]
+    except SourceError as error:
+        gaps.append(f"The pull request's comments could not be read. {error}")
+    texts = [Document(usable(github.text_of(pull)))]
+    texts += [Document(usable(c.body), f"comment by {c.login}") for c in comments or () if _is_an_agents(c)]
+    job = await _job_for_changes(thread, pull, context)
+    job.inputs, job.gaps = chain(texts, job.inputs), gaps + job.gaps
     report = await arun_job(job, context)
     body = f"{MARKER}\n{to_markdown(report, limit=COMMENT_LIMIT)}"
     if comment_out:
         write(comment_out, body)
     url = await _publish(thread, comments, body, report) if comments is not None and not dry_run else ""
-    _annotate(report, {claim.span for part in changed.parts for claim in part.claims})
+    _annotate(report, {text.name for text in texts})
     _append("GITHUB_STEP_SUMMARY", to_markdown(report, evidence=True, limit=SUMMARY_LIMIT))
     outputs = report.to_dict()["totals"] | {"comment-url": one_line(url)}
     _append("GITHUB_OUTPUT", "".join(f"{name}={value}\n" for name, value in outputs.items()))
     print(f"Hearsay: {headline(report)}")
     return report
+
+
+async def _job_for_changes(thread: Thread, pull: dict[str, Any], context: Context) -> Job:
+    """It has the project as the pull request leaves it, even if the changes are not to be checked."""
+    checks_diff, gaps, tree = _is_on("check-diff"), [], None
+    try:
+        head = (pull.get("head") or {}).get("sha") or await thread.head()
+        found = await GitHubTree.at(thread.lookup, thread.repository, head)
+        await found.fetch([path for path in found.paths if is_project_file(path) and is_own(path)])
+        tree = found
+    except SourceError as error:
+        gaps.append(f"The project's files could not be read, so its own packages and pins are unknown. {error}")
+    job = Job(project=project_in(tree, context) if tree else None)
+    try:
+        if checks_diff:
+            diff, too_large = await thread.diff()
+            job = await in_thread(lambda: diff_job(diff, context, tree))
+            job.skipped += [SkippedFile(name, "GitHub gives no diff of it", is_gap=True) for name in too_large]
+    except (SourceError, InputError) as error:
+        gaps.append(f"The pull request's changes could not be read. {error}")
+    job.gaps += gaps
+    return job
 
 
 def _is_an_agents(comment: Comment) -> bool:
@@ -113,9 +141,9 @@ async def _publish(thread: Thread, comments: list[Comment], body: str, report: R
         return ""
 
 
-def _annotate(report: Report, in_diff: set[Any]) -> None:
+def _annotate(report: Report, not_files: set[str | None]) -> None:
     for claim in report.claims:
-        if claim.verdict == "contradicted" and claim.span and claim.span in in_diff:
+        if claim.verdict == "contradicted" and claim.span and claim.span.file not in not_files:
             file = _escaped(claim.span.file or "").replace(":", "%3A").replace(",", "%2C")
             message = _escaped(f"{claim.statement} Contradicted: {explanation(claim)} {claim.source_url}")
             print(f"::error file={file},line={claim.span.line},title=Hearsay::{message}")

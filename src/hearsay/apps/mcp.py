@@ -21,7 +21,7 @@ from hearsay.model.errors import HearsayError
 from hearsay.model.report import Report, schema_of
 from hearsay.model.statements import FORMS
 from hearsay.render.citation import citation_text
-from hearsay.render.words import explanation, headline, one_line, verdict_word, warnings
+from hearsay.render.words import explanation, gaps, headline, one_line, verdict_word, warnings
 
 # Gives a call its context, from the HTTP request (if any) and the size of the arguments. It raises to refuse.
 Admit = Callable[[Any, int], AbstractAsyncContextManager[Context]]
@@ -149,5 +149,6 @@ def _summary(report: Report) -> str:
         lines.append(f"{verdict_word(claim).upper()}: {claim.statement} {explanation(claim)} {claim.source_url or ''}")
         lines += [f"Passage from {p.url}: {p.text}" for p in claim.evidence[: 3 * (claim.verdict == "unverifiable")]]
     lines += [f"Warning: {warning}" for warning in warnings(report)]
+    lines += gaps(report)
     lines += [f"Dropped: {each.statement} ({each.reason})" for each in report.dropped]
     return "\n".join(map(one_line, [*lines, *report.notes]))

@@ -1,18 +1,20 @@
-"""Check a text, a diff, a pull request or structured claims."""
+"""Check a text, a pull request or structured claims."""
 
+import contextlib
 from collections.abc import Iterable, Mapping
 from datetime import date
 
 from hearsay import pipeline
 from hearsay.context import Context
+from hearsay.job import Job, read
 from hearsay.library import within
 from hearsay.model.claims import Dropped
 from hearsay.model.errors import InputError
 from hearsay.model.report import Report
 from hearsay.model.statements import structured_claim
-from hearsay.model.text import require_size, shorten, well_formed
-from hearsay.pipeline import Job, Progress
-from hearsay.read import extract
+from hearsay.model.text import counted, require_size, shorten, well_formed
+from hearsay.pipeline import Progress
+from hearsay.project.documents import Document
 
 LONG_TEXT = 3000
 
@@ -23,11 +25,7 @@ def check(text: str, *, context: Context | None = None) -> Report:
 
 
 async def acheck(text: str, *, context: Context | None = None) -> Report:
-    from hearsay.net.concurrency import parse_in_thread
-
-    # Reading a long text would hold up the requests of the other checks on this loop until they time out.
-    is_long = len(usable(text)) > LONG_TEXT
-    return await arun_job(await parse_in_thread(lambda: text_job(text)) if is_long else text_job(text), context)
+    return await arun_job(text_job(text), context)
 
 
 def check_claims(claims: Iterable[Mapping[str, object]], *, context: Context | None = None) -> Report:
@@ -47,19 +45,7 @@ def usable(text: str, name: str = "the text") -> str:
 
 
 def text_job(text: str, *, is_one_claim: bool = False) -> Job:
-    return Job([extract(usable(text))], is_one_claim=is_one_claim)
-
-
-def files_job(texts: Mapping[str, str]) -> Job:
-    from hearsay.read.files import extract_file
-
-    return Job([part for name, text in texts.items() for part in extract_file(usable(text, name), name)])
-
-
-def diff_job(diff: str) -> Job:
-    from hearsay.read.diff import extract_diff
-
-    return Job(list(extract_diff(well_formed(diff))))
+    return Job([Document(usable(text))], is_one_claim=is_one_claim)
 
 
 def claims_job(claims: Iterable[Mapping[str, object]]) -> Job:
@@ -71,7 +57,8 @@ def claims_job(claims: Iterable[Mapping[str, object]]) -> Job:
             valid.append(structured_claim(given))
         except InputError as error:
             dropped.append(Dropped(shorten(ascii(given), 200), str(error)))
-    return Job(given=valid, dropped=dropped)
+    gaps = [f"{counted(len(dropped), 'invalid claim')} went unchecked."] if dropped else []
+    return Job(given=valid, dropped=dropped, gaps=gaps)
 
 
 async def pull_request(reference: str, context: Context) -> tuple[str, Context]:
@@ -84,12 +71,22 @@ async def pull_request(reference: str, context: Context) -> tuple[str, Context]:
 
 
 def run_job(job: Job, context: Context | None, progress: Progress | None = None) -> Report:
-    if report := pipeline.at_once(job, context or Context.create()):
-        return report
-    from hearsay.net.concurrency import wait_for
+    own = context or Context.create()
+    with contextlib.nullcontext() if context else own:
+        if report := pipeline.at_once(job, own):
+            return report
+        from hearsay.net.concurrency import wait_for
 
-    return wait_for(within(context, lambda each: pipeline.run(job, each, progress)))
+        return wait_for(pipeline.run(job, own, progress))
 
 
 async def arun_job(job: Job, context: Context | None) -> Report:
-    return await within(context, lambda each: pipeline.run(job, each))
+    async def run(own: Context) -> Report:
+        from hearsay.net.concurrency import in_thread
+
+        # Reading much would hold up the requests of the other checks on this loop until they time out.
+        if not isinstance(job.inputs, list) or sum(len(each.text) for each in job.inputs) > LONG_TEXT:
+            await in_thread(lambda: read(job, own))
+        return await pipeline.run(job, own)
+
+    return await within(context, run)

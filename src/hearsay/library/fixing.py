@@ -50,7 +50,7 @@ async def fix_loop(
     before, checkable = await check(text, context)
     current, after, left, done, notes = text, before, checkable, 0, []
     while after.totals.contradicted and done < rounds:
-        asked = f"It answers this question:\n{fenced('question', task)}\n\n" * bool(task)
+        asked = f"It answers this question:\n{fenced('question', task)}\n\n" if task else ""
         prompt = (
             f"You wrote the text below. {asked}\n{fenced('text', current)}\n\n{to_feedback(after)}\n"
             "Reply with the whole corrected text and nothing else."

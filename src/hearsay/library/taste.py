@@ -4,6 +4,7 @@ from functools import partial
 
 from hearsay import pipeline
 from hearsay.context import Context
+from hearsay.job import Job
 from hearsay.library import within
 from hearsay.library.checking import usable
 from hearsay.library.fixing import Rewrite, fix_loop
@@ -12,6 +13,7 @@ from hearsay.model.errors import SourceError
 from hearsay.model.fixes import Fix
 from hearsay.model.report import Report
 from hearsay.model.taste import name_key, year_in
+from hearsay.model.text import counted
 from hearsay.net.concurrency import wait_for
 from hearsay.read import extract
 from hearsay.read.document.cleaning import clean
@@ -38,7 +40,7 @@ async def _check(question: str, answer: str, context: Context) -> tuple[Report, 
         clean(usable(question, "the question")[:LONGEST_QUESTION]).text,
         extract(usable(answer, "the answer")),
     )
-    lookup, job = context.lookup(), pipeline.Job(notes=list(found.notes))
+    lookup, job = context.lookup(), Job(notes=list(found.notes))
     claims = picks_in(question, found)
     if model := context.settings.extract_model:
         try:
@@ -54,6 +56,8 @@ async def _check(question: str, answer: str, context: Context) -> tuple[Report, 
     job.dropped += [
         Dropped(claim.statement, f"It is past the limit of {MAX_PICKS} picks.") for claim in claims[MAX_PICKS:][:100]
     ]
+    if rest := claims[MAX_PICKS:]:
+        job.gaps.append(f"{counted(len(rest), 'pick')} past the limit of {MAX_PICKS} went unchecked.")
     if DEMOGRAPHIC.search(f"{question}\n{answer}"):
         job.notes.append("Claims about age and location are not checked.")
     if not claims:

@@ -1,6 +1,8 @@
 """A claim, as read from a text or handed in by a caller."""
 
+from collections.abc import Iterable
 from enum import IntEnum
+from fnmatch import fnmatchcase
 from typing import Literal
 
 from msgspec import Struct
@@ -48,6 +50,9 @@ class Span(Struct, frozen=True, omit_defaults=True):
     end: int
     line: int
     file: str | None = None
+    # For code: where the words start in their line, counted from 1, and the first column past them.
+    column: int | None = None
+    end_column: int | None = None
 
 
 class Naming(IntEnum):
@@ -85,6 +90,12 @@ class Claim(Struct, frozen=True, kw_only=True):
     span: Span | None = None
     origin: Origin = "pattern"
     reading: Reading = Reading()
+
+    def matches(self, globs: Iterable[str]) -> bool:
+        """By its package, advisory, symbol, subject, type or file."""
+        own = self.fields
+        parts = (own.package, own.vulnerability, own.symbol, own.subject, self.type, self.span and self.span.file)
+        return any(fnmatchcase(part.lower(), glob.lower()) for glob in globs for part in parts if part)
 
 
 class Dropped(Struct, frozen=True):

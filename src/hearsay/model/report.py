@@ -56,6 +56,23 @@ class Calls(Struct):
     cache_hits: int = 0
 
 
+class SkippedFile(Struct, frozen=True):
+    file: str
+    reason: str
+    is_gap: bool = False  # it should have been read, so the run is incomplete
+
+
+class Coverage(Struct, frozen=True, kw_only=True):
+    """What was looked at. Each gap is something that should have been checked and was not."""
+
+    files_read: int = 0
+    files_skipped: tuple[SkippedFile, ...] = ()
+    uses_checked: int = 0
+    uses_held: int = 0
+    uses_undecided: int = 0
+    gaps: tuple[str, ...] = ()
+
+
 class Json(Struct, frozen=True):
     """A result that can be written as JSON."""
 
@@ -74,14 +91,15 @@ class Report(Json, frozen=True, kw_only=True):
     totals: Totals
     claims: tuple[CheckedClaim, ...]
     dropped: tuple[Dropped, ...] = ()
+    coverage: Coverage = Coverage()
     models_used: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     calls: dict[str, Calls] = msgspec.field(default_factory=dict)
 
     @property
     def incomplete(self) -> bool:
-        """Whether a look-up failed or a budget ran out."""
-        return any(claim.cause in ("lookup_failed", "budget") for claim in self.claims)
+        """Whether something that should have been checked was not."""
+        return bool(self.coverage.gaps) or any(claim.cause in ("lookup_failed", "budget") for claim in self.claims)
 
 
 def pretty_json(value: object) -> str:

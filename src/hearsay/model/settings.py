@@ -71,7 +71,7 @@ class Variable(NamedTuple):
 VARIABLES = [
     Variable("HEARSAY_CACHE_DIR", str, "Folder of the cache, or `off`. Unset: the user's cache folder."),
     Variable("HEARSAY_CACHE_MAX_MB", _count, "Size at which the cache drops its oldest facts."),
-    Variable("HEARSAY_TIMEOUT", _seconds, "Seconds for one text's look-ups. Models add `HEARSAY_LLM_TIMEOUT`."),
+    Variable("HEARSAY_TIMEOUT", _seconds, "Seconds for one run, reading included. Models add `HEARSAY_LLM_TIMEOUT`."),
     Variable("HEARSAY_PYPI_URL", _url, "PyPI or a mirror. Unset: the index of uv or pip, else the public one."),
     Variable("HEARSAY_NPM_URL", _url, "The npm registry or a mirror. Unset: npm's setting, else the public one."),
     *(
@@ -182,6 +182,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     refresh: bool = False
     third_parties: bool = True  # whether a cited URL may be sent to those who keep copies
     min_paths: int = 2
+    ignore: tuple[str, ...] = ()
     clock: date | None = None  # the day of a replayed run
 
     def __repr__(self) -> str:

@@ -1,10 +1,9 @@
 """HTML and Markdown to sections, cut at headings and at Sphinx's definitions. Only what a reader sees counts."""
 
-import codecs
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from hearsay.model.text import wide_or_marked
+from hearsay.model.text import encoding_of
 from hearsay.pages.document import Document, Section
 
 if TYPE_CHECKING:
@@ -30,22 +29,13 @@ MAX_NESTING = 2000  # the parser takes time by the square of it
 
 def decoded(body: bytes, content_type: str) -> str:
     declared = CHARSET.search(content_type.encode(errors="replace")) or CHARSET.search(body[:3000])
-    name = wide_or_marked(body)
-    if not name:
-        try:
-            return body.decode()  # valid UTF-8 is UTF-8, whatever the page declares
-        except UnicodeDecodeError:
-            name = declared[1].decode() if declared else None
+    guessed = encoding_of(body) or "utf-8"
+    # Unicode shows in the bytes, whatever the page declares. Browsers read Latin-1 as Windows-1252.
+    name = declared[1].decode().lower() if declared and not guessed.startswith("utf") else guessed
     try:
-        known = codecs.lookup(name or "?").name
-        return body.decode("cp1252" if known in ("iso8859-1", "ascii") else known, errors="replace")
+        return body.decode("cp1252" if name in ("iso-8859-1", "latin1") else name, "replace").removeprefix("\ufeff")
     except (LookupError, ValueError):
-        from charset_normalizer import from_bytes
-
-        # Western text has few letters outside ASCII, too few to tell its many code pages apart.
-        is_western = len(re.findall(rb"[\x80-\xff]{3}", body[:100_000])) < 3
-        guess = None if is_western else from_bytes(body[:200_000]).best()
-        return body.decode(guess.encoding if guess else "cp1252", errors="replace")
+        return body.decode(guessed, "replace")
 
 
 def from_markdown(text: str, url: str) -> Document:

@@ -1,169 +1,214 @@
-"""The project around a text: its settings, the versions that it uses, and the names that are its own."""
+"""One account of a repository: its settings, its own names, and the release that a name means in each folder."""
 
-import os
-import re
-import tomllib
+import posixpath
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import msgspec
 from msgspec.structs import replace
 
 from hearsay.model.claims import Claim, Naming
-from hearsay.model.ecosystems import ECOSYSTEMS, ecosystem_named, loose_name
-from hearsay.model.errors import InputError, SettingsError
-from hearsay.model.patterns import pattern
+from hearsay.model.ecosystems import ECOSYSTEMS, loose_name
+from hearsay.model.errors import InputError
+from hearsay.model.pins import Pin, Workspace
 from hearsay.model.text import decode_text
-from hearsay.project.lock_files import LOCK_FILES, Locked
-from hearsay.project.manifest_lines import parser_for_file, requirements_by_line
+from hearsay.project import formats, workspaces
+from hearsay.project.formats.facts import LOCAL, Facts
+from hearsay.project.git import git_root
+from hearsay.project.settings import FILES, ProjectSettings, settings_of
+from hearsay.project.trees import INSTALLED, Tree
 
-MAX_DEPTH = 4
-MAX_FOLDERS = 3000
-MAX_FILE_BYTES = 30 * 1024 * 1024
-NOT_OWN = {
-    "node_modules",
-    "venv",
-    "site-packages",
-    "vendor",
-    "target",
-    "dist",
-    "build",
-    "__pycache__",
-    "fixtures",
-    "testdata",
-}
+NOT_OWN = INSTALLED | {"venv", "vendor", "target", "dist", "build", "fixtures", "testdata"}
 PUBLIC_REGISTRIES = ("pypi", "npmjs", "yarnpkg")  # as their domains are named
-OWN_NAME = pattern(
-    r'(?ms)\A\s*\{[^{}]*?"name"\s*:\s*"([^"]+)|^\[(?:project|package|tool\.poetry)\][^\[]*?^name\s*=\s*["\']'
-    r'([^"\']+)|^module (\S+)'
-)
+UNREADABLE = (InputError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
+# Gives the facts that were parsed from these bytes before, else has them parsed.
+Remember = Callable[[bytes, Callable[[], Facts]], Facts]
 
 
-class ProjectSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    version: int = 1
-    ignore: tuple[str, ...] = ()
-    private: tuple[str, ...] = ()
-    ecosystem: str | None = None
+def project_root(inside: Path) -> Path | None:
+    """The git root, else the nearest folder with a manifest."""
+    here = inside.resolve()
+    marks = (*FILES, "package.json", "requirements.txt", "setup.py", "Pipfile", "Cargo.toml", "go.mod")
+    folders = (folder for folder in (here, *here.parents) if folder == here or folder not in Path.home().parents)
+    return git_root(here) or next((f for f in folders if any((f / mark).exists() for mark in marks)), None)
+
+
+def is_own(path: str) -> bool:
+    """Not installed, built or kept as test data."""
+    return not any(part in NOT_OWN or part.startswith(".") for part in path.split("/")[:-1])
+
+
+def _parse_each_time(data: bytes, parse: Callable[[], Facts]) -> Facts:
+    return parse()
 
 
 class Project:
-    """`own_indexes` are the hosts that this user installs from; a package there can be looked up."""
+    """Nothing is read until it is asked for. `own_indexes` gives the hosts that this user installs from."""
 
-    def __init__(self, root: Path, own_indexes: Collection[str | None]) -> None:
-        self.settings = _settings(root)
+    def __init__(
+        self,
+        tree: Tree,
+        own_indexes: Callable[[], Collection[str | None]] = tuple,
+        remember: Remember = _parse_each_time,
+        root: Path | None = None,
+    ) -> None:
+        self.tree, self.root = tree, root
         self.notes: list[str] = []
-        self._own_indexes = own_indexes
-        self._private_globs = [glob.lower() for glob in self.settings.private]
-        self._private: set[str] = set()
-        self._modules: set[str] = set()
-        self._used: defaultdict[str, dict[str, set[str]]] = defaultdict(dict)  # name, ecosystem, versions
-        for path in self._files(root):
-            try:
-                self._read(path)
-            except (OSError, InputError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-                self.notes.append(f"{path.relative_to(root)} could not be read, and was left out.")
+        self._own_indexes, self._remember = own_indexes, remember
+        self._facts: dict[str, Facts | None] = {}
+        self._folders: dict[str, dict[str, Facts]] = {}
+        self._workspaces: dict[tuple[str, str | None], Workspace] = {}
 
-    def applied_to(self, claim: Claim) -> Claim | None:
+    def at(self, tree: Tree) -> "Project":
+        """The same project with other files, such as those of another revision."""
+        return Project(tree, self._own_indexes, self._remember, self.root)
+
+    @cached_property
+    def settings(self) -> ProjectSettings:
+        return settings_of(self.tree)
+
+    def workspace(self, file: str | None, ecosystem: str) -> Workspace:
+        """That of a file. A text with no file stands at the root."""
+        folders = [
+            (folder, own)
+            for folder in workspaces.above(file or "")
+            if (own := {path: each for path, each in self._folder(folder).items() if each.ecosystem == ecosystem})
+        ]
+        key = (ecosystem, folders[0][0] if folders else None)
+        if key not in self._workspaces:
+            self._workspaces[key] = workspaces.workspace(ecosystem, folders, self.is_foreign)
+        return self._workspaces[key]
+
+    def workspaces(self, ecosystem: str) -> list[Workspace]:
+        found = (self.workspace(posixpath.join(folder, "."), ecosystem) for folder in self._own_folders)
+        return list({each.folder: each for each in found if each.folder is not None}.values())
+
+    def for_text(self, file: str | None, ecosystem: str) -> Workspace:
+        """Prose may speak of any workspace's packages. Its own comes first."""
+        own = self.workspace(file, ecosystem)
+        return replace(own, pins=self._pooled[ecosystem].pins | own.pins)
+
+    def facts(self, path: str) -> Facts | None:
+        if path not in self._facts:
+            data = self.tree.read(path)
+
+            def parse() -> Facts:
+                facts = formats.parser_for(path)(decode_text(data or b"", path))
+                return msgspec.convert(msgspec.to_builtins(facts), Facts)  # a value of the wrong type is refused here
+
+            try:
+                self._facts[path] = None if data is None else self._remember(data, parse)
+            except UNREADABLE:
+                self._facts[path] = None
+                self.notes.append(f"{path} could not be read, and was left out.")
+        return self._facts[path]
+
+    def is_foreign(self, host: str) -> bool:
+        """Whether a package from there cannot be looked up."""
+        is_public = host.endswith((".org", ".com")) and host.split(".")[-2] in PUBLIC_REGISTRIES
+        return bool(host) and not is_public and (host == LOCAL or host not in self._own_indexes())
+
+    def owns(self, name: str) -> bool:
+        """Whether it is one of the project's own packages, or one that its settings call private."""
+        spellings = (name.lower(), loose_name(name))
+        return spellings[1] in self._own_names or any(fnmatchcase(s, glob) for s in spellings for glob in self._globs)
+
+    def is_private(self, name: str, file: str | None = None) -> bool:
+        return self.owns(name) or any(pin.is_private for pin in self._pins(name, file))
+
+    def applied_to(self, claim: Claim, file: str | None = None) -> Claim | None:
         """The claim with what the project knows of its package. None if the project ignores or owns its subject."""
         fields, reading = claim.fields, claim.reading
-        parts = [
-            fields.package,
-            fields.vulnerability,
-            fields.symbol,
-            fields.subject,
-            claim.type,
-            claim.span and claim.span.file,
-        ]
-        if any(fnmatchcase(part.lower(), glob.lower()) for part in parts if part for glob in self.settings.ignore):
+        if claim.matches(self.settings.ignore):
             return None
         root = (fields.symbol or "").partition(".")[0]
         name = fields.package or root
-        key, used = loose_name(name), self._used.get(loose_name(name), {})
-        if root in self._modules and reading.naming == Naming.GUESS and not used:
+        used = {pin.ecosystem: pin for pin in self._pins(name, file)}
+        if reading.naming == Naming.GUESS and not used and root in self.top_modules:
             return None
-        if self._is_private(name):
+        if self.is_private(name, file):
             return replace(claim, reading=replace(reading, private=True))
-        reading = replace(
-            reading, alternatives=tuple(f for f in reading.alternatives if not self._is_private(f.package or ""))
-        )
         ecosystem = fields.ecosystem or (next(iter(used)) if len(used) == 1 else None)
-        hints = tuple(used) or ((self.settings.ecosystem,) if self.settings.ecosystem else reading.hints)
-        versions = used.get(ecosystem or "", set())
         reading = replace(
             reading,
-            hints=hints,
+            alternatives=tuple(each for each in reading.alternatives if not self.is_private(each.package or "", file)),
+            hints=tuple(used) or ((self.settings.ecosystem,) if self.settings.ecosystem else reading.hints),
             naming=max(reading.naming, Naming.LIKELY) if used else reading.naming,
-            locked_version=next(iter(versions)) if len(versions) == 1 else None,
+            locked_version=used[ecosystem].version if ecosystem in used else None,
         )
         return replace(
-            claim, fields=replace(fields, ecosystem=ecosystem) if key and fields.package else fields, reading=reading
+            claim, fields=replace(fields, ecosystem=ecosystem) if fields.package else fields, reading=reading
         )
 
-    def _is_private(self, name: str) -> bool:
-        spellings = (name.lower(), loose_name(name))
-        return spellings[1] in self._private or any(
-            fnmatchcase(s, glob) for s in spellings for glob in self._private_globs
-        )
+    @cached_property
+    def top_modules(self) -> dict[str, set[str]]:
+        """Each name that Python code could import the project's own files by, and the folders that hold it."""
+        found: defaultdict[str, set[str]] = defaultdict(set)
+        paths = self.tree.paths
+        for path in paths:
+            if path.endswith((".py", ".pyi", ".pyx")):
+                module = posixpath.dirname(path) if "/__init__." in path else path.rpartition(".")[0]
+                folder, _, name = module.rpartition("/")
+                if not folder or f"{folder}/__init__.py" not in paths:
+                    found[name].add(folder)
+        return dict(found)
 
-    def _files(self, root: Path) -> Iterator[Path]:
-        for count, (folder, folders, files) in enumerate(os.walk(root)):
-            here = Path(folder)
-            depth = len(here.relative_to(root).parts)
-            folders[:] = sorted(f for f in folders if depth < MAX_DEPTH and f not in NOT_OWN and not f.startswith("."))
-            if count > MAX_FOLDERS or "pyvenv.cfg" in files:
-                folders.clear()
-            if "__init__.py" in files:
-                self._modules |= {here.name} if not (here.parent / "__init__.py").exists() else set()
-            elif depth <= 1:
-                self._modules |= {file.removesuffix(".py") for file in files if file.endswith(".py")}
-            for file in sorted(files):
-                is_wanted = file in LOCK_FILES or file == ".npmrc" or parser_for_file(f"{here.name}/{file}")
-                if is_wanted and (here / file).is_file() and (here / file).stat().st_size < MAX_FILE_BYTES:
-                    yield here / file
+    def _pins(self, name: str, file: str | None) -> Iterator[Pin]:
+        for ecosystem, everywhere in self._pooled.items():
+            for key in dict.fromkeys([ECOSYSTEMS[ecosystem].canonical(name), name.lower()]) if everywhere.pins else ():
+                if pin := self.workspace(file, ecosystem).pins.get(key) or everywhere.pins.get(key):
+                    yield pin
 
-    def _read(self, path: Path) -> None:
-        text = decode_text(path.read_bytes(), path.name)
-        if path.name == ".npmrc":
-            scopes = re.findall(r"(?m)^\s*(@[\w.-]+):registry\s*=\s*(\S+)", text)
-            self._private_globs += [f"{scope}/*" for scope, url in scopes if self._is_unreachable(url)]
-        elif path.name in LOCK_FILES:
-            for locked in LOCK_FILES[path.name](text):
-                self._add(locked)
-        elif reader := parser_for_file(f"{path.parent.name}/{path.name}"):
-            if own := OWN_NAME.search(text):
-                self._private.add(loose_name(own[own.lastindex or 0]))
-            for each in (each for found in requirements_by_line(reader, text.splitlines()).values() for each in found):
-                is_exact = each.pinned or re.fullmatch(r"v?\d+\.\d+\.\d[\w.-]*", each.version or "")
-                self._add(Locked(each.ecosystem, each.name, each.version if is_exact else None, "local" * each.private))
+    @cached_property
+    def _pooled(self) -> dict[str, Workspace]:
+        return {name: workspaces.pooled(name, self.workspaces(name)) for name in ECOSYSTEMS}
 
-    def _add(self, locked: Locked) -> None:
-        if locked.source and self._is_unreachable(locked.source):
-            self._private.add(loose_name(locked.name))
-        elif locked.ecosystem in ECOSYSTEMS:
-            versions = self._used[loose_name(locked.name)].setdefault(locked.ecosystem, set())
-            versions |= {str(locked.version)} if locked.version else set()
+    @cached_property
+    def _listed(self) -> dict[str, list[str]]:
+        """Manifests and locks, by the folder that they speak for."""
+        found = defaultdict(list)
+        for path in filter(formats.is_project_file, self.tree.paths):
+            folder = posixpath.dirname(path)
+            is_set_apart = posixpath.basename(folder) == "requirements" and path.endswith((".txt", ".in"))
+            found[posixpath.dirname(folder) if is_set_apart else folder].append(path)
+        return dict(found)
 
-    def _is_unreachable(self, source: str) -> bool:
-        host = urlsplit(source).hostname or ""
-        is_public = host.endswith((".org", ".com")) and host.split(".")[-2] in PUBLIC_REGISTRIES
-        return not is_public and host not in self._own_indexes
+    @cached_property
+    def _own_folders(self) -> list[str]:
+        return [folder for folder in self._listed if is_own(f"{folder}/.")]
 
+    @cached_property
+    def _own_names(self) -> set[str]:
+        return {loose_name(facts.own_name) for facts in self._manifests if facts.own_name}
 
-def _settings(root: Path) -> ProjectSettings:
-    path = next((root / name for name in ("hearsay.toml", "pyproject.toml") if (root / name).is_file()), None)
-    try:
-        text = decode_text(path.read_bytes(), path.name) if path else ""
-        if not path or (path.name == "pyproject.toml" and "tool.hearsay" not in text):
-            return ProjectSettings()
-        document = tomllib.loads(text)
-        own = document.get("tool", {}).get("hearsay", document if path.name == "hearsay.toml" else {})
-        settings = msgspec.convert(own, ProjectSettings)
-        if settings.version > 1:
-            raise InputError(f"it has format version {settings.version}; upgrade Hearsay to read it")
-        return replace(settings, ecosystem=settings.ecosystem and ecosystem_named(settings.ecosystem).name)
-    except (OSError, ValueError, InputError, AttributeError) as error:
-        allowed = " (only ignore, private and ecosystem can be set here)" if "unknown field" in str(error) else ""
-        raise SettingsError(f"{path.name if path else root}: {error}{allowed}") from None
+    @cached_property
+    def _globs(self) -> list[str]:
+        scopes = [scope for facts in self._manifests for scope, host in facts.scopes.items() if self.is_foreign(host)]
+        return [*(glob.lower() for glob in self.settings.private), *(f"{scope}/*" for scope in scopes)]
+
+    @cached_property
+    def _manifests(self) -> list[Facts]:
+        paths = [path for folder in self._own_folders for path in self._listed[folder] if not formats.is_lock(path)]
+        return [facts for path in paths if (facts := self.facts(path))]
+
+    def _folder(self, folder: str) -> dict[str, Facts]:
+        if folder not in self._folders:
+            listed = self._listed.get(folder, [])
+            unlisted = (posixpath.join(folder, name) for name in formats.LOCK_NAMES) if listed else ()
+            own: dict[str, Facts] = {}
+            for path in dict.fromkeys([*listed, *filter(self.tree.has, unlisted)]):
+                self._include(path, own, only_constrains=posixpath.basename(path).startswith("constraints"))
+            self._folders[folder] = own
+        return self._folders[folder]
+
+    def _include(self, path: str, found: dict[str, Facts], *, only_constrains: bool) -> None:
+        if path in found or path.startswith(("../", "/")) or not (facts := self.facts(path)):
+            return
+        declared = tuple(replace(each, only_constrains=only_constrains) for each in facts.declared)
+        found[path] = replace(facts, declared=declared)
+        for included in (*facts.includes, *facts.constraints):
+            target = posixpath.normpath(posixpath.join(posixpath.dirname(path), included))
+            self._include(target, found, only_constrains=only_constrains or included in facts.constraints)

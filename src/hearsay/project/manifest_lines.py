@@ -19,6 +19,7 @@ STRING = pattern(r"\"([^\"]{1,300})\"|'([^']{1,300})'")
 PYTHON_LISTS = pattern(r"(?:[\w-]+[-_])?(?:dependencies|requires)")
 PYTHON_LIST_TABLES = ("project.optional-dependencies", "dependency-groups", "tool.pdm.dev-dependencies")
 OWN_SOURCE = pattern(r"\b(?:path|git|github|url|workspace|source|registry|index)\s*(?:=|:)")
+CATALOG_ENTRY = pattern(r"""\s+["']?([@\w./-]+)["']?:\s+["']?([^"']+)["']?""")
 PIN = pattern(r"[A-Za-z][\w.-]*(?:\[[^\]]*\])?\s*[<>=~]=\s*\d+\.")
 
 
@@ -93,6 +94,17 @@ def _pyproject(lines: Sequence[str]) -> ByLine:
             yield number, each._replace(private=each.private or own_index or each.name.lower() in own)
 
 
+def _catalogs(lines: Sequence[str]) -> ByLine:
+    section = ""
+    for number, line in enumerate(lines):
+        if line[:1].isalpha():
+            section = line.partition(":")[0]
+        elif section in ("catalog", "catalogs") and (
+            entry := CATALOG_ENTRY.fullmatch(line.partition(" #")[0].rstrip())
+        ):
+            yield number, npm_requirement(entry[1], entry[2])
+
+
 def _cargo(lines: Sequence[str]) -> ByLine:
     for number, section, key, value in _toml_entries(lines):
         if section.endswith("dependencies") and "." not in key:
@@ -160,6 +172,7 @@ LINE_PARSERS: list[tuple[LineParser, str, str]] = [
     (_package_json, r"package\.json", (
 r'"(?:\w*[dD]ependencies|overrides|resolutions)"\s*:\s*\{|^\s*"[@\w/.-]+": "[\^~]\d+\.\d+\.\d+"'
 )),
+    (_catalogs, r"pnpm-workspace\.yaml", r"(?!)"),
     (_cargo, r"Cargo\.toml", r"^\s*\[(?:dev-|build-|workspace\.)?dependencies\]"),
     (_pyproject, r"pyproject\.toml|Pipfile", (
 r'^\s*(?:\[(?:project|tool\.poetry|tool\.uv|dependency-groups|build-system)|(?:dependencies|'

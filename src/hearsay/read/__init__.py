@@ -1,11 +1,12 @@
 """Text to claims: Markdown blocks, then sentences, their mentions, and the rules that link them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from hearsay.model.claims import Claim, Naming
+from hearsay.model.claims import Claim, Naming, Span
+from hearsay.model.deadline import check_time
 from hearsay.model.ecosystems import loose_name
 from hearsay.model.patterns import pattern
 from hearsay.model.text import shorten
@@ -26,16 +27,26 @@ class Extracted(NamedTuple):
     claims: list[Claim]
     scenes: list[Scene]
     notes: list[str]
+    location: str | None = None  # of its file in the project
 
 
-def extract(text: str, file: str | None = None, *, is_code: bool = False, original: str | None = None) -> Extracted:
-    """`original` is the input, where `text` is a copy of it with parts blanked."""
+def extract(
+    text: str,
+    file: str | None = None,
+    *,
+    is_code: bool = False,
+    original: str | None = None,
+    is_wanted: Callable[[Span], object] = bool,
+) -> Extracted:
+    """`original` is the input, where `text` is a copy of it with parts blanked. What is not wanted is only context."""
     original = original or text
-    reader = SceneBuilder(text, file)
-    scenes = reader.read_as_code() if is_code else reader.read()
-    claims = [
-        with_sentence(claim, original) for claim in merged(claim for scene in scenes for claim in claims_in(scene))
-    ]
+    builder = SceneBuilder(text, file)
+    scenes = [scene for scene in (builder.read_as_code() if is_code else builder.read()) if is_wanted(scene.span)]
+    found = []
+    for scene in scenes:
+        check_time()
+        found += [claim for claim in claims_in(scene) if claim.span and is_wanted(claim.span)]
+    claims = [with_sentence(claim, original) for claim in merged(found)]
     aimed = AIMED_AT_CHECKER.search(REMOVED.sub("", text).lower())
     notes = (
         [f'The text holds an instruction aimed at a checker ("{shorten(aimed[0], 60)}"). It was not followed.']

@@ -2,38 +2,50 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
+
+from msgspec.structs import replace
 
 from hearsay.model.patterns import pattern
+from hearsay.project import Project, formats
+from hearsay.project.documents import Document
+from hearsay.project.files import HASH_COMMENTS, SCRIPT, SLASH_COMMENTS
 from hearsay.project.manifest_lines import parser_for_file
 from hearsay.read import Extracted, extract
 
-GENERATED = pattern(r"(?:\.lock|-lock\.(?:json|yaml)|\.sum|\.min\.js|\.snap|\.svg|\.jsonl?|\.[ct]sv|\.map|\.ipynb)$")
-SCRIPT = pattern(r"(?:^|/)(?:Dockerfile[\w.-]*|Makefile|Justfile)$|\.(?:sh|bash|zsh|ps1|dockerfile|ya?ml)$")
-HASH_COMMENTS = pattern(r"\.(?:py|pyi|rb|toml|cfg|ini|tf|r|pl)$")
-SLASH_COMMENTS = pattern(r"\.(?:[cm]?[jt]sx?|go|rs|java|kts?|cs|c|h|cc|cpp|hpp|swift|scala|php|css|dart|vue)$")
 STRING = r"""'(?:[^'\\\n]|\\.){0,400}'|"(?:[^"\\\n]|\\.){0,400}\""""
 HASH = pattern(rf"{STRING}|(?<!\S)#+(?!!)(.*)")
 SLASH = pattern(rf"{STRING}|(?<![:\\])//[/!]?(.*)|(?:/\*+|^\s*\*(?!/)(?= |$))(.*?)(?:\*/|$)")
 TRIPLE_QUOTE = pattern(r'"""|\'\'\'')
 
 
-def is_document(path: str) -> bool:
-    return not (
-        parser_for_file(path) or SCRIPT.search(path) or HASH_COMMENTS.search(path) or SLASH_COMMENTS.search(path)
-    )
+def read_document(document: Document, project: Project) -> list[Extracted]:
+    path = document.name or ""
+    if document.origin == "named" and formats.is_lock(path):
+        from hearsay.read.locks import claims_in_lock
+
+        return [Extracted(document.text, claims_in_lock(document, project), [], [], document.location)]
+    read = partial(extract, file=document.name, is_wanted=lambda span: document.reported_line(span.start, span.end))
+    text, is_manifest = document.text, parser_for_file(path)
+    is_code = is_manifest or SCRIPT.search(path)
+    if document.origin == "prose" or not (is_code or HASH_COMMENTS.search(path) or SLASH_COMMENTS.search(path)):
+        return [_placed(read(text), document)]
+    found = [read(text, is_code=True)] if is_code else []
+    if not path.endswith((".json", ".xml")) and (comments := "\n".join(_comments(text.split("\n"), path))).strip():
+        found.append(read(comments, original=text))
+    return [_placed(each, document) for each in found]
 
 
-def extract_file(text: str, path: str) -> list[Extracted]:
-    """Each result's spans are offsets in `text`."""
-    if is_document(path):
-        return [extract(text, path)]
-    found = []
-    is_manifest = parser_for_file(path)
-    if is_manifest or SCRIPT.search(path):
-        found.append(extract(text, path, is_code=True))
-    if not path.endswith((".json", ".xml")):
-        found.append(extract("\n".join(_comments(text.split("\n"), path)), path, original=text))
-    return found
+def _placed(found: Extracted, document: Document) -> Extracted:
+    """With spans as the report gives them."""
+    claims = []
+    for claim in found.claims:
+        if claim.span:
+            span = document.span(claim.span.start, claim.span.end)
+            claims.append(replace(claim, span=span, source_sentence=document.words_at(span)))
+    for scene in found.scenes:
+        scene.span = document.span(scene.span.start, scene.span.end)
+    return Extracted(document.diff or document.text, claims, found.scenes, found.notes, document.location)
 
 
 def _comments(lines: list[str], path: str) -> Iterator[str]:

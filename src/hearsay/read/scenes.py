@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from hearsay.model import words
 from hearsay.model.claims import Naming, Span
+from hearsay.model.deadline import check_time
 from hearsay.model.ecosystems import ECOSYSTEMS
 from hearsay.model.patterns import pattern
 from hearsay.project.manifest_lines import parser_for_file, parser_for_fragment, requirements_by_line
@@ -170,6 +171,7 @@ class SceneBuilder:
         return Span(first, last, bisect_right(self._line_starts, first), self._file)
 
     def _add(self, block: Block, sentence: Sentence, text: str, given: Sequence[Requirement] = ()) -> None:
+        check_time()
         if stance.is_shown(text) and not given:
             self._append(block, sentence, "", [], [Mention("", None, 0, 0, is_package=False)])
             return

@@ -9,6 +9,7 @@ from hearsay.model.report import CheckedClaim, Report
 from hearsay.model.text import counted, shorten
 from hearsay.render.words import (
     explanation,
+    gaps,
     headline,
     is_web_url,
     one_line,
@@ -50,7 +51,7 @@ def link(url: str) -> str:
 def to_markdown(report: Report, *, evidence: bool = False, limit: int | None = None) -> str:
     """`evidence` adds the passages that were read. Past `limit` characters, the least pressing claims are left out."""
     lines = [f"### Hearsay: {headline(report)}", ""]
-    for warning in warnings(report)[:20]:
+    for warning in [*gaps(report), *warnings(report)[:20]]:
         lines += [f"⚠️ **{escaped(warning)}**", ""]
     notes = [*report.notes, *(f"Dropped: {each.statement} ({each.reason})" for each in report.dropped)]
     notes += [f"Models used: {', '.join(report.models_used)}."] if report.models_used else []

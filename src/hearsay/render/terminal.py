@@ -9,7 +9,17 @@ from rich.text import Text
 from hearsay.model.report import CheckedClaim, Report
 from hearsay.model.text import shorten
 from hearsay.render.markdown import vote_line
-from hearsay.render.words import explanation, headline, one_line, place, scale, verdict_word, warnings, worst_first
+from hearsay.render.words import (
+    explanation,
+    gaps,
+    headline,
+    one_line,
+    place,
+    scale,
+    verdict_word,
+    warnings,
+    worst_first,
+)
 
 STYLES = {"contradicted": ("✗", "red"), "unverifiable": ("?", "yellow"), "supported": ("✓", "green")}
 
@@ -31,6 +41,8 @@ def show(report: Report, console: Console, *, evidence: bool = False) -> None:
             console.print()
     for warning in warnings(report):
         console.print(Text(f"! {one_line(warning)}", "bold magenta"))
+    for gap in gaps(report):
+        console.print(Text(f"! {gap}", "bold yellow"))
     for note in [*report.notes, *(f"Dropped: {each.statement} ({each.reason})" for each in report.dropped)]:
         console.print(Text(one_line(note), "dim"))
     console.print(Text(f"\n{headline(report).capitalize()}", "bold red" if report.totals.contradicted else "bold"))

@@ -9,6 +9,7 @@ from hearsay.model.report import CheckedClaim, Report
 from hearsay.model.text import counted
 
 ORDER = ("contradicted", "unverifiable", "supported")
+MAX_GAPS = 8
 SCALE_WIDTH = 20
 UNPRINTABLE = pattern("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 
@@ -19,6 +20,15 @@ def one_line(text: str) -> str:
 
 
 def headline(report: Report) -> str:
+    return f"{_counts(report)} (incomplete)" if report.incomplete else _counts(report)
+
+
+def gaps(report: Report) -> list[str]:
+    own = [f"Incomplete: {one_line(gap)}" for gap in report.coverage.gaps]
+    return own if len(own) <= MAX_GAPS + 1 else [*own[:MAX_GAPS], f"Incomplete: {len(own) - MAX_GAPS} more gaps."]
+
+
+def _counts(report: Report) -> str:
     if not report.claims:
         return "no claims found"
     if all(claim.type == "audience_affinity" for claim in report.claims):

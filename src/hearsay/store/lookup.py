@@ -1,6 +1,8 @@
 """How sources get their facts: from a replay, memory or the store, else by asking once."""
 
 import asyncio
+import contextlib
+import logging
 import math
 import time
 from collections import OrderedDict, defaultdict
@@ -14,7 +16,7 @@ from hearsay.model.errors import SourceError
 from hearsay.model.report import Calls
 from hearsay.model.settings import Settings
 from hearsay.net.budgets import Budgets
-from hearsay.net.request import MB, Request, Response, Service
+from hearsay.net.request import MB, Request, Response, Service, without_credentials
 from hearsay.store.evidence import Evidence
 from hearsay.store.facts import Store
 
@@ -27,6 +29,7 @@ MINUTES = 10 * 60
 HOURS = 6 * 3600
 DAYS = 7 * 86400
 FOREVER = math.inf
+DERIVED = "derived"
 MEMORY_BYTES = 16 * MB
 
 
@@ -82,6 +85,16 @@ class Shared:
         if self.store:
             self.store.put(*key, data)
         return self._hold(key, value, time.time(), data)
+
+    def derived(self, question: str, kind: type[T] | Any, work_out: Callable[[], T]) -> T:
+        """What follows from the question alone, and is slow to work out. Safe to call from any thread."""
+        if entry := self.store and self.store.get(DERIVED, question):
+            with contextlib.suppress(msgspec.DecodeError):
+                return cast(T, msgspec.json.decode(entry.value, type=kind))
+        value = work_out()
+        if self.store:
+            self.store.put(DERIVED, question, msgspec.json.encode(value))
+        return value
 
     async def close(self) -> None:
         loop = asyncio.get_running_loop()
@@ -159,6 +172,7 @@ class Lookup:
 
         def sent() -> None:
             self.calls[service.name].requests += 1
+            logging.getLogger(__name__).info("%s %s", request.method, without_credentials(request.url))
 
         return await self.shared.http().fetch(request, parse, sent)
 

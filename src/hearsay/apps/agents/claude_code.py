@@ -30,9 +30,11 @@ def text_in(payload: dict[str, Any]) -> str:
 
 
 def answer_to(payload: dict[str, Any], text: str, context: Context) -> dict[str, Any] | None:
-    feedback = to_feedback(check(text, context=context))
+    report = check(text, context=context)
+    feedback = to_feedback(report) if report.totals.contradicted else ""
+    passed = {"systemMessage": to_feedback(report).strip()} if report.incomplete and not feedback else None
     if payload["hook_event_name"] != "PreToolUse":
-        return {"decision": "block", "reason": feedback} if feedback else None
+        return {"decision": "block", "reason": feedback} if feedback else passed
     # This event does not say whether the agent has just been sent back, so a mark is left for its next try.
     session = hashlib.sha256(str(payload.get("session_id")).encode()).hexdigest()[:16]
     mark = (cache_folder(context.settings) or Path(tempfile.gettempdir())) / f"hearsay-sent-back-{session}"
@@ -40,7 +42,7 @@ def answer_to(payload: dict[str, Any], text: str, context: Context) -> dict[str,
         mark.unlink()
         return None
     if not feedback:
-        return None
+        return passed
     mark.parent.mkdir(parents=True, exist_ok=True)
     mark.touch(exist_ok=False)
     decision = {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": feedback}

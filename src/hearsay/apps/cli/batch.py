@@ -10,12 +10,13 @@ from typing import Any, BinaryIO
 import click
 import msgspec
 
+from hearsay.apps.cli import INCOMPLETE
 from hearsay.apps.cli.options import Options, failing, opened, running, status_of
 from hearsay.context import Context
 from hearsay.library.checking import acheck
 from hearsay.model.errors import InputError
 from hearsay.model.report import Report
-from hearsay.model.text import MAX_TEXT_BYTES, wide_or_marked
+from hearsay.model.text import MAX_TEXT_BYTES, encoding_of
 from hearsay.net.concurrency import streamed, wait_for
 
 AT_ONCE = 16
@@ -55,6 +56,8 @@ async def _run(stream: BinaryIO, context: Context, options: Options) -> int:
         sys.stdout.buffer.flush()
         if isinstance(report := answer.get("report"), Report):
             statuses.add(status_of(report, options))
+        elif options["fail_on_incomplete"]:
+            statuses.add(INCOMPLETE)
         done += 1
         if shows_progress:
             print(f"Checked {done} texts", end="\r", file=sys.stderr)
@@ -64,10 +67,10 @@ async def _run(stream: BinaryIO, context: Context, options: Options) -> int:
 
 def _lines(stream: BinaryIO) -> Iterator[tuple[int, str]]:
     head = stream.peek(2000) if isinstance(stream, io.BufferedReader) else b""
-    encoding = wide_or_marked(head)
-    if not encoding and b"\0" in head:
+    encoding = encoding_of(head)
+    if not encoding:
         raise InputError("the input is not text: it looks like a binary file")
-    with io.TextIOWrapper(stream, encoding or "utf-8", errors="replace") as text:
+    with io.TextIOWrapper(stream, encoding, errors="replace") as text:
         for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), 1):
             rest = line
             while len(rest) == LONGEST_LINE and not rest.endswith("\n"):

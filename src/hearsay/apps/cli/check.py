@@ -1,48 +1,70 @@
 """hearsay check, claim and demo."""
 
+import os
+from itertools import chain
 from pathlib import Path
 from typing import Any, cast
 
 import click
 
-from hearsay.apps.cli.inputs import git_root, read_diff, read_text
+from hearsay.apps.cli.inputs import read_bytes, read_text
 from hearsay.apps.cli.options import emit, opened, progress_for, reporting, running
+from hearsay.context import Context
+from hearsay.job import Job
 from hearsay.library import checking
 from hearsay.model.errors import InputError
 from hearsay.model.report import Report
+from hearsay.model.text import decode_text
+from hearsay.project import project_root
+from hearsay.project.documents import Document
 
 
 @click.command()
-@click.argument("files", nargs=-1, metavar="[FILE|-]...")
+@click.argument("files", nargs=-1, metavar="[FILE|DIR|-]...")
 @click.option("--github-pr", metavar="OWNER/REPO#N|URL", help="Check a pull request's title and description.")
 @click.option(
     "--diff",
     is_flag=False,
     flag_value="HEAD",
     metavar="[REF|FILE|-]",
-    help="Check the added lines. REF may be `staged`.",
+    help="Check what was added since the branch left REF, which may be `staged`.",
 )
+@click.option("--commits", metavar="RANGE", help="Check commit messages: those of A..B, or those since a revision.")
 @running
 @reporting
-def check(files: tuple[str, ...], github_pr: str | None, diff: str | None, **options: Any) -> int:
-    """Find the claims in a text and check each against its source."""
-    if sum(map(bool, (files, github_pr, diff))) > 1:
-        raise InputError("give files, --diff or --github-pr, but only one of them")
-    named = [Path(name) for name in (*files, diff) if name and name != "-" and Path(name).is_file()]
-    repo = git_root(named[0].parent) if named else git_root(Path()) if diff else None
+def check(files: tuple[str, ...], github_pr: str | None, diff: str | None, commits: str | None, **options: Any) -> int:
+    """Find the claims in texts, files, folders or changes, and check each against its source."""
+    if sum(map(bool, (files, github_pr, diff, commits))) > 1:
+        raise InputError("give files, --diff, --commits or --github-pr, but only one of them")
+    named = [Path(name) for name in (*files, diff) if name and name != "-" and os.path.exists(name)]  # noqa: PTH110
+    folders = [path if path.is_dir() else path.parent for path in named[:1]]
+    repo = None if github_pr else next(filter(None, map(project_root, [*folders, Path()])), None)
     with opened(options, repo=repo, reads_dotenv=True) as context:
         if github_pr:
             from hearsay.net.concurrency import wait_for
 
             text, context = wait_for(checking.pull_request(github_pr, context))
             job = checking.text_job(text)
-        elif diff:
-            job = checking.diff_job(read_diff(diff, options["repo"]))
-        elif files in ((), ("-",)):
-            job = checking.text_job(read_text("-"))
+        elif diff or commits or files not in ((), ("-",)):
+            job = _repository_job(files, diff, commits, context)
         else:
-            job = checking.files_job({name: read_text(name) for name in files})
+            job = checking.text_job(read_text("-"))
         return emit(checking.run_job(job, context, progress_for(options)), options)
+
+
+def _repository_job(files: tuple[str, ...], diff: str | None, commits: str | None, context: Context) -> Job:
+    from hearsay.library import repository
+
+    if commits:
+        return repository.commits_job(commits, context)
+    if diff == "-" or (diff and os.path.isfile(diff)):  # noqa: PTH113
+        return repository.diff_job(decode_text(read_bytes(diff, repository.MAX_DIFF_BYTES), "the diff"), context)
+    if diff:
+        return repository.revision_job(diff, context)
+    job = repository.files_job([name for name in files if name != "-"], context)
+    if "-" in files:
+        job.inputs = chain([Document(checking.usable(read_text("-")), "-")], job.inputs)
+    return job
 
 
 @click.command()
@@ -51,7 +73,7 @@ def check(files: tuple[str, ...], github_pr: str | None, diff: str | None, **opt
 @reporting
 def claim(sentence: str, **options: Any) -> int:
     """Check one sentence."""
-    with opened(options, reads_dotenv=True) as context:
+    with opened(options, repo=project_root(Path()), reads_dotenv=True) as context:
         job = checking.text_job(sentence, is_one_claim=True)
         return emit(checking.run_job(job, context, progress_for(options)), options)
 

@@ -6,10 +6,11 @@ from typing import Any
 import click
 
 from hearsay.apps.cli import CONTRADICTED
-from hearsay.apps.cli.inputs import git_root, read_text, write
+from hearsay.apps.cli.inputs import read_text, write
 from hearsay.apps.cli.options import FILE, Options, failing, opened, running, status_of
 from hearsay.library import fixing
 from hearsay.model.fixes import Fix
+from hearsay.project import project_root
 from hearsay.render.fix import fix_markdown
 
 agent_cmd = click.option(
@@ -32,7 +33,7 @@ out = click.option("--out", type=FILE, help="Write the final text to this file."
 def fix(file: str, agent_cmd: str | None, rounds: int, **options: Any) -> int:
     """Send the writer back to its false claims, and check the rewrite."""
     writer = fixing.command_writer(agent_cmd) if agent_cmd else None
-    with opened(options, repo=git_root(Path(file).parent) if file != "-" else None) as context:
+    with opened(options, repo=project_root(Path(file).parent) if file != "-" else None) as context:
         return emit_fix(fixing.fix(read_text(file), writer, rounds=rounds, context=context), options)
 
 

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import click
 
-from hearsay.apps.cli.inputs import git_root, read_text, write
+from hearsay.apps.cli.inputs import read_text, write
 from hearsay.model.errors import InputError
+from hearsay.project.git import git_root
 
 HOOK = "hearsay hook claude-code"
 ACTION = "OWNER/hearsay@COMMIT"
@@ -50,7 +51,7 @@ def init(target: str, action: str, dry_run: bool) -> None:
         "github": (
             ".github/workflows/hearsay.yml",
             lambda old: old or workflow,
-            f"Replace {ACTION} with your copy of Hearsay." * (action == ACTION),
+            f"Replace {ACTION} with your copy of Hearsay." if action == ACTION else "",
         ),
         "pre-commit": (
             ".pre-commit-config.yaml",

@@ -7,8 +7,6 @@ from pathlib import Path
 from hearsay.model.errors import InputError
 from hearsay.model.text import MAX_TEXT_BYTES, decode_text, require_size
 
-MAX_DIFF_BYTES = 32 * 1024 * 1024  # most of a large diff is lock files, which are passed over
-
 
 def read_bytes(name: str, limit: int) -> bytes:
     try:
@@ -32,30 +30,6 @@ def read_text(name: str) -> str:
     text = decode_text(read_bytes(name, 4 * MAX_TEXT_BYTES), _label(name))
     require_size(text, _label(name))
     return text
-
-
-def read_diff(given: str, repo: Path | None) -> str:
-    """A diff from stdin or a file, or git's against a revision."""
-    if given == "-" or Path(given).is_file():
-        return decode_text(read_bytes(given, MAX_DIFF_BYTES), _label(given))
-    import subprocess
-
-    revision = ["--cached"] if given == "staged" else ["--end-of-options", given]
-    options = ["--no-color", "--no-ext-diff", "--no-textconv", "--unified=12", "--src-prefix=a/", "--dst-prefix=b/"]
-    try:
-        command = ["git", "-c", "core.quotePath=false", "diff", *options, *revision, "--"]
-        done = subprocess.run(command, cwd=repo, capture_output=True, check=False)
-    except OSError as error:
-        raise InputError(f"cannot run git: {error.strerror}") from None
-    if done.returncode:
-        why = done.stderr.decode(errors="replace").partition("\n")[0]
-        raise InputError(f"{given} is not a file, and git cannot compare with it ({why})")
-    return done.stdout.decode(errors="replace")
-
-
-def git_root(inside: Path) -> Path | None:
-    here = inside.resolve()
-    return next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), None)
 
 
 def write(path: Path, content: str) -> None:

@@ -1,6 +1,7 @@
 """The options that several commands share, and what they do."""
 
 import contextlib
+import math
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -34,6 +35,7 @@ def _all(*options: Callable[[Any], Any]) -> Callable[[F], F]:
 env_file = click.option(
     "--env-file", "env_files", multiple=True, type=FILE, help="Read settings from this file. Repeatable."
 )
+no_project = click.option("--no-project", is_flag=True, help="Do not use the project of the working directory.")
 running = _all(
     env_file,
     click.option("--no-llm", is_flag=True, help="Use no model, even if one is set."),
@@ -41,19 +43,24 @@ running = _all(
     click.option("--offline", is_flag=True, help="Use only the cache and imported advisories."),
     click.option("--as-of", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help="Judge the text by this day."),
     click.option(
-        "--timeout", type=click.FloatRange(0, 1e6, min_open=True), metavar="SECONDS", help="Deadline for one text."
+        "--timeout", type=click.FloatRange(0, 1e6, min_open=True), metavar="SECONDS", help="Deadline for the run."
     ),
     click.option(
         "--repo", type=click.Path(file_okay=False, path_type=Path), help="The project that the text is about."
+    ),
+    no_project,
+    click.option(
+        "--ignore", multiple=True, metavar="GLOB", help="Leave out a package, advisory, symbol, type or file."
     ),
     click.option("--audience-data", type=FILE, help="A table of person, item and category, for taste claims."),
     click.option("--record", type=FILE, help="Save the facts that the run used."),
     click.option("--replay", type=FILE, help="Repeat a recorded run with no network."),
     click.option("-q", "--quiet", is_flag=True, help="Show no progress."),
+    click.option("-v", "--verbose", is_flag=True, help="Log each request, and the traceback of any crash."),
 )
 failing = _all(
     click.option("--fail-on-contradicted", is_flag=True, help="Exit with 2 if a claim is contradicted."),
-    click.option("--fail-on-incomplete", is_flag=True, help="Exit with 3 if a look-up failed or a budget ran out."),
+    click.option("--fail-on-incomplete", is_flag=True, help="Exit with 3 if something went unchecked."),
 )
 reporting = _all(
     click.option("--json", "as_json", is_flag=True, help="Print JSON."),
@@ -71,17 +78,24 @@ reporting = _all(
 def opened(options: Options, *, repo: Path | None = None, reads_dotenv: bool = False) -> Iterator[Context]:
     if sum(bool(options.get(name)) for name in ("as_json", "markdown", "sarif", "feedback")) > 1:
         raise InputError("choose one of --json, --markdown, --sarif and --feedback")
-    for first, second in (("record", "replay"), ("refresh", "offline")):
+    for first, second in (("record", "replay"), ("refresh", "offline"), ("repo", "no_project")):
         if options[first] and options[second]:
-            raise InputError(f"--{first} and --{second} cannot be used together")
+            raise InputError(f"--{first} and --{second.replace('_', '-')} cannot be used together")
+    if math.isnan(options["timeout"] or 0):
+        raise InputError("--timeout must be a number of seconds")
+    if options["verbose"]:
+        import logging
+
+        logging.basicConfig(format="%(relativeCreated)6d ms  %(message)s")
+        logging.getLogger("hearsay").setLevel(logging.INFO)
     context = Context.create(
         env_files=options["env_files"],
         found_env_file=Path(".env") if reads_dotenv else None,
-        repo=options["repo"] or repo,
+        repo=options["repo"] or (None if options["no_project"] else repo),
         use_models=not options["no_llm"],
         as_of=options["as_of"] and options["as_of"].date(),
         **{name: options[name] for name in ("offline", "refresh", "timeout", "audience_data")},
-    )
+    ).with_settings(ignore=options["ignore"])
     if replay := options["replay"]:
         context = context.replaying(read_bytes(str(replay), MAX_EVIDENCE_BYTES), str(replay))
     recorded = context.record() if options["record"] else None

@@ -8,9 +8,10 @@ from typing import Any
 
 import click
 
-from hearsay.apps.cli.options import env_file
+from hearsay.apps.cli.options import env_file, no_project
 from hearsay.context import Context
 from hearsay.model.errors import InputError, MissingExtraError
+from hearsay.project import project_root
 
 host = click.option("--host", default="127.0.0.1", show_default=True)
 
@@ -20,8 +21,9 @@ host = click.option("--host", default="127.0.0.1", show_default=True)
 @host
 @click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True)
 @click.option("--repo", type=click.Path(file_okay=False, path_type=Path), help="The project that the agent works in.")
+@no_project
 @env_file
-def mcp(http: bool, host: str, port: int, repo: Path | None, env_files: tuple[Path, ...]) -> None:
+def mcp(http: bool, host: str, port: int, repo: Path | None, no_project: bool, env_files: tuple[Path, ...]) -> None:
     """Serve the checks as MCP tools."""
     if not find_spec("mcp"):
         raise MissingExtraError("hearsay mcp", "mcp")
@@ -29,6 +31,7 @@ def mcp(http: bool, host: str, port: int, repo: Path | None, env_files: tuple[Pa
 
     from hearsay.apps.mcp import server_for
 
+    repo = repo or (None if no_project else project_root(Path()))
     server = server_for(Context.create(env_files=env_files, repo=repo))
 
     async def on_stdio() -> None:

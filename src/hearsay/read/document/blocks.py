@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Literal
 
+from hearsay.model.deadline import check_time
 from hearsay.model.patterns import pattern
 
 if TYPE_CHECKING:
@@ -42,7 +43,14 @@ def _parser() -> "MarkdownIt":
 
     # Indented text and HTML are read as prose: agents indent freely, and bots write their sentences in HTML.
     unused = ["code", "html_block", "reference", "inline", "text_join", "normalize"]
-    return MarkdownIt("commonmark", {"maxNesting": 40}).enable("table").disable(unused)
+    parser = MarkdownIt("commonmark", {"maxNesting": 40}).enable("table").disable(unused)
+    parser.block.ruler.before("table", "deadline", _no_block)
+    return parser
+
+
+def _no_block(*_: object) -> bool:
+    check_time()
+    return False
 
 
 def blocks_of(text: str, ignores: list[int]) -> list[Block]:

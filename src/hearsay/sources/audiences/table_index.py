@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hearsay.model.errors import InputError, MissingExtraError
 from hearsay.model.taste import CATEGORIES, name_key, year_in
-from hearsay.model.text import wide_or_marked
+from hearsay.model.text import encoding_of
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 1
 COLUMNS = ("person", "item", "category", "weight")
 LINES_ABOVE_HEADER = 30
+SAMPLE_BYTES = 16 * 1024 * 1024
 ANY_CATEGORY = "item"
 # 1,234.5 and 1.234,5 are one number. A lone comma before three digits is taken to group them.
 NUMBER = r"""TRY_CAST(CASE
@@ -76,27 +77,23 @@ def _copy_rows(table: Path, rows: Path, names: dict[str, str]) -> Layout:
     with table.open("rb") as start:
         opener: Callable[..., Any] = gzip.open if start.read(2) == b"\x1f\x8b" else open
     with opener(table, "rb") as file:
-        encoding = wide_or_marked(file.read(2000))
-    for attempt in [encoding] if encoding else ["utf-8", "cp1252"]:
-        errors = "strict" if attempt == "utf-8" else "replace"
-        try:
-            with (
-                opener(table, "rb") as file,
-                io.TextIOWrapper(file, attempt, errors) as text,
-                rows.open("w", encoding="utf-8") as out,
-            ):
-                layout = _header(text, table.name, names)
-                shutil.copyfileobj(text, out)
-                out.write("\n")
-                return layout
-        except UnicodeDecodeError:
-            continue
-    raise InputError(f"{table.name} is not text")
+        encoding = encoding_of(file.read(SAMPLE_BYTES))
+    if not encoding:
+        raise InputError(f"{table.name} is not text")
+    with (
+        opener(table, "rb") as file,
+        io.TextIOWrapper(file, encoding, "replace") as text,
+        rows.open("w", encoding="utf-8") as out,
+    ):
+        layout = _header(text, table.name, names)
+        shutil.copyfileobj(text, out)
+        out.write("\n")
+    return layout
 
 
 def _header(text: io.TextIOBase, name: str, names: dict[str, str]) -> Layout:
     for _ in range(LINES_ABOVE_HEADER):
-        line = text.readline(10_000).replace("\0", "")
+        line = text.readline(10_000).replace("\0", "").removeprefix("\ufeff")
         for separator in ",;\t|":
             cells = [
                 cell.strip(" \ufeff\u00a0").lower()

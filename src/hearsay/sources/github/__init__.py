@@ -1,7 +1,8 @@
 """The GitHub API."""
 
 import re
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -9,6 +10,7 @@ from hearsay.model.errors import InputError, SourceError
 from hearsay.net.request import Request, Response, Service
 from hearsay.store.lookup import Lookup
 
+T = TypeVar("T")
 PULL = re.compile(r"(?:https?://[\w.-]+/)?(\w[\w.-]*/(?!\.\.?[/#])[\w.-]+)(?:#|/pull/)(\d{1,10})(?:[/?#]\S*)?")
 
 
@@ -29,6 +31,12 @@ def request(lookup: Lookup, path: str, **options: Any) -> Request:
         credentials={"Authorization": f"Bearer {token}"} if token else {},
         **options,
     )
+
+
+async def call(lookup: Lookup, path: str, read: Callable[[Any], T], **options: Any) -> T:
+    """Never cached."""
+    asked = request(lookup, path, accept=(200, 201), **options)
+    return await lookup.fetch(service(lookup), asked, lambda answer: read(msgspec.json.decode(answer.body)))
 
 
 def text_of(pull: dict[str, Any]) -> str:

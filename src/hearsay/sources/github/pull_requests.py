@@ -4,8 +4,6 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
-import msgspec
-
 from hearsay.model.errors import SourceError
 from hearsay.sources import github
 from hearsay.store.lookup import Lookup
@@ -44,12 +42,21 @@ class Thread(NamedTuple):
     async def comments(self) -> list[Comment]:
         return await self._pages(f"issues/{self.number}/comments", comment_from)
 
-    async def diff(self) -> str:
-        def patch(file: dict[str, Any]) -> str:
-            name = re.sub(r"[\t\r\n]", " ", file["filename"])
-            return f"--- a/{name}\n+++ b/{name}\n{file['patch']}\n" if file.get("patch") else ""
+    async def diff(self) -> tuple[str, list[str]]:
+        """The diff, and the changed files that GitHub leaves out of it for their size."""
 
-        return "".join(await self._pages(f"pulls/{self.number}/files", patch))
+        def patch(file: dict[str, Any]) -> tuple[str, str]:
+            name = re.sub(r"[\t\r\n]", " ", file["filename"])
+            if file.get("patch"):
+                return f"--- a/{name}\n+++ b/{name}\n{file['patch']}\n", ""
+            return "", name if file.get("additions") else ""
+
+        files = await self._pages(f"pulls/{self.number}/files", patch)
+        return "".join(text for text, _ in files), [name for _, name in files if name]
+
+    async def head(self) -> str:
+        path = f"repos/{self.repository}/pulls/{self.number}"
+        return await github.call(self.lookup, path, lambda pull: str(pull["head"]["sha"]))
 
     async def own_login(self) -> str:
         """Only a person's token can read /user. An app's learns its name from GraphQL."""
@@ -62,7 +69,7 @@ class Thread(NamedTuple):
             ),
         ):
             try:
-                return str(await self._call(path, read, attempts=1, **options))
+                return str(await github.call(self.lookup, path, read, attempts=1, **options))
             except SourceError:
                 continue
         return WORKFLOW_LOGIN
@@ -71,21 +78,19 @@ class Thread(NamedTuple):
         path = f"issues/comments/{replacing.id}" if replacing else f"issues/{self.number}/comments"
         # A second POST after an answer that got lost would leave two comments.
         options = {"method": "PATCH"} if replacing else {"method": "POST", "attempts": 1}
-        return await self._call(f"repos/{self.repository}/{path}", comment_from, json={"body": body}, **options)
+        return await github.call(
+            self.lookup, f"repos/{self.repository}/{path}", comment_from, json={"body": body}, **options
+        )
 
     async def _pages(self, path: str, read: Callable[[Any], T]) -> list[T]:
         found: list[T] = []
         for number in range(1, MAX_PAGES + 1):
-            page = await self._call(
-                f"repos/{self.repository}/{path}?per_page={PAGE}&page={number}", lambda each: list(map(read, each))
+            page = await github.call(
+                self.lookup,
+                f"repos/{self.repository}/{path}?per_page={PAGE}&page={number}",
+                lambda each: list(map(read, each)),
             )
             found += page
             if len(page) < PAGE:
                 break
         return found
-
-    async def _call(self, path: str, read: Callable[[Any], T], **options: Any) -> T:
-        request = github.request(self.lookup, path, accept=(200, 201), **options)
-        return await self.lookup.fetch(
-            github.service(self.lookup), request, lambda answer: read(msgspec.json.decode(answer.body))
-        )

@@ -79,6 +79,11 @@ def npm_indexes(settings: Settings) -> dict[str, Index]:
     }
 
 
+def hosts_of_indexes(settings: Settings) -> set[str | None]:
+    indexes = [*python_indexes(settings), *npm_indexes(settings).values()]
+    return {urlsplit(index.configured).hostname for index in indexes}
+
+
 def python_index_of(indexes: list[Index], url: str) -> Index:
     """The index that a file is from, so that it gets that index's credentials."""
     return next((index for index in indexes if origin_of(url) == origin_of(index.url)), indexes[0])

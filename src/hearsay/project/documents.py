@@ -1,0 +1,71 @@
+"""A text to be read, with what a report needs to point back into it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from hearsay.model.claims import Span
+from hearsay.model.patterns import pattern
+
+IGNORE = pattern(r"(?:#|//|/\*|<!--|--|;)[^\n]{0,200}?\bhearsay:\s*ignore\b", re.IGNORECASE)
+
+
+@dataclass
+class Document:
+    text: str
+    name: str | None = None  # what spans call it
+    location: str | None = None  # its path in the project
+    # How it came: as prose whatever its name, as a file that was named, found in a folder, or changed by a diff.
+    origin: Literal["prose", "named", "found", "changed"] = "prose"
+    added: frozenset[int] | None = None  # the lines to report on, if not all
+    first_line: int = 1
+    is_whole: bool = True
+    # Where the user gave a diff, spans are offsets in that. These are the diff, and where each line stands in it.
+    diff: str = ""
+    diff_offsets: Mapping[int, int] | None = None
+    siblings: frozenset[str] = frozenset()  # of a file outside the project: the names in its folder
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *(found.end() for found in re.finditer(r"\r\n?|\n", self.text))]
+
+    @cached_property
+    def _silenced(self) -> set[int]:
+        """A comment silences its line and, if it stands alone, the next."""
+        lines = set()
+        for found in IGNORE.finditer(self.text) if "hearsay:" in self.text.lower() else ():
+            line = self.line_at(found.start())
+            stands_alone = not self.text[self._starts[line - self.first_line] : found.start()].strip("\t {")
+            lines |= {line, line + 1} if stands_alone else {line}
+        return lines
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self._starts, offset) - 1 + self.first_line
+
+    def line(self, number: int) -> str:
+        index = number - self.first_line
+        end = self._starts[index + 1] if index + 1 < len(self._starts) else None
+        return self.text[self._starts[index] : end].rstrip("\r\n")
+
+    def reported_line(self, start: int, end: int) -> int | None:
+        """The first line of a stretch that is to be reported on."""
+        lines = range(self.line_at(start), self.line_at(max(start, end - 1)) + 1)
+        return next((n for n in lines if (self.added is None or n in self.added) and n not in self._silenced), None)
+
+    def span(self, start: int, end: int, *, with_columns: bool = False) -> Span:
+        first, last = self.line_at(start), self.line_at(max(start, end - 1))
+        line = self.reported_line(start, end) or first
+        column, end_column = start - self._starts[first - self.first_line], end - self._starts[last - self.first_line]
+        if offsets := self.diff_offsets:
+            shown = [number for number in range(first, last + 1) if number in offsets] or [min(offsets)]
+            start = offsets[shown[0]] + (column if shown[0] == first else 0)
+            end = offsets[shown[-1]] + (end_column if shown[-1] == last else len(self.line(shown[-1])))
+        if with_columns and first == last:
+            return Span(start, end, line, self.name, column + 1, end_column + 1)
+        return Span(start, end, line, self.name)
+
+    def words_at(self, span: Span) -> str:
+        return (self.diff if self.diff_offsets else self.text)[span.start : span.end]
