@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from hearsay.context import Context, project_in
 from hearsay.model.claims import Claim, Dropped
 from hearsay.model.deadline import OutOfTimeError, check_time, until
+from hearsay.model.errors import InputError
 from hearsay.model.report import SkippedFile
 from hearsay.project import Project
 from hearsay.project.documents import Document
+from hearsay.project.programs import Program
 from hearsay.project.trees import Overlay
 from hearsay.read import Extracted
 from hearsay.read.files import read_document
@@ -31,6 +33,8 @@ class Job:
     # Set by the reading.
     is_read: bool = False
     parts: list[Extracted] = field(default_factory=list)
+    programs: list[Program] = field(default_factory=list)
+    names: list[str | None] = field(default_factory=list)  # of the documents, in order
     files_read: set[str] = field(default_factory=set)
     skipped: list[SkippedFile] = field(default_factory=list)
     # Set by the run. It counts the claims that hold but are reported only when false, too.
@@ -46,10 +50,30 @@ def read(job: Job, context: Context) -> None:
                 job.skipped.append(each)
                 continue
             try:
-                check_time()
-                job.parts += read_document(each, job.project or project_in(Overlay({}), context))
+                _read(each, job, context)
             except OutOfTimeError:
                 reason = f"it could not be read within {seconds:g} seconds"
                 job.skipped.append(SkippedFile(each.name or "the text", reason, is_gap=True))
-            else:
-                job.files_read |= {each.name} if each.name and each.origin != "prose" else set()
+
+
+def _read(document: Document, job: Job, context: Context) -> None:
+    check_time()
+    name = document.name or ""
+    job.names.append(document.name)
+    try:
+        parts = read_document(document, job.project or no_project(context))
+        job.parts += parts
+        job.files_read |= {name} if document.origin != "prose" else set()
+        scenes = [scene for part in parts for scene in part.scenes if scene.block.language]
+        if context.settings.checks_code and (scenes or document.origin != "prose"):
+            from hearsay.read.programs import program_in_file, snippets_in
+
+            whole = program_in_file(document)
+            job.programs += (each for each in ([whole] if whole else snippets_in(scenes, document)) if each.uses)
+    except InputError as error:
+        if (skipped := SkippedFile(name, str(error), is_gap=True)) not in job.skipped[-1:]:
+            job.skipped.append(skipped)
+
+
+def no_project(context: Context) -> Project:
+    return project_in(Overlay({}), context)

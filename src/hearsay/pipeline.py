@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from hearsay.context import Context
-from hearsay.job import Job, read
+from hearsay.job import Job, no_project, read
 from hearsay.model.claims import Claim, Dropped, Naming
 from hearsay.model.errors import HearsayError
 from hearsay.model.findings import Decided, Finding, Undecided, is_false
@@ -15,6 +15,7 @@ from hearsay.model.text import counted, listed
 from hearsay.read import Extracted, merged
 
 if TYPE_CHECKING:
+    from hearsay.checks.uses import Tally
     from hearsay.store.lookup import Lookup
 
 Progress = Callable[[int, int], None]
@@ -28,12 +29,14 @@ INTERNAL_ERROR = "Hearsay itself failed on this claim"
 def at_once(job: Job, context: Context) -> Report | None:
     """The report, if there is nothing to ask. That spares the usual hook call the event loop and the store."""
     read(job, context)
-    if job.given or context.settings.extract_model or any(part.claims for part in job.parts):
+    if job.given or job.programs or context.settings.extract_model or any(part.claims for part in job.parts):
         return None
     return _report(job, context, [], None)
 
 
 async def run(job: Job, context: Context, progress: Progress | None = None, lookup: "Lookup | None" = None) -> Report:
+    import asyncio
+
     from hearsay.checks import prepared
     from hearsay.net.concurrency import in_thread
 
@@ -50,10 +53,36 @@ async def run(job: Job, context: Context, progress: Progress | None = None, look
         others = f"It and {len(rest) - 1:,} more are" if rest[1:] else "It is"
         job.dropped.append(Dropped(rest[0].statement, f"{others} past the limit of {MAX_CLAIMS} claims."))
         job.gaps.append(f"{counted(len(rest), 'claim')} past the limit of {MAX_CLAIMS} went unchecked.")
-    results = await _check_all(claims[:MAX_CLAIMS], lookup, seconds, progress)
+    results, tally = await asyncio.gather(
+        _check_all(claims[:MAX_CLAIMS], lookup, seconds, None if job.programs else progress),
+        _check_code(job, context, lookup, seconds, progress),
+    )
     job.decided = sum(isinstance(finding, Decided) for _, finding in results)
     job.gaps += _gaps_in(results)
-    return _report(job, context, [each for each in results if _is_reported(job, *each)], lookup)
+    results = [each for each in results if _is_reported(job, *each)]
+    if tally:
+        ignored = (*lookup.settings.ignore, *(job.project.settings.ignore if job.project else ()))
+        results = _in_order([*results, *(each for each in tally.results if not each[0].matches(ignored))], job)
+        job.decided += tally.checked - tally.undecided
+        job.gaps += tally.gaps
+    return _report(job, context, results, lookup, tally)
+
+
+async def _check_code(
+    job: Job, context: Context, lookup: "Lookup", seconds: float, progress: Progress | None
+) -> "Tally | None":
+    if not job.programs:
+        return None
+    from hearsay.checks.uses import Tally, check_programs
+
+    tally = Tally()
+    await check_programs(job.programs, job.project or no_project(context), lookup, seconds, tally, progress)
+    return tally
+
+
+def _in_order(results: list[Result], job: Job) -> list[Result]:
+    order = {name: index for index, name in enumerate(job.names)}
+    return sorted(results, key=lambda each: (order.get(span.file, 0), span.start) if (span := each[0].span) else (0, 0))
 
 
 async def _with_the_models_claims(job: Job, lookup: "Lookup") -> list[Extracted]:
@@ -133,7 +162,7 @@ def _is_reported(job: Job, claim: Claim, finding: Finding) -> bool:
     return finding.cause in ("lookup_failed", "inconclusive", "disagreement") or bool(finding.evidence)
 
 
-def _coverage(job: Job) -> Coverage:
+def _coverage(job: Job, tally: "Tally | None") -> Coverage:
     unread: dict[str, list[str]] = {}
     for each in job.skipped:
         if each.is_gap:
@@ -145,11 +174,16 @@ def _coverage(job: Job) -> Coverage:
     return Coverage(
         files_read=len(job.files_read),
         files_skipped=tuple(sorted(job.skipped, key=lambda each: not each.is_gap)[:MAX_SKIPPED]),
+        uses_checked=tally.checked if tally else 0,
+        uses_held=tally.held if tally else 0,
+        uses_undecided=tally.undecided if tally else 0,
         gaps=tuple(dict.fromkeys([*gaps, *job.gaps])),
     )
 
 
-def _report(job: Job, context: Context, results: list[Result], lookup: "Lookup | None") -> Report:
+def _report(
+    job: Job, context: Context, results: list[Result], lookup: "Lookup | None", tally: "Tally | None" = None
+) -> Report:
     claims = tuple(checked(number, *each) for number, each in enumerate(results, 1))
     notes = [
         *context.notices,
@@ -165,7 +199,7 @@ def _report(job: Job, context: Context, results: list[Result], lookup: "Lookup |
         totals=Totals.of(claims),
         claims=claims,
         dropped=tuple(job.dropped),
-        coverage=_coverage(job),
+        coverage=_coverage(job, tally),
         models_used=tuple(sorted(lookup.models_used)) if lookup else (),
         notes=tuple(dict.fromkeys(notes)),
         calls=dict(sorted(lookup.calls.items())) if lookup else {},

@@ -35,11 +35,15 @@ def _zip(data: bytes, wanted: Wanted) -> Members:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         for entry in archive.infolist():
             if not entry.is_dir() and wanted(entry.filename):
-                # The other methods are unpacked with no bound on a single read.
-                _require(entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED))
-                _require(entry.file_size <= MAX_MEMBER_BYTES)
-                with archive.open(entry) as file:
-                    yield entry.filename, file.read(MAX_MEMBER_BYTES + 1)
+                yield entry.filename, zip_member(archive, entry)
+
+
+def zip_member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    # The other methods are unpacked with no bound on a single read.
+    _require(entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED))
+    _require(entry.file_size <= MAX_MEMBER_BYTES)
+    with archive.open(entry) as file:
+        return file.read(MAX_MEMBER_BYTES + 1)
 
 
 class _CappedGzip(io.RawIOBase):

@@ -72,6 +72,7 @@ VARIABLES = [
     Variable("HEARSAY_CACHE_DIR", str, "Folder of the cache, or `off`. Unset: the user's cache folder."),
     Variable("HEARSAY_CACHE_MAX_MB", _count, "Size at which the cache drops its oldest facts."),
     Variable("HEARSAY_TIMEOUT", _seconds, "Seconds for one run, reading included. Models add `HEARSAY_LLM_TIMEOUT`."),
+    Variable("HEARSAY_HISTORY_SECONDS", _count, "Seconds to search other releases for the names that code misses."),
     Variable("HEARSAY_PYPI_URL", _url, "PyPI or a mirror. Unset: the index of uv or pip, else the public one."),
     Variable("HEARSAY_NPM_URL", _url, "The npm registry or a mirror. Unset: npm's setting, else the public one."),
     *(
@@ -133,6 +134,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     cache_dir: str | None = None
     cache_max_mb: int = 512
     timeout: float = 90
+    history_seconds: int = 5
     pypi_url: str | None = None
     npm_url: str | None = None
     registry_urls: dict[str, str] = field(default_factory=dict)  # for the other ecosystems
@@ -182,6 +184,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     refresh: bool = False
     third_parties: bool = True  # whether a cited URL may be sent to those who keep copies
     min_paths: int = 2
+    checks_code: bool = True
     ignore: tuple[str, ...] = ()
     clock: date | None = None  # the day of a replayed run
 

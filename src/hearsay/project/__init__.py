@@ -114,7 +114,10 @@ class Project:
     def owns(self, name: str) -> bool:
         """Whether it is one of the project's own packages, or one that its settings call private."""
         spellings = (name.lower(), loose_name(name))
-        return spellings[1] in self._own_names or any(fnmatchcase(s, glob) for s in spellings for glob in self._globs)
+        return self.is_member(name) or any(fnmatchcase(each, glob) for each in spellings for glob in self._globs)
+
+    def is_member(self, name: str) -> bool:
+        return loose_name(name) in self._own_names
 
     def is_private(self, name: str, file: str | None = None) -> bool:
         return self.owns(name) or any(pin.is_private for pin in self._pins(name, file))
@@ -155,6 +158,11 @@ class Project:
                 if not folder or f"{folder}/__init__.py" not in paths:
                     found[name].add(folder)
         return dict(found)
+
+    @cached_property
+    def python_names(self) -> set[str]:
+        """Every folder and module of its Python code, any of which a change to sys.path may make importable."""
+        return {part for path in self.tree.paths if path.endswith(".py") for part in path[:-3].split("/")}
 
     def _pins(self, name: str, file: str | None) -> Iterator[Pin]:
         for ecosystem, everywhere in self._pooled.items():

@@ -45,6 +45,9 @@ class Document:
     def line_at(self, offset: int) -> int:
         return bisect_right(self._starts, offset) - 1 + self.first_line
 
+    def offset(self, line: int) -> int:
+        return self._starts[line - self.first_line]
+
     def line(self, number: int) -> str:
         index = number - self.first_line
         end = self._starts[index + 1] if index + 1 < len(self._starts) else None

@@ -13,11 +13,11 @@ from hearsay.project import formats
 from hearsay.project.documents import Document
 from hearsay.project.trees import INSTALLED, MAX_FILE_BYTES, WorkTree
 
-GENERATED = pattern(r"(?:\.lock|-lock\.(?:json|yaml)|\.sum|\.min\.js|\.snap|\.svg|\.jsonl?|\.[ct]sv|\.map|\.ipynb)$")
+GENERATED = pattern(r"(?:\.lock|-lock\.(?:json|yaml)|\.sum|\.min\.js|\.snap|\.svg|\.jsonl?|\.[ct]sv|\.map)$")
 SCRIPT = pattern(r"(?:^|/)(?:Dockerfile[\w.-]*|Makefile|Justfile)$|\.(?:sh|bash|zsh|ps1|dockerfile|ya?ml)$")
 HASH_COMMENTS = pattern(r"\.(?:py|pyi|rb|toml|cfg|ini|tf|r|pl)$")
 SLASH_COMMENTS = pattern(r"\.(?:[cm]?[jt]sx?|go|rs|java|kts?|cs|c|h|cc|cpp|hpp|swift|scala|php|css|dart|vue|svelte)$")
-PROSE = pattern(r"(?i)\.(?:md|mdx|markdown|rst|txt|adoc)$|(?:^|/)(?:readme|change(?:log|s)|news|history)$")
+PROSE = pattern(r"(?i)\.(?:ipynb|md|mdx|markdown|rst|txt|adoc)$|(?:^|/)(?:readme|change(?:log|s)|news|history)$")
 
 
 def reason_to_pass_over(path: str, *, is_found: bool) -> str | None:

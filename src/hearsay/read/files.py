@@ -20,11 +20,14 @@ TRIPLE_QUOTE = pattern(r'"""|\'\'\'')
 
 
 def read_document(document: Document, project: Project) -> list[Extracted]:
+    """What it says in words, commands and manifests."""
     path = document.name or ""
     if document.origin == "named" and formats.is_lock(path):
         from hearsay.read.locks import claims_in_lock
 
         return [Extracted(document.text, claims_in_lock(document, project), [], [], document.location)]
+    if path.endswith(".ipynb") and document.origin != "prose":
+        return list(_markdown_cells(document))
     read = partial(extract, file=document.name, is_wanted=lambda span: document.reported_line(span.start, span.end))
     text, is_manifest = document.text, parser_for_file(path)
     is_code = is_manifest or SCRIPT.search(path)
@@ -34,6 +37,20 @@ def read_document(document: Document, project: Project) -> list[Extracted]:
     if not path.endswith((".json", ".xml")) and (comments := "\n".join(_comments(text.split("\n"), path))).strip():
         found.append(read(comments, original=text))
     return [_placed(each, document) for each in found]
+
+
+def _markdown_cells(document: Document) -> Iterator[Extracted]:
+    from hearsay.read.notebooks import cells_of
+
+    for cell in (each for each in cells_of(document.text) if each.kind == "markdown"):
+        own = Document("\n".join(cell.lines))
+        found, claims = extract(own.text, document.name), []
+        for claim in found.claims:
+            ends = [(own.line_at(at), at) for at in ((claim.span.start, claim.span.end) if claim.span else ())]
+            start, end = (cell.offset(line - 1, at - own.offset(line)) for line, at in ends)
+            if document.reported_line(start, end):
+                claims.append(replace(claim, span=document.span(start, end)))
+        yield Extracted(document.text, claims, [], found.notes, document.location)
 
 
 def _placed(found: Extracted, document: Document) -> Extracted:

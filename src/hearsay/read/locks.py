@@ -13,7 +13,7 @@ def claims_in_lock(document: Document, project: Project) -> list[Claim]:
     try:
         facts = formats.parser_for(document.name or "")(document.text)
     except UNREADABLE:
-        raise InputError(f"{document.name} is not a valid lock file") from None
+        raise InputError("it is not a valid lock file") from None
     claims = []
     for name, version in dict.fromkeys((e.name, e.version) for e in facts.locked if not project.is_foreign(e.host)):
         check_time()

@@ -156,13 +156,6 @@ class Scene:
             return None
         return Mention(name, None, last.start, last.end, ecosystem=ecosystem_by_form(name))
 
-    def line_span(self, line: int) -> Span:
-        """Of one line of a code block, counted from 0."""
-        lines = self.raw.split("\n")
-        own = lines[min(line, len(lines) - 1)]
-        start = self.block.start + sum(len(each) + 1 for each in lines[:line]) + len(own) - len(own.lstrip())
-        return self.story.span(start, start + len(own.strip()))
-
     def is_denied(self, at: int) -> bool:
         return bool(DENIAL.search(self.text[max(0, at - 50) : at]))
 

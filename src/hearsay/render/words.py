@@ -20,7 +20,14 @@ def one_line(text: str) -> str:
 
 
 def headline(report: Report) -> str:
-    return f"{_counts(report)} (incomplete)" if report.incomplete else _counts(report)
+    coverage = report.coverage
+    uses = (
+        f"; {coverage.uses_held:,} of {counted(coverage.uses_checked, 'use')} in code hold"
+        if coverage.uses_checked
+        else ""
+    )
+    undecided = f", {coverage.uses_undecided:,} undecided" if coverage.uses_undecided else ""
+    return _counts(report) + uses + undecided + (" (incomplete)" if report.incomplete else "")
 
 
 def gaps(report: Report) -> list[str]:

@@ -143,12 +143,20 @@ class Lookup:
         *,
         lasts: float,
         exported: bool = True,
+        formerly: tuple[Service, str] | None = None,
     ) -> T:
-        """The answer to one question. `lasts` is in seconds; a "not found" (None) lasts hours at most."""
+        """The answer to one question. `lasts` is in seconds; a "not found" (None) lasts hours at most.
+
+        `formerly` is how an earlier release asked. Its answer serves where no better one can be had.
+        """
         if self.shared.replay:
+            if formerly and question not in self.shared.replay.facts.get(service.name, ()):
+                service, question = formerly
             return cast(T, self._replayed(self.shared.replay, service, question, kind))
         key = (service.name, f"{service.url} {question}")
         known = self.shared.recall(key, kind)
+        if not known and formerly and self.settings.offline:
+            known = self.shared.recall((formerly[0].name, f"{formerly[0].url} {formerly[1]}"), kind)
         if known and self._is_usable(known, lasts):
             self.calls[service.name].cache_hits += 1
         else:

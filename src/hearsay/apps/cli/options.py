@@ -49,6 +49,7 @@ running = _all(
         "--repo", type=click.Path(file_okay=False, path_type=Path), help="The project that the text is about."
     ),
     no_project,
+    click.option("--no-code", is_flag=True, help="Do not check what code uses of its libraries."),
     click.option(
         "--ignore", multiple=True, metavar="GLOB", help="Leave out a package, advisory, symbol, type or file."
     ),
@@ -95,7 +96,7 @@ def opened(options: Options, *, repo: Path | None = None, reads_dotenv: bool = F
         use_models=not options["no_llm"],
         as_of=options["as_of"] and options["as_of"].date(),
         **{name: options[name] for name in ("offline", "refresh", "timeout", "audience_data")},
-    ).with_settings(ignore=options["ignore"])
+    ).with_settings(ignore=options["ignore"], checks_code=not options["no_code"])
     if replay := options["replay"]:
         context = context.replaying(read_bytes(str(replay), MAX_EVIDENCE_BYTES), str(replay))
     recorded = context.record() if options["record"] else None
@@ -107,12 +108,7 @@ def opened(options: Options, *, repo: Path | None = None, reads_dotenv: bool = F
 
 def progress_for(options: Options) -> Progress | None:
     def show(done: int, total: int) -> None:
-        print(
-            f"\r\x1b[K{f'Checked {done} of {total} claims' if done < total else ''}",
-            end="",
-            file=sys.stderr,
-            flush=True,
-        )
+        print(f"\r\x1b[K{f'Checked {done} of {total}' if done < total else ''}", end="", file=sys.stderr, flush=True)
 
     return show if sys.stderr.isatty() and not options["quiet"] else None
 

@@ -1,14 +1,22 @@
-"""What is kept of a Python module: enough to resolve names, follow **kwargs and quote the source."""
+"""What is kept of a Python module: enough to resolve names, follow values and **kwargs, and quote the source.
+
+An expression is kept as a chain: its names and steps in one string, such as "a.b().c".
+"""
 
 from typing import Literal
 
-from msgspec import Raw, Struct, field
+from msgspec import Struct, field
 
 from hearsay.code.quote import Quote
 
 Version = tuple[int, ...]
 Passed = Literal["positional", "either", "keyword", "*", "**"]
 Kind = Literal["function", "class", "value", "import"]
+# What code may make at run time, besides the names that it lists. From least to most: nothing, attributes that hold
+# an object's data, names that it generates, or any name that is asked for.
+Openness = Literal["", "data", "generated", "anything"]
+OPENNESS: tuple[Openness, ...] = ("", "data", "generated", "anything")
+UNKNOWN = "?"  # a chain that cannot be followed
 
 
 class Parameter(Struct, frozen=True, array_like=True, omit_defaults=True):
@@ -26,34 +34,70 @@ class Forward(Struct, frozen=True, array_like=True):
     keywords: tuple[str, ...]
 
 
+class Made(Struct, kw_only=True, omit_defaults=True):
+    """The names that a module, a class or a __getattr__ makes at run time."""
+
+    openness: Openness = ""
+    listed: set[str] = field(default_factory=set)
+    warnings: dict[str, Quote] = field(default_factory=dict)  # for listed names that are served with one
+    delegates: list[str] = field(default_factory=list)  # the functions that the name is handed to
+
+    def widen(self, openness: Openness) -> None:
+        self.openness = max(self.openness, openness, key=OPENNESS.index)
+
+
+class Wrapping(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What a function does as a decorator. It has none if it may do anything."""
+
+    is_factory: bool = False  # it is called to make the decorator
+    wraps: bool = False  # else it returns the very thing
+    keeps_result: bool = True
+    edits_keywords: bool = False
+    words: tuple[str, ...] = ()  # keywords that its wrapper may take for itself
+
+
+class Decorator(Struct, frozen=True, array_like=True, omit_defaults=True):
+    chain: str
+    words: tuple[str, ...] = ()  # the names in its arguments
+    has_variables: bool = False
+
+
 class Definition(Struct, kw_only=True, omit_defaults=True):
     kind: Kind
     quote: Quote
-    # An import's dotted target, or the name, call or literal that a value is given.
+    # An import's dotted target, or the chain or literal that a value is given.
     target: str | None = None
     annotation: str | None = None
-    decorators: tuple[str, ...] = ()
+    # What a value is annotated as, or what a function returns: each a chain.
+    gives: tuple[str, ...] = ()
+    is_async: bool = False
+    decorators: tuple[Decorator, ...] = ()
     deprecation: Quote | None = None
     is_remnant: bool = False
+    is_listed: bool = False  # it is only named in a table of names that are made at run time
     # The Python versions that its guards admit: from, and up to but not including.
     since: Version | None = None
     until: Version | None = None
+    stubs: "list[Definition]" = field(default_factory=list)  # the same name in the stub beside its module
 
     parameters: tuple[Parameter, ...] = ()
     forwards: tuple[Forward, ...] = ()
     takes: dict[str, Quote] = field(default_factory=dict)  # the keys that it reads from **kwargs
     touches: tuple[str, ...] = ()  # keys that it only sets or tests for
+    is_open: bool = False  # its **kwargs escape
     deprecated_parameters: dict[str, Quote] = field(default_factory=dict)
     warns_of: tuple[str, ...] = ()  # parameters near a warning or an error about deprecation
-    # As a decorator: it leaves the signature as it is, or it is called to make one that does.
-    keeps_signature: Literal["itself", "when called"] | None = None
+    wrapping: Wrapping | None = None
+    returned: "Definition | None" = None  # the __getattr__ that it makes
 
     bases: tuple[str, ...] = ()
     metaclass: str | None = None
     members: "dict[str, list[Definition]]" = field(default_factory=dict)
-    # A function's **kwargs escape; a class makes attributes at run time.
-    is_open: bool = False
-    strings: tuple[str, ...] = ()  # the names that an open class's __getattr__ spells out
+    may_replace_init: bool = False  # that of its subclasses
+    made: Made | None = None
+
+    def has_decorator(self, *names: str) -> bool:
+        return any(last_name(each.chain) in names for each in self.decorators)
 
 
 class Module(Struct, kw_only=True, omit_defaults=True):
@@ -62,15 +106,19 @@ class Module(Struct, kw_only=True, omit_defaults=True):
     members: dict[str, list[Definition]] = field(default_factory=dict)
     stars: tuple[str, ...] = ()
     exported: tuple[str, ...] | None = None  # __all__, where it is a plain list
-    is_open: bool = False
+    made: Made = field(default_factory=Made)
+    has_stub: bool = False
+    makes_modules: bool = False  # its submodules need not be files
     strings: tuple[str, ...] = ()  # the names that an open module spells out
     deprecation: Quote | None = None
 
 
-class Surface(Struct, kw_only=True):
-    """One release. Modules stay encoded until a claim needs them."""
+def last_name(chain: str) -> str:
+    while chain.endswith(")"):
+        chain = chain.rpartition("(")[0]
+    return chain.rpartition(".")[2]
 
-    url: str
-    modules: dict[str, Raw]
-    homes: dict[str, str]  # each defined name, and where: "module module:Class …"
-    patched: frozenset[str]  # "Owner.name" or "Owner.*", for what is assigned from outside
+
+def opaque(path: str) -> Module:
+    """One that is compiled, or cannot be read."""
+    return Module(path=path, made=Made(openness="anything"), makes_modules=True)

@@ -1,115 +1,66 @@
-"""What a function's syntax shows: its parameters, where its **kwargs go, and whether it is deprecated."""
+"""What a function's syntax shows: its parameters, what it returns, and where its **kwargs go."""
 
 import ast
 import re
 from collections.abc import Iterator
-from typing import Literal
 
-from hearsay.code.python.facts import Definition, Forward, Parameter, Passed
-from hearsay.code.quote import Quote
-
-Function = ast.FunctionDef | ast.AsyncFunctionDef
-
-LONGEST_QUOTE = 700
-WARNS = re.compile(
-    r"Deprecat\w*Warning|RemovedIn\w+|Deprecated\w*Since\w*|FutureWarning.*deprecat|deprecat.*FutureWarning", re.DOTALL
+from hearsay.code.python.decorators import decorators_of, returned_function, wrapping_of
+from hearsay.code.python.dynamic import Tables, served_by
+from hearsay.code.python.facts import UNKNOWN, Definition, Forward, Parameter, Passed
+from hearsay.code.python.syntax import (
+    LONGEST_QUOTE,
+    Function,
+    Source,
+    annotated_as,
+    chain_of,
+    is_none,
+    own_statements,
+    spelled,
 )
-SPEAKS_OF_REMOVAL = re.compile(r"eprecat|emoved|no longer")  # with or without a capital
+from hearsay.code.python.warned import SPEAKS_OF_REMOVAL, deprecation_of, read_warnings
+from hearsay.code.quote import Quote
+from hearsay.model.uses import WITH
+
+HOOKS = ("__getattr__", "__getattribute__")
 
 
-class Source:
-    def __init__(self, text: str, path: str) -> None:
-        self.stub = path if path.endswith(".pyi") else ""
-        self.lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-        self.may_deprecate = "eprecat" in text or "RemovedIn" in text
-
-    def quote(self, first: int, last: int | None = None) -> Quote:
-        return Quote(first, "\n".join(self.lines[first - 1 : last or first]).strip()[:LONGEST_QUOTE], self.stub)
-
-    def of(self, node: ast.stmt | ast.expr) -> Quote:
-        return self.quote(node.lineno, node.end_lineno)
-
-    def header(self, node: Function | ast.ClassDef) -> Quote:
-        body = min([node.body[0].lineno, *(d.lineno for d in getattr(node.body[0], "decorator_list", ()))])
-        last = max(node.lineno, body - 1)
-        while last > node.lineno and self.lines[last - 1].strip()[:1] in ("", "#"):
-            last -= 1
-        return self.quote(node.lineno, last if not self.lines[body - 1].lstrip().startswith(")") else body)
-
-
-def chain_of(node: ast.AST | None) -> str | None:
-    """A name, attribute chain or call as "a.b().c". Subscripts are left out."""
-    if isinstance(node, ast.Name):
-        return node.id
-    if isinstance(node, ast.Subscript):
-        return chain_of(node.value)
-    inner = (
-        chain_of(node.value if isinstance(node, ast.Attribute) else node.func)
-        if isinstance(node, ast.Attribute | ast.Call)
-        else None
-    )
-    return inner and (f"{inner}.{node.attr}" if isinstance(node, ast.Attribute) else f"{inner}()")
-
-
-def spelled(node: ast.expr | None) -> str | None:
-    return None if node is None else text if len(text := ast.unparse(node)) <= 80 else "…"
-
-
-def read_function(node: Function, source: Source) -> Definition:
-    quote = source.header(node)
+def read_function(node: Function, source: Source, tables: Tables) -> Definition:
+    quote, text = source.header(node), source.text(node)
     function = Definition(
         kind="function",
         quote=quote,
+        is_async=isinstance(node, ast.AsyncFunctionDef),
         decorators=decorators_of(node),
         parameters=tuple(_parameters(node.args, source, quote)),
+        gives=_returns(node, text),
         deprecation=deprecation_of(node, source),
-        keeps_signature=_as_decorator(node),
+        wrapping=wrapping_of(node),
     )
     if node.args.kwarg:
         _follow_kwargs(node, node.args.kwarg.arg, function, source)
-    body = "\n".join(source.lines[node.lineno - 1 : node.end_lineno])
-    if SPEAKS_OF_REMOVAL.search(body):
-        _read_warnings(node, function, source)
+    if SPEAKS_OF_REMOVAL.search(text):
+        read_warnings(node, function, source)
+    if node.name in HOOKS or ("raise AttributeError" in text and len(function.parameters) == 1):
+        function.made = served_by(node, tables, source)
+    if "raise AttributeError" in text and (inner := returned_function(node)):
+        function.returned = read_function(inner, source, tables)
     return function
 
 
-def decorators_of(node: Function | ast.ClassDef) -> tuple[str, ...]:
-    return tuple(chain_of(decorator) or "?" for decorator in node.decorator_list)
-
-
-def deprecation_of(node: Function | ast.ClassDef | ast.Module, source: Source) -> Quote | None:
-    for decorator in getattr(node, "decorator_list", ()):
-        if re.search(r"(?:^|\.)_?deprecated(?:\(\))?$", chain_of(decorator) or ""):
-            return source.of(decorator)
-    if not source.may_deprecate:
-        return None
-    for statement in node.body:
-        if _is_warning(statement, source) and not re.search(
-            r"(?i)\b(?:argument|parameter|keyword|default)", source.of(statement).text
-        ):
-            return source.of(statement)
-        if any(isinstance(inner, ast.Return) for inner in _own_statements(statement)):
-            break  # what follows an early return is conditional
-    # A directive further down, or indented, is about a parameter.
-    summary = re.split(r"(?m)^(?:Parameters|Args|Arguments|Attributes|:param|-{3,})", ast.get_docstring(node) or "")[0]
-    directive = re.search(r"(?ms)^\.\. deprecated::(.*?)(?=^\S|\Z)", summary)
-    if directive and not re.search(r"(?i)\b(?:argument|parameter|keyword|passing|option|attribute)", directive[1]):
-        lines = range(node.body[0].lineno, (node.body[0].end_lineno or 0) + 1)
-        return next((source.quote(n) for n in lines if ".. deprecated::" in source.lines[n - 1]), None)
-    return None
-
-
-def _own_statements(statement: ast.stmt) -> Iterator[ast.stmt]:
-    yield statement
-    if not isinstance(statement, Function | ast.ClassDef):
-        for part in ("body", "orelse", "finalbody", "handlers"):
-            for inner in getattr(statement, part, ()):
-                yield from _own_statements(inner)
-
-
-def _is_warning(statement: ast.stmt, source: Source) -> bool:
-    is_call = isinstance(statement, ast.Expr) and (chain_of(statement.value) or "").endswith("warn()")
-    return is_call and bool(WARNS.search(source.of(statement).text))
+def _returns(node: Function, text: str) -> tuple[str, ...]:
+    first = next(iter([*node.args.posonlyargs, *node.args.args]), None)
+    if node.returns:
+        is_own_type = (
+            first and first.arg == "self" and first.annotation and ast.dump(first.annotation) == ast.dump(node.returns)
+        )
+        return ("self",) if is_own_type else annotated_as(node.returns)
+    values = [
+        s.value for s in own_statements(node.body) if isinstance(s, ast.Return) and s.value and not is_none(s.value)
+    ]
+    if not values or "yield" in text or not all(isinstance(each, ast.Name | ast.Call) for each in values):
+        return ()
+    nodes = [inner for statement in node.body for inner in ast.walk(statement)]
+    return tuple(dict.fromkeys(outside_chain(each, node, nodes) for each in values))
 
 
 def _parameters(arguments: ast.arguments, source: Source, header: Quote) -> Iterator[Parameter]:
@@ -149,7 +100,7 @@ def _follow_kwargs(node: Function, name: str, function: Definition, source: Sour
             unexplained -= spread
             given = tuple(keyword.arg for keyword in inner.keywords if keyword.arg)
             positional = sum(not isinstance(argument, ast.Starred) for argument in inner.args)
-            forwards.append(Forward(_callee(inner.func, node, nodes), positional, given))
+            forwards.append(Forward(outside_chain(inner.func, node, nodes), positional, given))
     function.forwards, function.touches = tuple(dict.fromkeys(forwards)), tuple(touches)
     function.is_open = (
         bool(unexplained) or not forwards or any(chain_of(n) == "locals()" for n in nodes if isinstance(n, ast.Call))
@@ -168,11 +119,11 @@ def _key_use(node: ast.AST) -> tuple[ast.AST | None, ast.AST | None, bool]:
     return None, None, False
 
 
-def _callee(called: ast.expr, function: Function, nodes: list[ast.AST]) -> str:
-    """With a local variable replaced by what it was given. "?" where that cannot be known."""
+def outside_chain(called: ast.expr, function: Function, nodes: list[ast.AST]) -> str:
+    """With a local variable replaced by what it was given. Unknown where that cannot be known."""
     name = chain_of(called)
-    if name is None or any(isinstance(inner, ast.Subscript) for inner in ast.walk(called)):
-        return "?"
+    if name is None:
+        return UNKNOWN
     root = re.split(r"[.(]", name)[0]
     bound = [
         n
@@ -183,79 +134,10 @@ def _callee(called: ast.expr, function: Function, nodes: list[ast.AST]) -> str:
     stores = [n for n in nodes if isinstance(n, ast.Name) and n.id == root and isinstance(n.ctx, ast.Store)]
     if not bound and not stores:
         is_parameter = any(isinstance(n, ast.arg) and n.arg == root for n in ast.walk(function.args))
-        return "?" if is_parameter and root not in ("self", "cls") else name
+        return UNKNOWN if is_parameter and root not in ("self", "cls") else name
     for node in nodes if len(stores) == 1 and not bound else ():
         if isinstance(node, ast.withitem) and node.optional_vars is stores[0]:
-            return (chain_of(node.context_expr) or "?") + name[len(root) :]
+            return (chain_of(node.context_expr) or UNKNOWN) + WITH + name[len(root) :]
         if isinstance(node, ast.Assign) and node.targets == stores and isinstance(node.value, ast.Call):
-            return (chain_of(node.value) or "?") + name[len(root) :]
-    return "?"
-
-
-def _read_warnings(node: Function, function: Definition, source: Source) -> None:
-    names = {parameter.name for parameter in function.parameters} | function.takes.keys()
-    near = set()
-    for statement in (inner for outer in node.body for inner in _own_statements(outer)):
-        text = source.of(statement).text
-        if isinstance(statement, ast.Raise) and statement in node.body and SPEAKS_OF_REMOVAL.search(text):
-            function.is_remnant = True
-        elif isinstance(statement, ast.If) and SPEAKS_OF_REMOVAL.search(text):
-            tested = names & set(re.findall(r"\w+", ast.unparse(statement.test)))
-            near |= tested
-            warning = next((inner for inner in statement.body if _is_warning(inner, source)), None)
-            for name in tested if warning and len(tested) == 1 else ():
-                # "The 'x' argument is deprecated", as against one of its values.
-                if warning and re.search(
-                    rf"\b{name}\W+(?:(?:argument|parameter|keyword|kwarg|shortcut) )?(?:is|has been)",
-                    source.of(warning).text,
-                ):
-                    function.deprecated_parameters[name] = source.of(warning)
-    function.warns_of = tuple(sorted(near))
-
-
-def _as_decorator(node: Function) -> Literal["itself", "when called"] | None:
-    if _hands_back(node):
-        return "itself"
-    inner = _returned_function(node)
-    return "when called" if inner and _hands_back(inner) else None
-
-
-def _returns(node: Function) -> set[str | None]:
-    values = [s.value for outer in node.body for s in _own_statements(outer) if isinstance(s, ast.Return)]
-    return {
-        chain_of(v.args[1] if isinstance(v, ast.Call) and chain_of(v) == "cast()" and v.args[1:] else v) for v in values
-    }
-
-
-def _returned_function(node: Function) -> Function | None:
-    nested = [statement for statement in node.body if isinstance(statement, Function)]
-    return next((inner for inner in nested if _returns(node) == {inner.name}), None)
-
-
-def _hands_back(node: Function) -> bool:
-    """Whether it returns its argument, or a wrapper that passes every keyword on to it."""
-    given = [
-        argument.arg for argument in (*node.args.posonlyargs, *node.args.args) if argument.arg not in ("self", "cls")
-    ]
-    if len(given) != 1 or not isinstance(node.body[-1], ast.Return):
-        return False
-    wrapper = _returned_function(node)
-    if not wrapper and _returns(node) != {given[0]}:
-        return False
-    for inner in ast.walk(node):
-        is_store = isinstance(getattr(inner, "ctx", None), ast.Store)
-        if chain_of(inner) == "setattr" or (
-            is_store and re.fullmatch(rf"{given[0]}(?:\.(?:[^_].*|__init__|__new__))?", chain_of(inner) or "")
-        ):
-            return False
-    if not wrapper:
-        return True
-    if (
-        not wrapper.args.kwarg
-        or wrapper.args.kwonlyargs
-        or [a.arg for a in wrapper.args.args] not in ([], ["self"], ["cls"])
-    ):
-        return False
-    uses = [n for n in ast.walk(wrapper) if isinstance(n, ast.Name) and n.id == wrapper.args.kwarg.arg]
-    calls = [n for n in ast.walk(wrapper) if isinstance(n, ast.Call) and chain_of(n.func) == given[0]]
-    return bool(uses) and set(uses) == {k.value for call in calls for k in call.keywords}
+            return (chain_of(node.value) or UNKNOWN) + name[len(root) :]
+    return UNKNOWN

@@ -7,9 +7,10 @@ from difflib import get_close_matches
 from msgspec.structs import replace
 
 from hearsay.code.python import typeshed
-from hearsay.code.python.calls import takes
+from hearsay.code.python.calls import implementations, takes
 from hearsay.code.python.facts import Parameter
-from hearsay.code.python.resolve import Found, Names, Place, last_name, united
+from hearsay.code.python.places import Found, Place, united
+from hearsay.code.python.resolve import Names
 from hearsay.code.quote import Quote
 from hearsay.model.findings import Proof
 from hearsay.model.symbols import PYTHON_BUILTINS, Sighting
@@ -57,10 +58,10 @@ def _anywhere(names: Names, tops: Sequence[str], homes: Homes, name: str) -> Fou
 
 def _missing_module(name: str, *, is_whole: bool) -> Sighting:
     life = typeshed.lifetime(name)
-    return Sighting(present=False, proof=_lifetime_proof(life[2]), owner_found=is_whole) if life else Sighting()
+    return Sighting(present=False, proof=lifetime_proof(life[2]), owner_found=is_whole) if life else Sighting()
 
 
-def _lifetime_proof(line: Quote) -> Proof:
+def lifetime_proof(line: Quote) -> Proof:
     return Proof("artifact", f"{typeshed.URL}/VERSIONS", line.text, f"VERSIONS:{line.line}")
 
 
@@ -83,19 +84,19 @@ def _missing(names: Names, homes: Homes, owner: Found, found: Found, steps: list
     place = owner.places[0]
     scopes = [each for each in names.lineage(place) if each] if place.definition else [place]
     members = {n: each for each in reversed(scopes) for n in (each.definition or each.file).members if n[0] != "_"}
-    spelled_out = any(name in (each.definition or each.file).strings for each in scopes)
-    is_stub_gap = name.startswith("_") or (place.url and place.file.path.endswith(".pyi") and homes(name))
+    spelled_out = name in place.file.strings and not place.definition
+    is_stub_gap = name.startswith("_") or (not place.is_standard and place.file.path.endswith(".pyi") and homes(name))
     nearest = get_close_matches(name, members, 2, 0.65)
     proof = place.proof()
     if not place.definition and nearest:
         proof = place.proof(place.file.members[nearest[0]][0].quote)
     if (
-        not place.url
+        place.is_standard
         and not place.definition
         and (life := typeshed.lifetime(f"{place.module}.{name}"))
         and life[2].text.startswith(f"{place.module}.{name}:")
     ):
-        proof = _lifetime_proof(life[2])
+        proof = lifetime_proof(life[2])
     if found.unsure or is_stub_gap or not proof:
         undeclared = bool(
             proof and not spelled_out and not is_stub_gap and re.search("makes|metaclass|decorated", found.unsure or "")
@@ -103,7 +104,7 @@ def _missing(names: Names, homes: Homes, owner: Found, found: Found, steps: list
         return Sighting(
             proof=proof, detail=found.unsure or "the stubs may leave it out", owner_found=True, undeclared=undeclared
         )
-    hints = [f"Did you mean {listed(nearest, 'or')}?"] * bool(nearest)
+    hints = [f"Did you mean {listed(nearest, 'or')}?"] if nearest else []
     hints += [f"There is a {name} in {home.replace(':', '.')}." for home in homes(name)[:1] if ":" not in home]
     return Sighting(present=False, proof=proof, detail=" ".join(hints), owner_found=True, undeclared=True)
 
@@ -112,20 +113,18 @@ def _symbol(names: Names, found: Found) -> Sighting:
     place = next(
         (each for each in found.places if each.definition and each.definition.kind != "import"), found.places[0]
     )
-    plain = [
-        p
-        for p in found.places
-        if not (p.url and p.definition and "overload" in map(last_name, p.definition.decorators))
-    ]
+    plain = implementations(found)
+    if all(each.definition and each.definition.is_listed for each in found.places):
+        return Sighting(detail="it is made at run time", owner_found=True)
     deprecations = [
         each.proof(quote) if (quote := (each.definition or each.file).deprecation) else None for each in plain
     ]
-    life = typeshed.lifetime(place.module) if not place.url and not place.definition else None
+    life = typeshed.lifetime(place.module) if place.is_standard and not place.definition else None
     is_own_line = life and life[2].text.startswith(f"{place.module}:")
-    shown = place if place.url or not place.via else place.via if place.via.url else place
+    shown = place.via if place.is_standard and place.via and not place.via.is_standard else place
     value = _literal(names, place.definition.target, place) if place.definition and len(found.places) == 1 else None
     return Sighting(
-        present=True if (proof := _lifetime_proof(life[2]) if life and is_own_line else shown.proof()) else None,
+        present=True if (proof := lifetime_proof(life[2]) if life and is_own_line else shown.proof()) else None,
         proof=proof,
         owner_found=True,
         default=value if not place.owner else None,
@@ -155,7 +154,7 @@ def _parameter(names: Names, homes: Homes, found: Found, keyword: str) -> Sighti
             deprecation=place.proof(deprecation) if deprecation else None,
             is_remnant=keyword in place.definition.warns_of,
         )
-    hints = [f"The signature that decides is {_signature(place, answer.parameters)}."]
+    hints = [f"The signature that decides is {signature(place, answer.parameters)}."]
     if nearest := get_close_matches(keyword, [parameter.name for parameter in answer.parameters], 1, 0.6):
         hints.append(f"Did you mean {nearest[0]}?")
     if elsewhere := [home.partition(":")[2] for home in homes(f"{keyword}=")[:2]]:
@@ -163,11 +162,8 @@ def _parameter(names: Names, homes: Homes, found: Found, keyword: str) -> Sighti
     return Sighting(present=False, proof=proof, detail=" ".join(hints), owner_found=True, undeclared=True)
 
 
-def _signature(place: Place, parameters: Iterable[Parameter]) -> str:
-    titles = [
-        re.search(r"(?:class|def)\s+(\w+)", p.definition.quote.text) for p in (place.owner, place) if p and p.definition
-    ]
-    name = ".".join(title[1] for title in titles if title).removesuffix(".__init__")
+def signature(place: Place, parameters: Iterable[Parameter]) -> str:
+    name = ".".join(each.title for each in (place.owner, place) if each).removesuffix(".__init__")
     return f"{name}({shorten(', '.join(p.kind + p.name if '*' in p.kind else p.name for p in parameters), 400)})"
 
 

@@ -2,126 +2,85 @@
 
 import ast
 import re
-import warnings
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-import msgspec
-
-from hearsay.code.archive import Members, Wanted
-from hearsay.code.python.facts import Definition, Module, Surface, Version
-from hearsay.code.python.functions import (
-    Function,
-    Source,
-    chain_of,
-    decorators_of,
-    deprecation_of,
-    read_function,
-    spelled,
-)
-from hearsay.code.quote import Quote
+from hearsay.code.python.decorators import decorators_of
+from hearsay.code.python.dynamic import Tables, written_by, written_to_module
+from hearsay.code.python.facts import UNKNOWN, Definition, Made, Module, Version, opaque
+from hearsay.code.python.functions import outside_chain, read_function
+from hearsay.code.python.syntax import Function, Source, annotated_as, chain_of, parse, spelled, words_in
+from hearsay.code.python.warned import deprecation_of
 
 Scope = dict[str, list[Definition]]
 Guard = tuple[Version | None, Version | None]
 
 LARGEST_MODULE = 1_500_000  # its syntax tree takes a hundred times that
 # Plain strings, since patterns over every line would take as long as parsing.
-MAKES_NAMES = ("globals()", "sys.modules[__name__]", "exec(", "__path__ =", "__path__.", "_convert_(", "global_enum")
-MAKES_NAMES_TOO = re.compile(r"\nsys\.modules\[|\n(?:\S.*)?(?:locals|vars)\(\)")
-MAKES_ATTRIBUTES = (
-    "setattr(self",
-    "setattr(cls",
-    "__setattr__(",
-    "self.__dict__",
-    "cls.__dict__",
-    "vars(self)",
-    "locals()",
+MAY_MAKE_NAMES = ("globals()", "sys.modules[", "exec(", "locals()", "vars()")
+MAKES_NAMES = ("_convert_(", "global_enum", "f_globals")
+MAY_MAKE_ATTRIBUTES = ("setattr", "__dict__", "vars(", "__class__ =")
+MAKES_MODULES = re.compile(
+    r"__path__\s*(?:[.+]|(?::.*)?=[^=])|sys\.meta_path|sys\.modules(?:\[.*\] =|\.setdefault|\.update)|declare_namespace"
 )
-PATCH = re.compile(r"\n *(?:\w+\.)*(\w+\.\w+) ?=[^=]|setattr\(\s*(?:\w+\.)*(\w+),")
 NAME_IN_STRING = re.compile(r"""["'.:]([A-Za-z_]\w*)["']""")
-CODE_FILE = re.compile(r"(.*?)(?:\.pyi?|\.[\w-]+\.(?:so|pyd)|\.so|\.pyd|\.pyx)")
-
-
-def read_surface(url: str, read: Callable[[Wanted], Members], *, is_wheel: bool) -> Surface:
-    modules: dict[str, Module] = {}
-    stubs: dict[str, Module] = {}
-    patched: set[str] = set()
-
-    def wanted(path: str) -> bool:
-        name = _module_name(path, is_wheel)
-        is_source = path.endswith((".py", ".pyi")) and ".tests." not in f"{name}."
-        if name and not is_source:
-            modules.setdefault(name, Module(path=path, is_open=True))
-        return bool(name) and is_source
-
-    for path, data in read(wanted):
-        name, text = _module_name(path, is_wheel) or "", data.decode(errors="replace").removeprefix("\ufeff")
-        (stubs if path.endswith("i") else modules)[name] = read_module(name, path, text)
-        patched |= {member or f"{owner}.*" for member, owner in PATCH.findall(text) if not member.startswith("self.")}
-    for name, stub in stubs.items():
-        if (module := modules.get(name)) and module.path.endswith(".py"):
-            module.members = stub.members | module.members
-        else:
-            modules[name] = stub
-    for name in list(modules):
-        while (name := name.rpartition(".")[0]) and name not in modules:
-            modules[name] = Module(path=name.replace(".", "/"), is_open=True)  # a namespace, which others may add to
-    encoded = {name: msgspec.Raw(msgspec.json.encode(module)) for name, module in modules.items()}
-    return Surface(url=url, modules=encoded, homes=_homes(modules), patched=frozenset(patched))
-
-
-def _module_name(path: str, is_wheel: bool) -> str | None:
-    found = CODE_FILE.fullmatch(
-        re.sub(r"^[^/]+\.data/(?:pure|plat)lib/" if is_wheel else r"^[^/]+/(?:src/|lib/)?", "", path)
-    )
-    parts = found[1].removesuffix("/__init__").split("/") if found else [""]
-    is_own = is_wheel or parts[0] not in ("setup", "tests", "test", "docs", "examples")
-    return ".".join(parts) if is_own and all(part.isidentifier() for part in parts) else None
-
-
-def _homes(modules: dict[str, Module]) -> dict[str, str]:
-    homes = defaultdict(list)
-    for module_name, module in modules.items():
-        for name, definitions in module.members.items():
-            for definition in definitions[-1:] if name[0] != "_" else ():
-                if definition.kind in ("function", "class") or (definition.kind == "value" and name.isupper()):
-                    homes[name].append(module_name)
-                for member, inner in definition.members.items():
-                    if member[0] != "_":
-                        homes[member].append(f"{module_name}:{name}")
-                    for parameter in inner[-1].parameters[1:] if member == "__init__" else ():
-                        homes[f"{parameter.name}="].append(f"{module_name}:{name}")
-    return {name: " ".join(places[:12]) for name, places in homes.items()}
 
 
 def read_module(name: str, path: str, text: str) -> Module:
-    module = Module(path=path, is_open=True)
+    """One that does not parse, as with syntax newer than this interpreter's, may hold anything."""
+    tree = parse(text) if len(text) <= LARGEST_MODULE else None
     try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text) if len(text) <= LARGEST_MODULE else None
-        if tree is None:
-            return module
-        source = Source(text, path)
-        package = name if "__init__." in path else name.rpartition(".")[0]
-        reader = _Binder(source, package)
-        module.members = reader.scope(tree.body)
-        module.deprecation = deprecation_of(tree, source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return module
-    for names in re.findall(r"  global ([\w, ]+)\n", text):
-        for each in re.findall(r"\w+", names):
-            module.members.setdefault(each, [Definition(kind="value", quote=Quote(1, source.lines[0]))])
+        return _module(name, path, text, tree) if tree else opaque(path)
+    except RecursionError:
+        return opaque(path)
+
+
+def _module(name: str, path: str, text: str, tree: ast.Module) -> Module:
+    source, tables = Source(text, path), Tables(tree)
+    binder = _Binder(source, tables, name if "__init__." in path else name.rpartition(".")[0])
+    module = Module(path=path, members=binder.scope(tree.body), deprecation=deprecation_of(tree, source))
+    for node in ast.walk(tree) if "global " in text else ():
+        for each in node.names if isinstance(node, ast.Global) else ():
+            module.members.setdefault(each, []).append(Definition(kind="value", quote=source.quote(node.lineno)))  # type: ignore[attr-defined]
+    for statement in tree.body:
+        # A function that is handed a class may add to it.
+        call = statement.value if isinstance(statement, ast.Expr) else None
+        for argument in (
+            call.args if isinstance(call, ast.Call) and not (chain_of(call) or "").endswith("register()") else ()
+        ):
+            for definition in module.members.get(chain_of(argument) or "", ()):
+                if definition.made and definition.kind == "class":
+                    definition.made.widen("generated")
     first = module.members.get("__all__") or next(iter(module.members.values()), None)
     module.quote = first[0].quote if first else source.quote(tree.body[0].lineno) if tree.body else None
-    module.stars = tuple(reader.stars)
+    module.stars, module.has_stub = tuple(binder.stars), bool(source.stub)
     module.exported = _exported(tree) if len(re.findall(r"\b__all__\b", text)) == 1 else None
-    own = text.replace("globals(), locals()", "")  # as __import__ takes them
-    is_dynamic = any(each in own for each in MAKES_NAMES) or (
-        ("s()" in text or "sys.modules" in text) and MAKES_NAMES_TOO.search(text)
+    if any(each in text for each in MAY_MAKE_NAMES):
+        module.made = written_to_module(tree, tables)
+    if any(each in text for each in MAKES_NAMES):
+        module.made.widen("generated")
+    module.makes_modules = ("__path__" in text or "sys.m" in text or "_namespace" in text) and bool(
+        MAKES_MODULES.search(text)
     )
-    module.is_open = "__getattr__" in module.members or bool(is_dynamic)
-    module.strings = tuple(sorted(set(NAME_IN_STRING.findall(text)))) if module.is_open else ()
+    if module.made.openness or "__getattr__" in module.members:
+        module.strings = tuple(sorted(set(NAME_IN_STRING.findall(text))))
     return module
+
+
+def with_stub(module: Module, stub: Module) -> Module:
+    """The source says what is there. The stub adds the names that the source makes at run time, and types."""
+    _join(module.members, stub.members)
+    module.has_stub, module.stars = True, tuple(dict.fromkeys([*module.stars, *stub.stars]))
+    return module
+
+
+def _join(own: Scope, declared: Scope) -> None:
+    for name, stubs in declared.items():
+        for definition in own.get(name, ()):
+            if definition.kind == "class" and stubs[-1].kind == "class":
+                _join(definition.members, stubs[-1].members)
+            else:
+                definition.stubs = [each for each in stubs if each.kind != "import"]
+        own.setdefault(name, stubs)
 
 
 def _exported(tree: ast.Module) -> tuple[str, ...] | None:
@@ -134,8 +93,8 @@ def _exported(tree: ast.Module) -> tuple[str, ...] | None:
 
 
 class _Binder:
-    def __init__(self, source: Source, package: str) -> None:
-        self.source, self.package = source, package
+    def __init__(self, source: Source, tables: Tables, package: str) -> None:
+        self.source, self.tables, self.package = source, tables, package
         self.stars: list[str] = []
 
     def scope(self, body: Sequence[ast.stmt]) -> Scope:
@@ -148,7 +107,7 @@ class _Binder:
 
     def _bound(self, node: ast.stmt) -> Iterator[tuple[str, Definition]]:
         if isinstance(node, Function):
-            yield node.name, read_function(node, self.source)
+            yield node.name, read_function(node, self.source, self.tables)
         elif isinstance(node, ast.ClassDef):
             yield node.name, self._class(node)
         elif isinstance(node, ast.Import):
@@ -173,57 +132,96 @@ class _Binder:
     def _assigned(self, node: ast.stmt) -> Iterator[tuple[str, Definition]]:
         targets = [*getattr(node, "targets", ()), getattr(node, "target", None), getattr(node, "name", None)]
         targets += [item.optional_vars for item in getattr(node, "items", ())]
+        targets += (
+            [n.target for n in ast.walk(node.test) if isinstance(n, ast.NamedExpr)] if isinstance(node, ast.If) else []
+        )
         value = node.value if isinstance(node, ast.Assign | ast.AnnAssign) else None
-        for target in targets if not isinstance(node, ast.Delete) else ():
-            for name in (
-                (n for n in ast.walk(target) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))
-                if target
-                else ()
-            ):
-                given = value and name is target and (chain_of(value) or spelled(value))
-                annotation = chain_of(node.annotation) or "?" if isinstance(node, ast.AnnAssign) else None
-                quote = self.source.quote(node.lineno, min(node.end_lineno or 0, node.lineno + 3))
-                yield name.id, Definition(kind="value", quote=quote, target=given or None, annotation=annotation)
+        for target in filter(None, targets):
+            for name in ast.walk(target):
+                if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store):
+                    given = (chain_of(value) or spelled(value)) if name is target else None
+                    yield name.id, self._value(node, given)
+
+    def _value(self, node: ast.stmt, target: str | None) -> Definition:
+        quote = self.source.quote(node.lineno, min(node.end_lineno or 0, node.lineno + 3))
+        value = Definition(kind="value", quote=quote, target=target)
+        if isinstance(node, ast.AnnAssign) and not (chain_of(node.annotation) or "").endswith(("TypeAlias", "Final")):
+            value.annotation, value.gives = chain_of(node.annotation) or UNKNOWN, annotated_as(node.annotation)
+        return value
 
     def _class(self, node: ast.ClassDef) -> Definition:
-        members = self.scope(node.body)
-        text = "\n".join(self.source.lines[node.lineno - 1 : node.end_lineno])
-        for offset, line in enumerate(text.split("\n")):
-            for name in (
-                re.findall(r"\b(?:self|cls)\.(\w+)\b(?=\s*(?::[^=]+|(?:, [\w.]+)*\s*)=[^=])", line[:300])
-                if "=" in line and ("self." in line or "cls." in line)
-                else ()
-            ):
-                members.setdefault(name, [Definition(kind="value", quote=self.source.quote(node.lineno + offset))])
-        hooks = [
-            s for s in node.body if getattr(s, "name", "") in ("__getattr__", "__getattribute__", "__init_subclass__")
-        ]
-        slots = [s for s in node.body if isinstance(s, ast.Assign) and chain_of(s.targets[0]) == "__slots__"]
-        for name in (name for slot in slots for name in NAME_IN_STRING.findall(ast.unparse(slot))):
-            members.setdefault(name, [Definition(kind="value", quote=self.source.of(slots[0]))])
-        warns_at_once = members.get("__init__", [])[-1:]
+        members, made = self.scope(node.body), Made()
+        may_replace_init = False
+        for statement, _ in _flattened(node.body, (None, None)):
+            text = self.source.text(statement)
+            if isinstance(statement, Function):
+                self._attributes(statement, members)
+                if any(each in text for each in MAY_MAKE_ATTRIBUTES):
+                    written_by(statement, self.tables, made)
+                if statement.name == "__init_subclass__":
+                    # A plain one only takes note of the subclass. One that hands it to a function may have it changed.
+                    is_active = re.search(r"\((?:[^()]*, *)?cls\b[^.]", text.partition(":\n")[2])
+                    may_replace_init = bool(is_active or "__init__" in text or self.source.stub)
+                    made.widen("generated" if is_active else "")
+            elif isinstance(statement, ast.Assign | ast.AnnAssign) and text.lstrip().startswith("__slots__"):
+                slots = self.tables.keys(statement.value)
+                made.widen("data" if slots is None else "")
+                for name in slots or words_in(statement):
+                    members.setdefault(name, [Definition(kind="value", quote=self.source.of(statement))])
+            elif not isinstance(statement, ast.ClassDef) and re.search(r"\b(?:locals|vars|exec)\(", text):
+                made.widen("anything")
+        warns_at_once = [each for each in members.get("__init__", [])[-1:] if not each.has_decorator("overload")]
         return Definition(
             kind="class",
             quote=self.source.header(node),
             decorators=decorators_of(node),
-            deprecation=deprecation_of(node, self.source)
-            or next((d.deprecation for d in warns_at_once if "overload" not in d.decorators), None),
-            bases=tuple(chain_of(base) or "?" for base in node.bases),
-            metaclass=next((chain_of(k.value) or "?" for k in node.keywords if k.arg == "metaclass"), None),
+            deprecation=deprecation_of(node, self.source) or next((each.deprecation for each in warns_at_once), None),
+            bases=tuple(chain_of(base) or UNKNOWN for base in node.bases),
+            metaclass=next((chain_of(k.value) or UNKNOWN for k in node.keywords if k.arg == "metaclass"), None),
             members=members,
-            is_open=bool(
-                members.keys() & {"__getattr__", "__getattribute__", "__init_subclass__"}
-                or any(each in text for each in MAKES_ATTRIBUTES)
-            ),
-            strings=tuple(name for hook in hooks for name in NAME_IN_STRING.findall(ast.unparse(hook))),
+            may_replace_init=may_replace_init,
+            made=made,
         )
+
+    def _attributes(self, method: Function, members: Scope) -> None:
+        """Adds what a method assigns on its object or class, in whatever form."""
+        parameters = [*method.args.posonlyargs, *method.args.args, *method.args.kwonlyargs]
+        nodes = [inner for statement in method.body for inner in ast.walk(statement)]
+        owners = {"self", "cls", "self.__class__", "type()", *(each.arg for each in parameters[:1])}
+        stores = [n for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)]
+        plain = {
+            target: node
+            for node in (nodes if stores else ())
+            if isinstance(node, ast.Assign | ast.AnnAssign)
+            for target in (node.targets if isinstance(node, ast.Assign) else [node.target])
+        }
+        for store in stores:
+            if chain_of(store.value) not in owners and method.name != "__new__":
+                continue
+            definition = Definition(kind="value", quote=self.source.quote(store.lineno))
+            statement = plain.get(store)
+            if isinstance(statement, ast.AnnAssign):
+                definition.gives = annotated_as(statement.annotation)
+            elif statement and isinstance(statement.value, ast.Call):
+                definition.gives = (outside_chain(statement.value, method, nodes),)
+            known = members.setdefault(store.attr, [])
+            is_declared = any(each.annotation or each.has_decorator("setter") for each in known)
+            if not is_declared and all(
+                each.gives != definition.gives or each.kind != "value" or each.target for each in known
+            ):
+                known.append(definition)
 
 
 def _flattened(body: Sequence[ast.stmt], guard: Guard) -> Iterator[tuple[ast.stmt, Guard]]:
     for node in body:
         if isinstance(node, ast.If):
+            yield node, guard
             when_true, when_false = _guards(node.test, guard)
-            yield from _flattened(node.body, when_true) if "__main__" not in ast.dump(node.test) else ()
+            yield from (
+                _flattened(node.body, when_true)
+                if chain_of(getattr(node.test, "left", None)) != "__name__" or node.orelse
+                else ()
+            )
             yield from _flattened(node.orelse, when_false)
             continue
         yield node, guard

@@ -1,12 +1,15 @@
 """The standard library's stubs, from the copy of typeshed that typeshed-client ships."""
 
 import re
-from functools import cache, lru_cache
+from collections.abc import Iterable, Mapping
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from hearsay.code.python.facts import Module, Version
+from hearsay.code.python.distribution import Distribution, Layout, Remember, layout_of
+from hearsay.code.python.facts import Version
 from hearsay.code.quote import Quote
+from hearsay.model.symbols import PYTHON
 from hearsay.model.versions import numbers
 
 URL = "https://github.com/python/typeshed/blob/main/stdlib"
@@ -34,6 +37,10 @@ def covered() -> list[Version]:
     return [(3, minor) for minor in range(min(minors) - 1, max(minors) + 1)]
 
 
+def oldest() -> Version:
+    return covered()[0]
+
+
 @cache
 def _lifetimes() -> dict[str, Quote]:
     lines = enumerate((_folder() / "VERSIONS").read_text("utf-8").splitlines(), 1)
@@ -50,17 +57,32 @@ def lifetime(name: str) -> tuple[Version, Version | None, Quote] | None:
     return numbers(first), numbers(last) or None, _lifetimes()[name]
 
 
-@lru_cache(maxsize=64)
-def stub(name: str) -> Module | None:
-    from hearsay.code.python.surface import read_module
+class _Stubs:
+    def text(self, path: str) -> str:
+        return (_folder() / path).read_text("utf-8")
 
-    stem = name.replace(".", "/")
-    for path in (f"{stem}.pyi", f"{stem}/__init__.pyi") if lifetime(name) else ():
-        file = _folder() / path
-        # The second test is for file systems that ignore case.
-        if file.is_file() and any(each.name == file.name for each in file.parent.iterdir()):
-            return read_module(name, path, file.read_text("utf-8"))
-    return None
+    def texts(self) -> Mapping[str, str]:
+        return {path: self.text(path) for path in _paths()}
+
+    def compiled(self) -> Iterable[bytes]:
+        return ()
+
+
+def _paths() -> list[str]:
+    return sorted(file.relative_to(_folder()).as_posix() for file in _folder().rglob("*.pyi"))
+
+
+def distribution(remember: Remember) -> Distribution:
+    key = f"typeshed {edition()}"
+    layout = remember(f"{key} layout", Layout, lambda: layout_of(_paths(), "", is_built=True))
+    return Distribution(PYTHON, "", key, lambda: URL, layout, _Stubs(), remember)
+
+
+def own_source(module: str) -> str:
+    """This interpreter's source of a module's whole package, which holds the undocumented names that stubs omit."""
+    top = Path(re.__file__).parent.parent / module.partition(".")[0].lstrip("_")
+    files = [top.with_suffix(".py")] if not top.is_dir() else top.rglob("*.py")
+    return "\n".join(file.read_text("utf-8", "replace") for file in files if file.is_file())
 
 
 @cache

@@ -71,10 +71,6 @@ def _load(name: str) -> Rule:
             from hearsay.read.rules import citations
 
             return citations.claims
-        case "snippets":
-            from hearsay.read.rules import snippets
-
-            return snippets.claims
     raise LookupError(name)
 
 
@@ -85,8 +81,6 @@ def claims_in(scene: Scene) -> Iterator[Claim]:
         found += _load("documentation")(replace(scene, text=scene.with_conditions or scene.text))
     if '"' in scene.text or scene.block.quoted:
         found += _load("citations")(scene)
-    if scene.block.kind == "code" and ("import" in scene.raw or "require(" in scene.raw):
-        found += _load("snippets")(scene)
     if scene.mentions or re.search(r"exist|requirements|package\.json|pyproject", lower):
         from hearsay.read.rules import existence
 

@@ -75,6 +75,42 @@ async def manifest(lookup: Lookup, package: Package, version: str) -> Manifest |
     return None
 
 
+async def archive(lookup: Lookup, name: str, version: str) -> Archive | None:
+    """The file to read a release's code from. Unlike its manifest, this never costs a download."""
+    name = canonical(name)
+    for index in lookup.shared.once(python_indexes):
+
+        async def ask(index: Index = index) -> Archive | None:
+            for own in (lookup, lookup.for_claim(fresh_only=True)):
+                every = await _archives(own, index, name)
+                if listed := PEP440.find(version, list(every)):
+                    return every[listed]
+            return None
+
+        if found := await lookup.fact(
+            index.service, f"archive {name} {version}", Archive | None, ask, lasts=FOREVER, exported=False
+        ):
+            return found
+    return None
+
+
+async def _archives(lookup: Lookup, index: Index, name: str) -> dict[str, Archive]:
+    def parse(response: Response) -> dict[str, list[File]] | None:
+        if response.status != 200:
+            return None
+        project = msgspec.json.decode(response.body, type=_Project)
+        return {version: _files(files, response.url) for version, files in project.releases.items()}
+
+    async def ask() -> dict[str, Archive]:
+        request = replace(index.request(f"{index.url}/pypi/{quote(name)}/json"), accept=NO_JSON_API)
+        releases = await lookup.fetch(index.service, request, parse)
+        if releases is None:
+            releases = page.releases if (page := await simple_api.page(lookup, index, name)) else {}
+        return {version: _archive(file) for version, files in releases.items() if (file := _best(files))}
+
+    return await lookup.fact(index.service, f"archives {name}", dict[str, Archive], ask, lasts=HOURS, exported=False)
+
+
 async def deprecation(lookup: Lookup, package: Package, version: str) -> Deprecation | None:
     if package.inactive:
         return Deprecation(True, package.url, f'"classifiers": "{package.inactive}"')

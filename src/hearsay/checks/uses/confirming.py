@@ -1,0 +1,64 @@
+"""The last doubts about a use that fails: other releases that may be installed, and the project's own code."""
+
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from hearsay.checks.uses import history
+from hearsay.model.errors import SourceError
+from hearsay.model.uses import HOLDS, UNKNOWN, Outcome, Use
+from hearsay.net.concurrency import attempt
+from hearsay.project import Project
+from hearsay.project.trees import INSTALLED
+
+if TYPE_CHECKING:
+    from hearsay.checks.uses.environments import Subject
+
+FAILING = ("fails", "unreached")
+
+
+async def confirmed(use: Use, outcome: Outcome, subject: "Subject", project: Project) -> Outcome:
+    environment = subject.environment
+    if not outcome.proof or await environment.shelf.run(lambda: _is_supplied(use, outcome, subject, project)):
+        return UNKNOWN
+    for name, versions in outcome.rests_on.items():
+        for version in versions:
+            other = environment.with_release(name, version, is_probe=True)
+            answer = await attempt(other.outcomes([use], (), confirms=False))
+            if isinstance(answer, SourceError) and answer.cause == "lookup_failed":
+                raise answer
+            state = "unknown" if isinstance(answer, SourceError) else answer[0].state
+            if state not in (*FAILING, outcome.state, "unprovided"):
+                return HOLDS if state == "holds" else UNKNOWN
+    if outcome.state == "fails":
+        return outcome
+    # The object can have attributes of any name. But a method that another release declares is not one of those.
+    return replace(outcome, state="fails") if await history.held_elsewhere(use, outcome, environment) else UNKNOWN
+
+
+def _is_supplied(use: Use, outcome: Outcome, subject: "Subject", project: Project) -> bool:
+    from hearsay.code.python import elsewhere
+
+    shelf = subject.environment.shelf
+    texts = shelf.once(
+        ("own code", id(project), subject.program.ecosystem), lambda: _own_code(project, (".py", ".ipynb"))
+    )
+    if use.kind == "module":
+        return elsewhere.makes_module(texts, outcome.names[0])
+    name, *lineage = outcome.names
+    is_attribute = use.kind in ("member", "assignment")
+    if elsewhere.sets(texts, name, lineage if is_attribute else ()):
+        return True
+    if not outcome.classes:
+        return False
+    heirs = shelf.once(("heirs", id(project)), lambda: elsewhere.Heirs(texts))
+    return heirs.supply(outcome.classes, lineage, name, may_make_it=is_attribute)
+
+
+def _own_code(project: Project, endings: tuple[str, ...]) -> dict[str, str]:
+    paths = [path for path in project.tree.paths if path.endswith(endings) and INSTALLED.isdisjoint(path.split("/"))]
+    return {
+        path: data.decode(errors="replace")
+        for path, data in zip(paths, project.tree.read_all(paths), strict=True)
+        if data
+    }

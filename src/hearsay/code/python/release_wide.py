@@ -1,0 +1,77 @@
+"""Questions that take a search of a release's whole text. Each is asked once and remembered."""
+
+import re
+from collections.abc import Collection, Sequence
+from functools import partial
+
+from hearsay.code.python import elsewhere
+from hearsay.code.python.distribution import Distribution
+from hearsay.code.python.places import Place
+from hearsay.model.symbols import PYTHON
+from hearsay.model.text import shorten
+
+SPEAKS_OF_CHANGES = re.compile(r"deprecat|expired|migrat|removed")
+
+
+def makes_module(release: Distribution, module: str) -> bool:
+    return bool(
+        release.recalled(f"makes {module}", bool, lambda: elsewhere.makes_module(release.files.texts(), module))
+    )
+
+
+def is_spelled(release: Distribution, name: str) -> bool:
+    def search() -> bool:
+        # A table of names that are gone spells them too.
+        texts = {path: text for path, text in release.files.texts().items() if not SPEAKS_OF_CHANGES.search(path)}
+        return elsewhere.spells(texts, name) or release.has_in_binaries(name)
+
+    return bool(release.recalled(f"spelled {name}", bool, search))
+
+
+def is_supplied(
+    own: Sequence[Distribution],
+    others: Sequence[Distribution],
+    name: str,
+    lineage: Sequence[str],
+    inexact: Sequence[str],
+    *,
+    is_attribute: bool,
+) -> bool:
+    """Whether it is set from outside, or defined by a subclass of one of the `inexact` classes."""
+    tops = sorted(top for each in own if each.name != PYTHON for top in each.tops) or list(lineage)
+    classes = set(inexact)
+    for release in dict.fromkeys([*own, *others]):
+        mentioning = () if release in own else tops
+        search = partial(_supplies, release, mentioning, name, lineage, classes, is_attribute)
+        question = f"supplies {name} {is_attribute} {mentioning} {lineage} {sorted(classes)}"
+        supplies, heirs = release.recalled(question, tuple[bool, list[str]], search)
+        if supplies:
+            return True
+        classes = classes | set(heirs)
+    return False
+
+
+def _supplies(
+    release: Distribution,
+    mentioning: Sequence[str],
+    name: str,
+    lineage: Sequence[str],
+    classes: Collection[str],
+    is_attribute: bool,
+) -> tuple[bool, list[str]]:
+    texts = release.files.texts()
+    if mentioning:
+        texts = {path: text for path, text in texts.items() if any(word in text for word in mentioning)}
+    if release.name != PYTHON and elsewhere.sets(texts, name, lineage if is_attribute else ()):
+        return True, []
+    heirs = elsewhere.Heirs(texts if classes else {})
+    return heirs.supply(classes, lineage, name, may_make_it=is_attribute), sorted(heirs.of(classes))
+
+
+def advice(place: Place, name: str) -> str:
+    def search() -> str:
+        texts = place.release.files.texts()
+        near = {path: text for path, text in texts.items() if path == place.file.path or SPEAKS_OF_CHANGES.search(path)}
+        return shorten(elsewhere.advice(near, name), 300)
+
+    return str(place.release.recalled(f"advice {place.module} {name}", str, search))

@@ -1,0 +1,133 @@
+"""Small readings of Python's syntax tree that the other readers share."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+
+from hearsay.code.python.facts import UNKNOWN
+from hearsay.code.quote import Quote
+from hearsay.model.uses import CALL, INSTANCE, ITEM
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+LONGEST_QUOTE = 700
+AWAITABLE, CONTEXT, YIELDING = "(awaitable)", "(context)", "(yielding)"  # steps that wrap a value
+WRAPPERS = {"Awaitable": AWAITABLE, "Coroutine": AWAITABLE}
+WRAPPERS |= dict.fromkeys(("Iterator", "Generator", "AsyncIterator", "AsyncGenerator"), YIELDING)
+WRAPPERS |= {f"{a}{b}ContextManager": CONTEXT for a in ("", "Abstract") for b in ("", "Async")}
+
+
+def parse(text: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+class Source:
+    def __init__(self, text: str, path: str) -> None:
+        self.stub = path if path.endswith(".pyi") else ""
+        self.lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        self.may_deprecate = "eprecat" in text or "RemovedIn" in text
+
+    def quote(self, first: int, last: int | None = None) -> Quote:
+        return Quote(first, "\n".join(self.lines[first - 1 : last or first]).strip()[:LONGEST_QUOTE], self.stub)
+
+    def of(self, node: ast.stmt | ast.expr) -> Quote:
+        return self.quote(node.lineno, node.end_lineno)
+
+    def text(self, node: ast.stmt) -> str:
+        return "\n".join(self.lines[node.lineno - 1 : node.end_lineno])
+
+    def header(self, node: Function | ast.ClassDef) -> Quote:
+        body = min([node.body[0].lineno, *(d.lineno for d in getattr(node.body[0], "decorator_list", ()))])
+        last = max(node.lineno, body - 1)
+        while last > node.lineno and self.lines[last - 1].strip()[:1] in ("", "#"):
+            last -= 1
+        return self.quote(node.lineno, last if not self.lines[body - 1].lstrip().startswith(")") else body)
+
+
+def chain_of(node: ast.AST | None) -> str | None:
+    match node:
+        case ast.Name():
+            return node.id
+        case ast.Attribute():
+            return (inner := chain_of(node.value)) and f"{inner}.{node.attr}"
+        case ast.Call():
+            return (inner := chain_of(node.func)) and inner + CALL
+        case ast.Subscript():
+            return (inner := chain_of(node.value)) and inner + ITEM
+    return None
+
+
+def steps_of(chain: str) -> list[str]:
+    return re.findall(r"\([^()]*\)|[^.()]+", chain) or [UNKNOWN]
+
+
+def spelled(node: ast.expr | None) -> str | None:
+    if node is None:
+        return None
+    if isinstance(node, ast.Constant) and node.value is not ...:
+        text = repr(node.value)
+    else:
+        text = ast.unparse(node) if node.lineno + 3 > (node.end_lineno or 0) else "…"
+    return text if len(text) <= 80 else "…"
+
+
+def string_of(node: ast.AST | None) -> str | None:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+
+
+def words_in(*nodes: ast.AST) -> set[str]:
+    """The strings that could be names."""
+    strings = (string_of(inner) for node in nodes for inner in ast.walk(node))
+    return {each for each in strings if each and each.isidentifier()}
+
+
+def is_none(node: ast.AST | None) -> bool:
+    return isinstance(node, ast.Constant) and node.value is None
+
+
+def own_statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """With those in branches, but not those of inner functions and classes."""
+    for statement in body:
+        yield statement
+        if hasattr(statement, "body") or isinstance(statement, ast.Match):
+            if not isinstance(statement, Function | ast.ClassDef):
+                for branch in (statement, *getattr(statement, "handlers", ()), *getattr(statement, "cases", ())):
+                    for part in ("body", "orelse", "finalbody"):
+                        yield from own_statements(getattr(branch, part, []))
+
+
+def alternatives(node: ast.expr | None) -> list[ast.expr | None]:
+    """The types that an annotation allows, without None. An entry of None is one that cannot be read."""
+    if text := string_of(node):
+        tree = parse(text.strip())
+        only = tree.body[0] if tree and tree.body else None
+        return alternatives(only.value) if isinstance(only, ast.Expr) else [None]
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
+        return alternatives(node.left) + alternatives(node.right)
+    if isinstance(node, ast.Subscript):
+        name = (chain_of(node.value) or "").rpartition(".")[2]
+        arguments = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+        if name in ("Optional", "Union"):
+            return [each for argument in arguments for each in alternatives(argument)]
+        if name in ("Annotated", "Final", "ClassVar") and arguments:
+            return alternatives(arguments[0])
+    return [] if is_none(node) else [node]
+
+
+def annotated_as(node: ast.expr | None) -> tuple[str, ...]:
+    """The chain of each thing that a value with this annotation may be."""
+    chains = []
+    for each in alternatives(node):
+        generic = each.value if isinstance(each, ast.Subscript) else each
+        chain = chain_of(generic)
+        name = (chain or "").rpartition(".")[2]
+        if isinstance(each, ast.Subscript) and name in WRAPPERS:
+            arguments = getattr(each.slice, "elts", None) or [each.slice]
+            chains += [inner + WRAPPERS[name] for inner in annotated_as(arguments[-1 if name == "Coroutine" else 0])]
+        else:
+            chains.append("self" if name == "Self" else chain + INSTANCE if chain else UNKNOWN)
+    return tuple(dict.fromkeys(chains)) or (UNKNOWN,)

@@ -1,0 +1,126 @@
+"""The programs in a document: the whole of a source file, a notebook's cells, or fenced blocks."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate
+
+from hearsay.model import symbols
+from hearsay.model.ecosystems import loose_name
+from hearsay.model.errors import InputError
+from hearsay.model.patterns import pattern
+from hearsay.model.pins import Pin
+from hearsay.model.uses import Uses
+from hearsay.project.documents import Document
+from hearsay.project.programs import Placed, Program, top_of
+from hearsay.read.scene import Scene
+
+Offset = Callable[[int, int], int]  # from a line, counted from 0, and a column to the document's offset
+
+PYTHON_FENCES = ("python", "py", "python3", "pycon")
+LONGEST_SNIPPET = 40_000
+SHOWN_AS_WRONG = pattern(
+    r"(?m)(?:#|//)(?:\W*(?i:bad|old|before|don't|error|was)\b|.*(?:❌|✗|\b[A-Z]\w*Error\b|\b(?i:wrong|broken|incorrect|"
+    r"fails?|raises|throws|no longer|removed|deprecated|pseudo\w*|hypothetical|propos\w+|"
+    r"(?:does not|doesn't) (?:work|exist))\b))"
+)
+PROMPT = pattern(r"\s*(?:>>>|\.\.\.)(?: |$)")
+NAMES_RUNTIME = pattern(r"(?i)\b(?:python|node(?:\.?js)?) v?\d")
+
+
+def ecosystem_of(path: str) -> str | None:
+    return "pypi" if path.endswith((".py", ".ipynb")) else None
+
+
+def program_in_file(document: Document) -> Program | None:
+    """Raises InputError, with the reason, where the file is a program that cannot be read."""
+    path = document.name or ""
+    if not (ecosystem := ecosystem_of(path)) or document.origin == "prose":
+        return None
+    if not document.is_whole:
+        raise InputError("the diff holds only a part of it, so its code was not checked")
+    if path.endswith(".ipynb"):
+        return _notebook(document)
+    found = _uses(ecosystem, document.text, path)
+    if found is None:
+        raise InputError("it does not parse, so its code was not checked")
+    return _program(ecosystem, document, found, lambda line, column: document.offset(line + 1) + column)
+
+
+def _uses(ecosystem: str, code: str, name: str) -> Uses | None:
+    from hearsay.code.python.uses import uses_in
+
+    return uses_in(code)
+
+
+def _program(ecosystem: str, document: Document, found: Uses, offset: Offset) -> Program:
+    placed = (
+        Placed(use, offset(line - 1, start), offset(line - 1, end)) for use, line, start, end in found.occurrences
+    )
+    return Program(ecosystem, document, [each for each in placed if document.reported_line(*each[1:])], found.imports)
+
+
+def _notebook(document: Document) -> Program:
+    from hearsay.read.notebooks import cells_of
+
+    cells = [cell for cell in cells_of(document.text) if cell.kind == "code"]
+    places = [(cell, number) for cell in cells for number in range(len(cell.lines))]
+    found = _uses("pypi", "\n".join(line for cell in cells for line in cell.python()), "")
+    if found is None:
+        raise InputError("one of its cells does not parse, so its code was not checked")
+    return _program("pypi", document, found, lambda line, column: places[line][0].offset(places[line][1], column))
+
+
+def snippets_in(scenes: Iterable[Scene], document: Document) -> Iterator[Program]:
+    """One that does not parse is a sketch, and is passed over."""
+    for scene in scenes:
+        block = scene.block
+        if block.kind != "code" or scene.doubt or not ("import" in scene.raw or "require(" in scene.raw):
+            continue
+        language = re.split(r"[\s{,]", block.language)[0]
+        ecosystem = "pypi" if language in PYTHON_FENCES else None
+        if not ecosystem or len(scene.raw) > LONGEST_SNIPPET or SHOWN_AS_WRONG.search(scene.raw):
+            continue
+        lines = scene.raw.split("\n")
+        margins = _margins(lines)
+        starts = list(accumulate((len(line) + 1 for line in lines), initial=block.start))
+        found = _uses(
+            ecosystem, "\n".join(line[margin:] for line, margin in zip(lines, margins, strict=True)), language
+        )
+        if found is None:
+            continue
+
+        def offset(
+            line: int, column: int, scene: Scene = scene, starts: list[int] = starts, margins: list[int] = margins
+        ) -> int:
+            at = starts[line] + margins[line] + column
+            return scene.story.span(at, at).start
+
+        program = _program(ecosystem, document, found, offset)
+        tops = {top_of(module, ecosystem) for module in found.imports}
+        program.stated = {top: pin for top in sorted(tops) if (pin := _stated(scene, top, ecosystem))}
+        program.is_snippet, program.names_runtime = True, bool(NAMES_RUNTIME.search(scene.story.text))
+        yield program
+
+
+def _margins(lines: Sequence[str]) -> list[int]:
+    """Where the code starts in each line: after the block's indentation, or after a prompt."""
+    if any(line.lstrip().startswith(">>> ") for line in lines):
+        return [found.end() if (found := PROMPT.match(line)) else len(line) for line in lines]
+    return [min(len(line) - len(line.lstrip()) for line in lines if line.strip())] * len(lines)
+
+
+def _stated(scene: Scene, top: str, ecosystem: str) -> Pin | None:
+    from hearsay.read.entities.symbols import owns
+
+    name = symbols.distribution_of(top) if ecosystem == "pypi" else top
+    topic, story = scene.topic(), scene.story
+    if topic and topic.name and topic.version and not topic.doubt and (owns(topic, top) or topic.name == name):
+        return Pin(ecosystem=ecosystem, name=topic.name, range=topic.version, basis="text")
+    known = story.known.get(loose_name(name))
+    if not known or not known.name:
+        return None
+    every = list(story.versions.get(known.key, ()))
+    versions = [version for version in every if (known.key, version) in story.bumps] or every
+    if len(versions) == 1 and not known.private:
+        return Pin(ecosystem=ecosystem, name=known.name, range=versions[0], basis="text")
+    return Pin(ecosystem=ecosystem, name=known.name, basis="guess", is_private=known.private)
