@@ -47,7 +47,7 @@ def _is_supplied(use: Use, outcome: Outcome, subject: "Subject", project: Projec
         return elsewhere.makes_module(texts, outcome.names[0])
     name, *lineage = outcome.names
     is_attribute = use.kind in ("member", "assignment")
-    if elsewhere.sets(texts, name, lineage if is_attribute else ()):
+    if elsewhere.sets(texts, name, lineage, on_anything=is_attribute):
         return True
     if not outcome.classes:
         return False

@@ -1,17 +1,12 @@
 """What a finding in code says: what is wrong, the proof, and the way out."""
 
-import asyncio
-import contextlib
 import re
-import time
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from hearsay.checks.uses import history
 from hearsay.checks.uses.environments import Subject
-from hearsay.checks.uses.history import Boundary, Budget
+from hearsay.checks.uses.history import Boundary
 from hearsay.model.claims import Claim, ClaimType, Fields
-from hearsay.model.errors import SourceError
 from hearsay.model.findings import Decided, Finding, Undecided
 from hearsay.model.statements import statement_of
 from hearsay.model.symbols import NODE, PYTHON
@@ -26,7 +21,14 @@ Suspects = Sequence[tuple[Subject, dict[Use, Outcome]]]
 
 
 async def findings_on(suspects: Suspects, shelf: Shelf) -> list[Result]:
-    boundaries = await _boundaries(suspects, shelf)
+    failing = {
+        (use, outcome.package, outcome.version): (use, outcome, subject.environment)
+        for subject, outcomes in suspects
+        for use, outcome in outcomes.items()
+        if outcome.state == "fails"
+    }
+    keys = sorted(failing, key=repr)
+    boundaries = dict(zip(keys, await history.boundaries([failing[key] for key in keys], shelf), strict=True))
     results, warned = [], set()
     for subject, outcomes in suspects:
         for placed in subject.uses:
@@ -35,36 +37,13 @@ async def findings_on(suspects: Suspects, shelf: Shelf) -> list[Result]:
             claim = claim_for(placed, outcome, subject)
             if outcome.state == "fails" and outcome.proof:
                 found = boundaries.get((placed.use, outcome.package, outcome.version))
-                results.append((claim, contradiction(placed.use, outcome, subject, found[-1] if found else None)))
+                results.append((claim, contradiction(placed.use, outcome, subject, found)))
             elif (warning := _warning(placed.use, outcome, subject)) and (
                 key := (subject.program.document.name, warning.reason)
             ) not in warned:
                 warned.add(key)
                 results.append((claim, warning))
     return results
-
-
-async def _boundaries(suspects: Suspects, shelf: Shelf) -> dict[tuple[Use, str, str], list[Boundary]]:
-    """They are a courtesy, so a source that is slow or down leaves the finding as it is."""
-    seconds = min(shelf.lookup.settings.history_seconds, shelf.deadline - time.monotonic())
-    found: dict[tuple[Use, str, str], list[Boundary]] = {}
-    by_package = defaultdict(list)
-    for subject, outcomes in suspects:
-        for use, outcome in outcomes.items():
-            if outcome.state == "fails" and (key := (use, outcome.package, outcome.version)) not in found:
-                found[key] = []
-                by_package[outcome.package].append((use, outcome, subject.environment, found[key]))
-
-    async def search(name: str) -> None:
-        budget = Budget(time.monotonic() + seconds)
-        with contextlib.suppress(SourceError):
-            for use, outcome, environment, own in by_package[name]:
-                await history.boundary(use, outcome, environment, budget, own)
-
-    with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            await asyncio.gather(*map(search, by_package if seconds > 0 else ()))
-    return found
 
 
 def claim_for(placed: Placed, outcome: Outcome, subject: Subject) -> Claim:
@@ -111,7 +90,7 @@ def _way_out(use: Use, outcome: Outcome, subject: Subject, boundary: Boundary | 
         )
         edge = ("from " if boundary.is_later else "up to ") if boundary.is_exact else ""
         yield f"{what} in {outcome.package} {edge}{boundary.version}{f'; {yours}' if yours else ''}."
-    elif yours:
+    elif yours and outcome.rests_on:
         yield f"{yours[0].upper()}{yours[1:]}."
     if outcome.nearest:
         yield f"Nearest: {listed([f'`{name}`' for name in outcome.nearest], 'or')}."

@@ -1,9 +1,14 @@
 """The release in which a use began or ceased to hold, found by bisection within a budget."""
 
+import asyncio
+import contextlib
+import hashlib
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+import msgspec
 
 from hearsay.model.ecosystems import ECOSYSTEMS
 from hearsay.model.errors import SourceError
@@ -11,8 +16,10 @@ from hearsay.model.symbols import PYTHON
 from hearsay.model.uses import UNKNOWN, Outcome, Use
 from hearsay.model.versions import numbers
 from hearsay.net.concurrency import attempt
+from hearsay.net.request import Service
 from hearsay.sources.packages.registries import registry_of
-from hearsay.sources.symbols.environment import Environment
+from hearsay.sources.symbols.environment import EDITION, Environment, Shelf
+from hearsay.store.lookup import HOURS
 
 MAX_RELEASES = 16  # of one package, in one run
 
@@ -69,7 +76,40 @@ async def held_elsewhere(use: Use, failing: Outcome, environment: Environment) -
     return False
 
 
-async def boundary(use: Use, failing: Outcome, environment: Environment, budget: Budget, found: list[Boundary]) -> None:
+async def boundaries(failing: Sequence[tuple[Use, Outcome, Environment]], shelf: Shelf) -> list[Boundary | None]:
+    """They are a courtesy, so a source that is slow or down leaves a finding as it is."""
+    lookup = shelf.lookup
+    seconds = min(lookup.settings.history_seconds, shelf.deadline - time.monotonic())
+    found: list[list[Boundary]] = [[] for _ in failing]
+
+    async def search(name: str) -> None:
+        budget = Budget(time.monotonic() + seconds)
+        with contextlib.suppress(SourceError):
+            for (use, outcome, environment), own in zip(failing, found, strict=True):
+                if outcome.package == name:
+                    await _boundary(use, outcome, environment, budget, own)
+
+    async def search_all() -> list[Boundary | None]:
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await asyncio.gather(*map(search, {outcome.package for _, outcome, _ in failing}))
+        return [own[-1] if own else None for own in found]
+
+    if not failing or seconds <= 0:
+        return [None] * len(failing)
+    # What was found is kept even if the time ran out, or the same run would spend it all again.
+    asked = msgspec.json.encode([(use, outcome.package, outcome.version) for use, outcome, _ in failing])
+    question = f"boundaries{EDITION} {hashlib.sha256(asked).hexdigest()[:32]}"
+    service = Service(
+        "code", f"{failing[0][2].service.url} {lookup.settings.history_seconds} {lookup.settings.offline}"
+    )
+    answer = await attempt(lookup.fact(service, question, list[Boundary | None], search_all, lasts=HOURS))
+    return [None] * len(failing) if isinstance(answer, SourceError) else answer
+
+
+async def _boundary(
+    use: Use, failing: Outcome, environment: Environment, budget: Budget, found: list[Boundary]
+) -> None:
     """Each better answer is added to `found`, which so holds the best one if the search is cut short."""
     name, own = failing.package, failing.version
     releases = await releases_of(name, environment) if own else []

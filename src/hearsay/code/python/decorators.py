@@ -5,7 +5,7 @@ import ast
 from msgspec.structs import replace
 
 from hearsay.code.python.facts import UNKNOWN, Decorator, Wrapping
-from hearsay.code.python.syntax import Function, chain_of, own_statements, string_of, words_in
+from hearsay.code.python.syntax import Function, chain_of, own_statements, string_of, walk, words_in
 
 BY_KEY = ("pop", "get", "setdefault")
 
@@ -14,7 +14,7 @@ def decorators_of(node: Function | ast.ClassDef) -> tuple[Decorator, ...]:
     found = []
     for each in node.decorator_list:
         given = [*each.args, *each.keywords] if isinstance(each, ast.Call) else []
-        nodes = [inner for argument in given for inner in ast.walk(argument)]
+        nodes = [inner for argument in given for inner in walk(argument)]
         words = words_in(*given) | {inner.arg for inner in nodes if isinstance(inner, ast.keyword) and inner.arg}
         has_variables = any(isinstance(inner, ast.Name) and not inner.id.endswith("Warning") for inner in nodes)
         found.append(Decorator(chain_of(each) or UNKNOWN, tuple(sorted(words)), has_variables))
@@ -52,7 +52,7 @@ def _as_decorator(node: Function) -> Wrapping | None:
     wrapper = returned_function(node)
     if not wrapper and _returned(node) != {given[0]}:
         return None
-    for inner in ast.walk(node):
+    for inner in walk(node):
         chain = chain_of(inner) or ""
         is_store = isinstance(getattr(inner, "ctx", None), ast.Store)
         is_change = chain in (given[0], f"{given[0]}.__init__", f"{given[0]}.__new__") or (
@@ -69,7 +69,7 @@ def _wrapper(wrapper: Function, wrapped: str) -> Wrapping | None:
     """Only if it hands on each keyword that it does not take by name."""
     if not wrapper.args.kwarg or any(not (chain_of(d) or "").endswith("wraps()") for d in wrapper.decorator_list):
         return None
-    nodes = list(ast.walk(wrapper))
+    nodes = walk(wrapper)
     uses = {node for node in nodes if isinstance(node, ast.Name) and node.id == wrapper.args.kwarg.arg}
     calls = [node for node in nodes if isinstance(node, ast.Call) and chain_of(node.func) == wrapped]
     if not calls or not all(uses & {keyword.value for keyword in call.keywords} for call in calls):

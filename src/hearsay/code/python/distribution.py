@@ -2,6 +2,7 @@
 
 import re
 import sys
+import threading
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any, Protocol
@@ -33,7 +34,7 @@ class Files(Protocol):
     def texts(self) -> Mapping[str, str]:
         """Every module's source, by path."""
 
-    def compiled(self) -> Iterable[bytes]: ...
+    def binary(self, path: str) -> bytes: ...
 
 
 def module_name(path: str, *, is_built: bool) -> str | None:
@@ -86,13 +87,15 @@ class Distribution:
     ) -> None:
         self.name, self.version, self.key, self.url, self.layout, self.files = name, version, key, url, layout, files
         self._remember = remember
+        self._lock = threading.Lock()
         self._modules: dict[str, Module] = {}
 
     def module(self, name: str) -> Module | None:
         if name not in self.layout.modules:
             return None
-        if name not in self._modules:
-            self._modules[name] = self.recalled(f"module {name}", Module, lambda: self._read(name))
+        with self._lock:
+            if name not in self._modules:
+                self._modules[name] = self.recalled(f"module {name}", Module, lambda: self._read(name))
         return self._modules[name]
 
     def recalled(self, question: str, kind: Any, work_out: Callable[[], Any]) -> Any:
@@ -143,11 +146,3 @@ class Distribution:
             if len(homes) >= MAX_HOMES:
                 break
         return homes
-
-    def has_in_binaries(self, name: str) -> bool:
-        """Whether compiled code holds the name as a string, as it must to offer it."""
-
-        def search() -> bool:
-            return any(name.encode() + b"\0" in data for data in self.files.compiled())
-
-        return bool(self.recalled(f"compiled {name}", bool, search))

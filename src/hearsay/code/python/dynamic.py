@@ -7,7 +7,17 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from hearsay.code.python.facts import Made
-from hearsay.code.python.syntax import Function, Source, chain_of, is_none, own_statements, string_of, words_in
+from hearsay.code.python.syntax import (
+    Function,
+    Source,
+    chain_of,
+    is_none,
+    own_statements,
+    parents_in,
+    string_of,
+    walk,
+    words_in,
+)
 from hearsay.code.python.warned import is_warning
 from hearsay.code.quote import Quote
 
@@ -29,7 +39,7 @@ class Tables:
         """By name, in whichever scope: all that is assigned or added to it. None is what cannot be seen."""
         given: defaultdict[str, list[ast.expr | None]] = defaultdict(list)
         explained: set[ast.AST] = set()
-        for node in ast.walk(self._tree):
+        for node in walk(self._tree):
             if isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign | ast.For | ast.comprehension):
                 value = node.iter if isinstance(node, ast.For | ast.comprehension) else node.value
                 for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
@@ -73,7 +83,9 @@ class Tables:
                 inner += [ast.Constant(word) for word in words_in(*pairs)]
             case ast.DictComp() | ast.SetComp() | ast.ListComp() | ast.GeneratorExp():
                 key = node.key if isinstance(node, ast.DictComp) else node.elt
-                inner = [each.iter for each in node.generators] if isinstance(key, ast.Name) else [None]
+                inner = [each.iter for each in node.generators] if isinstance(key, ast.Name) else [key]
+            case ast.JoinedStr(values=[ast.Constant(value=str(start)), ast.FormattedValue(value=last)]):
+                inner = [last if start.endswith((".", ":")) else None]  # "module:name"
             case ast.BinOp(op=ast.BitOr()):
                 inner = [node.left, node.right]
             case ast.Call(func=ast.Attribute(attr="keys" | "items" | "split", value=value)):
@@ -201,7 +213,8 @@ def served_by(node: Function, tables: Tables, source: Source) -> Made:
     parameters = [*node.args.posonlyargs, *node.args.args]
     # One that can run to its end answers None for any name.
     may_fall_off = not _always_leaves(node.body)
-    if not parameters or source.stub or node.decorator_list or may_fall_off:
+    is_wrapped = any(not (chain_of(each) or "").endswith(("final", "override")) for each in node.decorator_list)
+    if not parameters or source.stub or is_wrapped or may_fall_off:
         return Made(openness="anything")
     return _Hook(node, parameters[-1].arg, tables, source).made
 
@@ -225,8 +238,8 @@ def written_to_module(tree: ast.Module, tables: Tables) -> Made:
         for n in _own_nodes(each)
     }
     hooks = [each for each in own_statements(tree.body) if getattr(each, "name", "") in ("__getattr__", "__dir__")]
-    caching = {node for hook in hooks for node in ast.walk(hook)}
-    parents = {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node) if node not in caching}
+    caching = {node for hook in hooks for node in walk(hook)}
+    parents = {child: node for child, node in parents_in(tree).items() if node not in caching}
 
     def is_namespace(node: ast.AST) -> bool:
         if isinstance(node, ast.Subscript):
@@ -241,6 +254,14 @@ def written_to_module(tree: ast.Module, tables: Tables) -> Made:
     ]
     aliases = {chain_of(each.targets[0]) for each in assignments}
     namespaces += [n for n in parents if isinstance(n, ast.Name) and n.id in aliases and isinstance(n.ctx, ast.Load)]
+    functions = {each.name: each for each in tree.body if isinstance(each, Function)}
+    for node in list(namespaces):
+        # Where it is handed to one of the module's own functions, that one's parameter stands for it.
+        call = parents[node]
+        if isinstance(call, ast.Call) and call.args == [node] and (own := functions.get(chain_of(call.func) or "")):
+            if own.args.args:
+                namespaces.remove(node)
+                namespaces += [n for n in walk(own) if isinstance(n, ast.Name) and n.id == own.args.args[0].arg]
     for node in namespaces:
         if isinstance(getattr(node, "ctx", None), ast.Store) or getattr(parents[node], "attr", "") == "__class__":
             made.widen("anything")  # the module puts another object in its place
@@ -256,7 +277,7 @@ def written_to_module(tree: ast.Module, tables: Tables) -> Made:
 
 def _own_nodes(statement: ast.stmt) -> Iterator[ast.AST]:
     parts = (child for child in ast.iter_child_nodes(statement) if not isinstance(child, ast.stmt | ast.ExceptHandler))
-    return (node for part in parts for node in ast.walk(part))
+    return (node for part in parts for node in walk(part))
 
 
 def _written(namespace: ast.AST, parents: dict[ast.AST, ast.AST], tables: Tables) -> Keys:
@@ -294,7 +315,7 @@ def written_by(method: Function, tables: Tables, made: Made) -> None:
     first = next((each.arg for each in (*method.args.posonlyargs, *method.args.args)), "self")
     if method.name in COPYING:
         return
-    parents = {child: node for node in ast.walk(method) for child in ast.iter_child_nodes(node)}
+    parents = parents_in(method)
     # In __new__ and in class methods, the new object goes by any name.
     is_maker = first != "self"
     for node in parents:

@@ -3,71 +3,102 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 
-from hearsay.code.python.syntax import Function, chain_of, parse, string_of
+from hearsay.code.python.syntax import Function, parse, words_in
 
 Texts = Mapping[str, str]
-WORKED_OUT = re.compile(r"""setattr\(\s*([\w.]+),\s*(?!["']\w+["']\s*,)|([\w.]+)\.__dict__(?:\.update\(|\[\w+\] =)""")
-CLASS = re.compile(r"(?m)^([ \t]*)class (\w+)(?:\[[^\]]*\])?(?:\(((?:[^()]|\([^()]*\))*)\))?\s*:")
-ALIAS = re.compile(r"\b([A-Z_]\w+) as (\w+)|(?m:^(\w+) = (?:\w+\.)*([A-Z]\w+)$)")
+WORKED_OUT = re.compile(r"""setattr\(\s*([\w.]+),(?!\s*["']\w+["']\s*,)""")
+SETS_BY_NAME = re.compile(
+    r"""((?:monkeypatch\.)?setattr|register\w*|accessor|add_to_class|object)\(\s*(?:([\w.()]+),\s*)?["']$"""
+)
+ADDS = re.compile(r"create=True|raising=False")
+UPDATED = re.compile(r"\.__dict__(?:\.update\(|\[\w+\] =)")
+CLASS = re.compile(r"class (\w+)(?:\[[^\]]*\])?(?:\(((?:[^()]|\([^()]*\))*)\))?\s*:")
+ALIAS = re.compile(r"\n(\w+) = (?:\w+\.)*([A-Z]\w+)\n")
+IMPORTED_AS = re.compile(r" as (_*[A-Z]\w*)")
 MAKES_MODULES = re.compile(r"sys\.modules(?:\[.*\] =|\.setdefault|\.update)|sys\.meta_path|patch\.dict|setitem\(sys")
 
 
-def sets(texts: Texts, name: str, owners: Collection[str]) -> bool:
-    """Whether any code assigns the name on another object. `owners` are the names of what seems to lack it."""
+def sets(texts: Texts, name: str, owners: Collection[str], *, on_anything: bool) -> bool:
+    """Whether any code assigns the name from outside. `owners` are the names of what seems to lack it.
+
+    An object goes by any name, so for its attributes, `on_anything` counts an assignment whatever it is made to.
+    """
     word = re.escape(name)
-    may_store = re.compile(rf"""\.{word}\b(?!\s*[(.\[])|["']{word}["']|def {word}\b""")
-    lowered = [each.lower().strip("_") for each in owners]
+    stored = re.compile(rf"\.{word}\b(?:[ \t]*(?::[^=\n]+)?=(?!=)|[,)\]][\w.,*)\] ]* = |:$| in )", re.MULTILINE)
+    quoted = re.compile(rf"""{word}["'](?<=["']{word}["'])""")
     for text in texts.values():
-        targets = {(a or b).rpartition(".")[2] for a, b in WORKED_OUT.findall(text)} if _may_work_out(text) else set()
-        targets -= {"self", "cls"} if "\ndef " not in text else {"self"}
-        # setattr(request, key, value) may well be of an HttpRequest.
-        if any(owner.endswith(each.lower().replace("_", "")) for each in targets if len(each) > 3 for owner in lowered):
+        if not on_anything and name not in text:
+            continue
+        targets = _worked_out_on(text)
+        if any(_may_be(target, owners, text, on_anything) for target in targets):
             return True
-        if name in text and may_store.search(text):
-            tree = parse(text)
-            if tree is None or _stores(tree, name, works_out_names=bool(targets)):
+        if name not in text:
+            continue
+        for found in stored.finditer(text):
+            line = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
+            owner = re.split(r"[^\w)\]]", line)[-1]
+            is_store = "=" in found[0] or re.search(r"\b(?:as|for) [\w., ]+$", line)
+            if owner == "self" and _is_in_class(text, found.start()):
+                continue
+            if is_store and (on_anything or _may_be(owner, owners, text, False)):
                 return True
+        for found in quoted.finditer(text):
+            call = SETS_BY_NAME.search(text, max(0, found.start() - 120), found.start())
+            is_mock = call and call[1] in ("object", "monkeypatch.setattr")
+            # A mock is undone after its test, and can add a name only when told to.
+            if not call or call[2] == "self" or (is_mock and not ADDS.search(text, found.end(), found.end() + 200)):
+                continue
+            if on_anything or _may_be((call[2] or "").rpartition(".")[2], owners, text, False):
+                return True
+        if on_anything and (_attaches(text, name) if targets else f"\ndef {name}(self" in text):
+            return True
     return False
 
 
-def _may_work_out(text: str) -> bool:
-    return "setattr(" in text or "__dict__" in text
+def _worked_out_on(text: str) -> set[str]:
+    """What the code sets attributes on under names that it works out."""
+    found = WORKED_OUT.findall(text) if "setattr(" in text else []
+    for each in UPDATED.finditer(text) if "__dict__" in text else ():
+        found.append(re.split(r"[^\w]", text[max(0, each.start() - 60) : each.start()])[-1])
+    return {each.rpartition(".")[2] for each in found} - {"self"}
 
 
-def _stores(tree: ast.Module, name: str, *, works_out_names: bool) -> bool:
-    waiting: list[tuple[ast.AST, bool]] = [(tree, False)]
-    while waiting:
-        node, in_class = waiting.pop()
-        if isinstance(node, ast.Attribute) and node.attr == name and isinstance(node.ctx, ast.Store):
-            if not (in_class and chain_of(node.value) == "self"):
+def _may_be(variable: str, owners: Collection[str], text: str, is_object: bool) -> bool:
+    if variable in owners or any(f"{owner} as {variable}" in text for owner in owners):
+        return True
+    # `request` may well be an HttpRequest.
+    bare = variable.replace("_", "")
+    return is_object and len(bare) > 3 and any(owner.lower().endswith(bare) for owner in owners)
+
+
+def _is_in_class(text: str, at: int) -> bool:
+    return text.rfind("\nclass ", 0, at) >= text.rfind("\ndef ", 0, at)
+
+
+def _attaches(text: str, name: str) -> bool:
+    """Whether the name stands where a setattr could get it from: beside it, in a table, or as a function's."""
+    if not re.search(rf"""["']{re.escape(name)}["']|def {re.escape(name)}\(""", text):
+        return False
+    tree = parse(text)
+    waiting: list[ast.stmt] = list(tree.body) if tree else []
+    lines = text.split("\n")
+    for node in waiting:
+        own = "\n".join(lines[node.lineno - 1 : node.end_lineno])
+        if isinstance(node, ast.ClassDef):
+            waiting += node.body
+            if name in words_in(*node.decorator_list):
                 return True
-        elif isinstance(node, ast.Call) and name in map(string_of, node.args):
-            called = chain_of(node.func) or ""
-            is_own = in_class and chain_of(node.args[0]) == "self"
-            if re.search(r"(?:^|_|builtins\.)setattr|register|accessor|add_to|contribute", called) and not is_own:
+        elif name in own and (not isinstance(node, Function) or _worked_out_on(own)):
+            if (
+                name in words_in(*(node.body if isinstance(node, Function) else [node]))
+                or f"    def {name}(" in own[9:]
+            ):
                 return True
-            if any(keyword.arg in ("create", "raising") for keyword in node.keywords):  # a mock that adds the name
-                return True
-        elif isinstance(node, Function) and node.name == name and not in_class:
-            # As a method that a decorator or a loop attaches.
-            if works_out_names or (node.decorator_list and [each.arg for each in node.args.args[:1]] == ["self"]):
-                return True
-        elif works_out_names and string_of(node) == name:
+        elif isinstance(node, Function) and node.name == name and not node.col_offset:
             return True
-        parts = (
-            child
-            for field, value in ast.iter_fields(node)
-            if field not in ("annotation", "returns")
-            for child in _nodes(value)
-        )
-        waiting += ((child, in_class or isinstance(node, ast.ClassDef)) for child in parts)
-    return False
-
-
-def _nodes(value: object) -> Iterator[ast.AST]:
-    return (each for each in (value if isinstance(value, list) else [value]) if isinstance(each, ast.AST))
+    return tree is None
 
 
 class Heirs:
@@ -78,13 +109,18 @@ class Heirs:
         self._bases: defaultdict[str, set[str]] = defaultdict(set)
         self._heirs: defaultdict[str, set[str]] = defaultdict(set)
         for text in (each for each in texts.values() if "class " in each):
-            originals = {alias or other: name or original for name, alias, other, original in ALIAS.findall(text)}
+            originals = dict(ALIAS.findall(text))
+            for alias in IMPORTED_AS.finditer(text):
+                originals[alias[1]] = re.split(r"\W", text[max(0, alias.start() - 80) : alias.start()])[-1]
             for found in CLASS.finditer(text):
-                self._bodies[found[2]].append((text, found.end(), found[1]))
-                written = re.findall(r"(\w+)(?![\w.])", re.sub(r"\[.*\]", "", found[3] or "", flags=re.DOTALL))
+                indent = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
+                if indent.strip():
+                    continue
+                self._bodies[found[1]].append((text, found.end(), indent))
+                written = re.findall(r"(\w+)(?![\w.])", re.sub(r"\[[^\]]*\]", "", found[2] or ""))
                 for base in {*written, *(originals[each] for each in written if each in originals)}:
-                    self._bases[found[2]].add(base)
-                    self._heirs[base].add(found[2])
+                    self._bases[found[1]].add(base)
+                    self._heirs[base].add(found[1])
 
     def of(self, classes: Collection[str]) -> set[str]:
         return _closure(self._heirs, {heir for each in classes for heir in self._heirs.get(each, ())})

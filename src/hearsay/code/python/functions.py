@@ -16,6 +16,7 @@ from hearsay.code.python.syntax import (
     is_none,
     own_statements,
     spelled,
+    walk,
 )
 from hearsay.code.python.warned import SPEAKS_OF_REMOVAL, deprecation_of, read_warnings
 from hearsay.code.quote import Quote
@@ -59,7 +60,7 @@ def _returns(node: Function, text: str) -> tuple[str, ...]:
     ]
     if not values or "yield" in text or not all(isinstance(each, ast.Name | ast.Call) for each in values):
         return ()
-    nodes = [inner for statement in node.body for inner in ast.walk(statement)]
+    nodes = walk(*node.body)
     return tuple(dict.fromkeys(outside_chain(each, node, nodes) for each in values))
 
 
@@ -85,7 +86,7 @@ def _parameters(arguments: ast.arguments, source: Source, header: Quote) -> Iter
 
 def _follow_kwargs(node: Function, name: str, function: Definition, source: Source) -> None:
     """Every use of **kwargs must be understood, or the function is open."""
-    nodes = [inner for statement in node.body for inner in ast.walk(statement)]
+    nodes = walk(*node.body)
     unexplained = {inner for inner in nodes if isinstance(inner, ast.Name) and inner.id == name}
     forwards, touches = [], []
     for inner in nodes:
@@ -133,7 +134,7 @@ def outside_chain(called: ast.expr, function: Function, nodes: list[ast.AST]) ->
     ]
     stores = [n for n in nodes if isinstance(n, ast.Name) and n.id == root and isinstance(n.ctx, ast.Store)]
     if not bound and not stores:
-        is_parameter = any(isinstance(n, ast.arg) and n.arg == root for n in ast.walk(function.args))
+        is_parameter = any(isinstance(n, ast.arg) and n.arg == root for n in walk(function.args))
         return UNKNOWN if is_parameter and root not in ("self", "cls") else name
     for node in nodes if len(stores) == 1 and not bound else ():
         if isinstance(node, ast.withitem) and node.optional_vars is stores[0]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 from enum import Flag, auto
 
-from hearsay.code.python.syntax import chain_of
+from hearsay.code.python.syntax import chain_of, walk
 
 
 class Guard(Flag):
@@ -34,7 +34,7 @@ def is_test_of_environment(test: ast.expr, flags: Collection[str], locals_: Coll
     """`flags` are the names that hold the result of such a test."""
     if isinstance(test, ast.Constant):
         return not test.value
-    for node in ast.walk(test):
+    for node in walk(test):
         word = node.id if isinstance(node, ast.Name) else node.attr if isinstance(node, ast.Attribute) else ""
         if word and (word in PROBES or word in flags or ENVIRONMENT.search(word) or chain_of(node) == "os.name"):
             return True
@@ -61,7 +61,7 @@ def caught_by(errors: list[ast.expr | None], body: list[ast.stmt]) -> Guard:
     for error in (each for given in errors for each in getattr(given, "elts", [given])):
         name = (chain_of(error) or "Exception").rpartition(".")[2]
         if name.endswith(("ImportError", "ModuleNotFoundError")):
-            imports = any(isinstance(node, ast.Import | ast.ImportFrom) for each in body for node in ast.walk(each))
+            imports = any(isinstance(node, ast.Import | ast.ImportFrom) for each in body for node in walk(each))
             guard |= Guard.TEST if imports else Guard.IMPORT | Guard.DELIBERATE
         elif name == "AttributeError":
             guard |= Guard.MEMBER | Guard.CALL | Guard.DELIBERATE

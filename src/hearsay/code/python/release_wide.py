@@ -10,6 +10,7 @@ from hearsay.code.python.places import Place
 from hearsay.model.symbols import PYTHON
 from hearsay.model.text import shorten
 
+COMPILED = (".so", ".pyd")
 SPEAKS_OF_CHANGES = re.compile(r"deprecat|expired|migrat|removed")
 
 
@@ -19,13 +20,22 @@ def makes_module(release: Distribution, module: str) -> bool:
     )
 
 
-def is_spelled(release: Distribution, name: str) -> bool:
+def is_spelled(place: Place, name: str) -> bool:
+    """Whether the name stands as a string in what the stub at `place` describes."""
+    release = place.release
+    own = [path for path in release.layout.modules[place.module] if path.endswith(COMPILED)]
+
     def search() -> bool:
+        if own:
+            return any(name.encode() + b"\0" in release.files.binary(path) for path in own)
         # A table of names that are gone spells them too.
         texts = {path: text for path, text in release.files.texts().items() if not SPEAKS_OF_CHANGES.search(path)}
-        return elsewhere.spells(texts, name) or release.has_in_binaries(name)
+        every = (path for paths in release.layout.modules.values() for path in paths if path.endswith(COMPILED))
+        return elsewhere.spells(texts, name) or any(
+            name.encode() + b"\0" in release.files.binary(path) for path in every
+        )
 
-    return bool(release.recalled(f"spelled {name}", bool, search))
+    return bool(release.recalled(f"spelled {place.module} {name}", bool, search))
 
 
 def is_supplied(
@@ -62,7 +72,7 @@ def _supplies(
     texts = release.files.texts()
     if mentioning:
         texts = {path: text for path, text in texts.items() if any(word in text for word in mentioning)}
-    if release.name != PYTHON and elsewhere.sets(texts, name, lineage if is_attribute else ()):
+    if release.name != PYTHON and elsewhere.sets(texts, name, lineage, on_anything=is_attribute):
         return True, []
     heirs = elsewhere.Heirs(texts if classes else {})
     return heirs.supply(classes, lineage, name, may_make_it=is_attribute), sorted(heirs.of(classes))

@@ -80,6 +80,11 @@ class Names:
     def follow(self, found: Found, steps: Sequence[str]) -> Found:
         for step in steps:
             found = self.value(found)
+            # Overloads say what a call gives, whatever decorates the function itself.
+            overloads = [
+                p for p in found.places if step == CALL and p.definition and p.definition.has_decorator("overload")
+            ]
+            found = found._replace(places=tuple(overloads)) if overloads else found
             each = [self.member(place, step) for place in found.places]
             found = united([*each, Found(unsure=found.unsure)] if found.unsure else each)
         return found

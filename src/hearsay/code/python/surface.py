@@ -8,7 +8,17 @@ from hearsay.code.python.decorators import decorators_of
 from hearsay.code.python.dynamic import Tables, written_by, written_to_module
 from hearsay.code.python.facts import UNKNOWN, Definition, Made, Module, Version, opaque
 from hearsay.code.python.functions import outside_chain, read_function
-from hearsay.code.python.syntax import Function, Source, annotated_as, chain_of, parse, spelled, words_in
+from hearsay.code.python.syntax import (
+    Function,
+    Source,
+    annotated_as,
+    chain_of,
+    own_statements,
+    parse,
+    spelled,
+    walk,
+    words_in,
+)
 from hearsay.code.python.warned import deprecation_of
 
 Scope = dict[str, list[Definition]]
@@ -16,7 +26,9 @@ Guard = tuple[Version | None, Version | None]
 
 LARGEST_MODULE = 1_500_000  # its syntax tree takes a hundred times that
 # Plain strings, since patterns over every line would take as long as parsing.
-MAY_MAKE_NAMES = ("globals()", "sys.modules[", "exec(", "locals()", "vars()")
+MAY_MAKE_NAMES = ("globals()", "sys.modules[__name__]", "exec(", "vars()")
+TOP_LEVEL_LOCALS = re.compile(r"(?m)^(?!def |class |async )\S.*(?:\n(?: .*)?)*?locals\(\)")
+GLOBAL = re.compile(r" global \w+(?:, \w+)*\s*(?:#|\n|;)")
 MAKES_NAMES = ("_convert_(", "global_enum", "f_globals")
 MAY_MAKE_ATTRIBUTES = ("setattr", "__dict__", "vars(", "__class__ =")
 MAKES_MODULES = re.compile(
@@ -38,7 +50,7 @@ def _module(name: str, path: str, text: str, tree: ast.Module) -> Module:
     source, tables = Source(text, path), Tables(tree)
     binder = _Binder(source, tables, name if "__init__." in path else name.rpartition(".")[0])
     module = Module(path=path, members=binder.scope(tree.body), deprecation=deprecation_of(tree, source))
-    for node in ast.walk(tree) if "global " in text else ():
+    for node in walk(tree) if " global " in text and GLOBAL.search(text) else ():
         for each in node.names if isinstance(node, ast.Global) else ():
             module.members.setdefault(each, []).append(Definition(kind="value", quote=source.quote(node.lineno)))  # type: ignore[attr-defined]
     for statement in tree.body:
@@ -54,7 +66,7 @@ def _module(name: str, path: str, text: str, tree: ast.Module) -> Module:
     module.quote = first[0].quote if first else source.quote(tree.body[0].lineno) if tree.body else None
     module.stars, module.has_stub = tuple(binder.stars), bool(source.stub)
     module.exported = _exported(tree) if len(re.findall(r"\b__all__\b", text)) == 1 else None
-    if any(each in text for each in MAY_MAKE_NAMES):
+    if any(each in text for each in MAY_MAKE_NAMES) or ("locals()" in text and TOP_LEVEL_LOCALS.search(text)):
         module.made = written_to_module(tree, tables)
     if any(each in text for each in MAKES_NAMES):
         module.made.widen("generated")
@@ -133,11 +145,11 @@ class _Binder:
         targets = [*getattr(node, "targets", ()), getattr(node, "target", None), getattr(node, "name", None)]
         targets += [item.optional_vars for item in getattr(node, "items", ())]
         targets += (
-            [n.target for n in ast.walk(node.test) if isinstance(n, ast.NamedExpr)] if isinstance(node, ast.If) else []
+            [n.target for n in walk(node.test) if isinstance(n, ast.NamedExpr)] if isinstance(node, ast.If) else []
         )
         value = node.value if isinstance(node, ast.Assign | ast.AnnAssign) else None
         for target in filter(None, targets):
-            for name in ast.walk(target):
+            for name in walk(target):
                 if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store):
                     given = (chain_of(value) or spelled(value)) if name is target else None
                     yield name.id, self._value(node, given)
@@ -171,13 +183,21 @@ class _Binder:
             elif not isinstance(statement, ast.ClassDef) and re.search(r"\b(?:locals|vars|exec)\(", text):
                 made.widen("anything")
         warns_at_once = [each for each in members.get("__init__", [])[-1:] if not each.has_decorator("overload")]
+        metaclasses = [each.value for each in node.keywords if each.arg == "metaclass"]
+        # As code that also ran on Python 2 names it.
+        older = [
+            d
+            for d in node.decorator_list
+            if isinstance(d, ast.Call) and (chain_of(d) or "").endswith("add_metaclass()")
+        ]
+        metaclasses += [argument for each in older for argument in each.args]
         return Definition(
             kind="class",
             quote=self.source.header(node),
-            decorators=decorators_of(node),
+            decorators=tuple(each for each in decorators_of(node) if not each.chain.endswith("add_metaclass()")),
             deprecation=deprecation_of(node, self.source) or next((each.deprecation for each in warns_at_once), None),
             bases=tuple(chain_of(base) or UNKNOWN for base in node.bases),
-            metaclass=next((chain_of(k.value) or UNKNOWN for k in node.keywords if k.arg == "metaclass"), None),
+            metaclass=next((chain_of(each) or UNKNOWN for each in metaclasses), None),
             members=members,
             may_replace_init=may_replace_init,
             made=made,
@@ -186,12 +206,17 @@ class _Binder:
     def _attributes(self, method: Function, members: Scope) -> None:
         """Adds what a method assigns on its object or class, in whatever form."""
         parameters = [*method.args.posonlyargs, *method.args.args, *method.args.kwonlyargs]
-        nodes = [inner for statement in method.body for inner in ast.walk(statement)]
+        statements = [
+            each
+            for each in own_statements(method.body)
+            if not isinstance(each, ast.Expr | ast.If | ast.Return | ast.Raise | ast.Try)
+        ]
+        nodes = walk(*(part for each in statements for part in _targets(each)))
         owners = {"self", "cls", "self.__class__", "type()", *(each.arg for each in parameters[:1])}
         stores = [n for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)]
         plain = {
             target: node
-            for node in (nodes if stores else ())
+            for node in statements
             if isinstance(node, ast.Assign | ast.AnnAssign)
             for target in (node.targets if isinstance(node, ast.Assign) else [node.target])
         }
@@ -203,13 +228,21 @@ class _Binder:
             if isinstance(statement, ast.AnnAssign):
                 definition.gives = annotated_as(statement.annotation)
             elif statement and isinstance(statement.value, ast.Call):
-                definition.gives = (outside_chain(statement.value, method, nodes),)
+                definition.gives = (outside_chain(statement.value, method, walk(*method.body)),)
             known = members.setdefault(store.attr, [])
             is_declared = any(each.annotation or each.has_decorator("setter") for each in known)
             if not is_declared and all(
                 each.gives != definition.gives or each.kind != "value" or each.target for each in known
             ):
                 known.append(definition)
+
+
+def _targets(node: ast.stmt) -> list[ast.AST]:
+    """The parts of a statement in which it may assign an attribute."""
+    if isinstance(node, Function):
+        return [node]
+    targets = [*getattr(node, "targets", ()), getattr(node, "target", None)]
+    return [each for each in (*targets, *(item.optional_vars for item in getattr(node, "items", ()))) if each]
 
 
 def _flattened(body: Sequence[ast.stmt], guard: Guard) -> Iterator[tuple[ast.stmt, Guard]]:

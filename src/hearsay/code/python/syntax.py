@@ -48,6 +48,23 @@ class Source:
         return self.quote(node.lineno, last if not self.lines[body - 1].lstrip().startswith(")") else body)
 
 
+def walk(*roots: ast.AST) -> list[ast.AST]:
+    """As ast.walk, in a third of the time: it is most of the cost of reading a module."""
+    nodes = list(roots)
+    for node in nodes:
+        for name in node._fields:
+            value = getattr(node, name, None)
+            if type(value) is list:
+                nodes += [each for each in value if isinstance(each, ast.AST)]
+            elif name != "ctx" and isinstance(value, ast.AST):
+                nodes.append(value)
+    return nodes
+
+
+def parents_in(root: ast.AST) -> dict[ast.AST, ast.AST]:
+    return {child: node for node in walk(root) if node._fields for child in ast.iter_child_nodes(node) if child._fields}
+
+
 def chain_of(node: ast.AST | None) -> str | None:
     match node:
         case ast.Name():
@@ -81,7 +98,7 @@ def string_of(node: ast.AST | None) -> str | None:
 
 def words_in(*nodes: ast.AST) -> set[str]:
     """The strings that could be names."""
-    strings = (string_of(inner) for node in nodes for inner in ast.walk(node))
+    strings = (string_of(inner) for node in nodes for inner in walk(node))
     return {each for each in strings if each and each.isidentifier()}
 
 

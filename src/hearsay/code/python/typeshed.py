@@ -1,7 +1,7 @@
 """The standard library's stubs, from the copy of typeshed that typeshed-client ships."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -64,8 +64,8 @@ class _Stubs:
     def texts(self) -> Mapping[str, str]:
         return {path: self.text(path) for path in _paths()}
 
-    def compiled(self) -> Iterable[bytes]:
-        return ()
+    def binary(self, path: str) -> bytes:
+        return (_folder() / path).read_bytes()
 
 
 def _paths() -> list[str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from hearsay.code.python import guards
 from hearsay.code.python.guards import Guard
-from hearsay.code.python.syntax import Function, alternatives, chain_of, is_none, parse, string_of
+from hearsay.code.python.syntax import Function, alternatives, chain_of, is_none, parse, string_of, walk
 from hearsay.code.python.values import (
     Chain,
     OwnClass,
@@ -70,7 +70,7 @@ class _Walk:
         self._mentions: dict[str, Guard] = {}  # of each name: the guard that all its mentions share
         self._postpones_annotations = bool(re.search(r"(?m)^from __future__ import .*annotations", code))
         shares = re.search(r"\b(?:global|nonlocal) ", code)
-        nodes = ast.walk(tree) if shares else ()
+        nodes = walk(tree) if shares else ()
         self._shared = {name for node in nodes if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names}
         if re.search(r"(?m)^pytestmark\b.*(?:\n[ \t].*)*?(?:skip|xfail)", code):
             self._guard = Guard.TEST
@@ -232,7 +232,7 @@ class _Walk:
             self._guard |= Guard.TEST
 
     def _forget(self, nodes: Sequence[ast.AST]) -> None:
-        for node in (inner for each in nodes for inner in ast.walk(each)):
+        for node in (inner for each in nodes for inner in walk(each)):
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                 self._scope.now[node.id] = None
             elif isinstance(node, ast.MatchAs | ast.MatchStar) and node.name:
@@ -416,7 +416,7 @@ class _Walk:
         outer, self._scope = self._scope, Scope(self._scope)
         with self._under(Guard.NONE):
             if isinstance(node, ast.Lambda):
-                for each in ast.walk(node.args):
+                for each in walk(node.args):
                     if isinstance(each, ast.arg):
                         self._scope.bind(each.arg, None)
             for generator in getattr(node, "generators", ()):
@@ -462,7 +462,7 @@ class _Walk:
         is_request = isinstance(called, Chain) and "mock" not in ".".join((called.module, *called.steps)).lower()
         if is_request and isinstance(called, Chain) and called.steps[-1:] == ("patch",):
             return  # the HTTP method
-        strings = [text for each in node.args[:2] for inner in ast.walk(each) if (text := string_of(inner))]
+        strings = [text for each in node.args[:2] for inner in walk(each) if (text := string_of(inner))]
         self._patched.update(each.rpartition(".")[2] for each in strings)
         self._patched.update(each.arg for each in node.keywords if each.arg and "multiple" in (chain_of(node) or ""))
         if not strings and given and isinstance(target := given[0], Chain):

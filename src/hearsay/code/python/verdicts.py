@@ -12,7 +12,7 @@ from hearsay.code.python.calls import implementations, takes
 from hearsay.code.python.distribution import Distribution
 from hearsay.code.python.places import Found, Place
 from hearsay.code.python.resolve import GENERAL_MODULES, Names
-from hearsay.code.python.sightings import lifetime_proof, signature
+from hearsay.code.python.sightings import lifetime_proof
 from hearsay.model.findings import Proof
 from hearsay.model.symbols import PYTHON
 from hearsay.model.uses import HOLDS, SUBCLASS, UNKNOWN, UNREACHED, Outcome, Use
@@ -131,15 +131,17 @@ class Verdicts:
                 place.release
             ]
             # What a stub or a module's own trickery leaves out must still be spelled somewhere.
-            trusting = [each.release for each in is_stubbed if not each.is_standard]
-            trusting += [place.release] if found.unsure and not place.definition else []
-            if any(release_wide.is_spelled(each, name) for each in dict.fromkeys(trusting)):
+            trusting = [each for each in is_stubbed if not each.is_standard]
+            trusting += [place] if found.unsure and not place.definition else []
+            if any(release_wide.is_spelled(each, name) for each in trusting):
                 return UNKNOWN
             if found.unsure and found.openness == "generated" and place.definition:
                 if any(elsewhere.defines(each.files.texts(), name) for each in own):
                     return UNKNOWN
             others = neighbours(place.release, bool(place.definition) and not place.is_standard)
-            if release_wide.is_supplied(own, others, name, titles, () if is_exact else inexact, is_attribute=True):
+            if release_wide.is_supplied(
+                own, others, name, titles, () if is_exact else inexact, is_attribute=bool(place.definition)
+            ):
                 return UNKNOWN
         members = {
             n: (each, own) for each in reversed(scopes) for n, own in (each.definition or each.file).members.items()
@@ -170,12 +172,12 @@ class Verdicts:
         if place.definition.quote.stub and stubs.may_omit_keyword(place, use.keyword, is_older=self._is_older):
             return UNKNOWN
         is_third_party_stub = place.definition.quote.stub and not place.is_standard
-        if neighbours and is_third_party_stub and release_wide.is_spelled(place.release, use.keyword):
+        if neighbours and is_third_party_stub and release_wide.is_spelled(place, use.keyword):
             return UNKNOWN
         nearest = get_close_matches(use.keyword, [p.name for p in answer.parameters if "*" not in p.kind], 1, 0.6)
         failing = Outcome(
             state="fails",
-            problem=f"{signature(place, answer.parameters)} takes no `{use.keyword}`",
+            problem=f"{_title(place)} takes no `{use.keyword}`",
             proof=place.proof(answer.quote),
             nearest=tuple(nearest),
         )
@@ -196,8 +198,7 @@ class Verdicts:
         is_stub = function.definition and function.definition.quote.stub
         if is_stub and (self._is_older or not function.is_standard or stubs.is_optional(function, answers[-1].missing)):
             return UNKNOWN
-        title = ".".join(each.title for each in (function.owner, function) if each).removesuffix(".__init__")
-        failing = Outcome(state="fails", problem=f"{title} {answers[-1].problem}", proof=function.proof())
+        failing = Outcome(state="fails", problem=f"{_title(function)} {answers[-1].problem}", proof=function.proof())
         return self._confirmed_call(failing, use, found, function, neighbours)
 
     def _confirmed_call(
@@ -208,6 +209,7 @@ class Verdicts:
         receivers += [each for each in self._names.value(called).places if each.is_instance]
         inexact = tuple(dict.fromkeys(each.title for each in receivers if not each.is_exact))
         lineage = tuple(c.title for each in receivers for c in self._names.lineage(each) if c)
+        lineage += tuple(each.module.rpartition(".")[2] for each in called.places) + tuple(use.module.split("."))
         functions = tuple(dict.fromkeys([Use("member", use.module, use.steps).name, deciding.title]))
         functions = tuple(name for name in functions if name not in ("__init__", "__new__") or name in use.steps[-1:])
         if neighbours:
@@ -230,6 +232,10 @@ class Verdicts:
 
     def _version(self, place: Place | None) -> str:
         return place.release.version if place and not place.is_standard else dotted(self._names.python or ())
+
+
+def _title(function: Place) -> str:
+    return ".".join(each.title for each in (function.owner, function) if each).removesuffix(".__init__") + "()"
 
 
 def _holding(places: Sequence[Place]) -> Outcome:

@@ -14,7 +14,7 @@ SPEAKS_OF_REMOVAL = re.compile(r"eprecat|emoved|no longer")  # with or without a
 
 
 def deprecation_of(node: Function | ast.ClassDef | ast.Module, source: Source) -> Quote | None:
-    for decorator in getattr(node, "decorator_list", ()):
+    for decorator in getattr(node, "decorator_list", ()) if source.may_deprecate else ():
         if re.search(r"(?:^|\.)_?deprecated(?:\(\))?$", chain_of(decorator) or ""):
             return source.of(decorator)
     if not source.may_deprecate:

@@ -125,7 +125,7 @@ class Environment:
         digest = hashlib.sha256(msgspec.json.encode([self._key, uses, imports, confirms])).hexdigest()[:32]
         question = f"uses{EDITION} {uses[0].module} {digest}"
         lookup = self.shelf.lookup
-        return await lookup.fact(self._service, question, list[Outcome], lambda: self.shelf.run(judged), lasts=HOURS)
+        return await lookup.fact(self.service, question, list[Outcome], lambda: self.shelf.run(judged), lasts=HOURS)
 
     def choose(self, name: str, wanted: str | None = None) -> Choice:
         """The release to read. `wanted` is the range that another package asks for."""
@@ -162,7 +162,7 @@ class Environment:
         return hashlib.sha256(msgspec.json.encode(described)).hexdigest()
 
     @cached_property
-    def _service(self) -> Service:
+    def service(self) -> Service:
         """What was read from another index, installed copy or interpreter is kept apart."""
         once = self.shelf.lookup.shared.once
         indexes = once(python_indexes) if self.workspace.ecosystem == "pypi" else once(npm_indexes).values()

@@ -5,7 +5,7 @@ import re
 import threading
 import zipfile
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from importlib.util import decode_source
 from pathlib import Path
@@ -26,7 +26,6 @@ from hearsay.sources.packages.remote_zip import RemoteFile
 from hearsay.sources.symbols.environment import Shelf
 
 METADATA = re.compile(r"[^/]+(?:\.dist-info/METADATA|/PKG-INFO)")
-COMPILED = (".so", ".pyd")
 
 
 def release(shelf: Shelf, name: str, version: str, folders: Sequence[Path], *, is_probe: bool) -> Distribution:
@@ -82,17 +81,12 @@ class _Archived:
         return layout_of(self._paths, "".join(metadata[:1]), is_built=self._is_built)
 
     def text(self, path: str) -> str:
-        return _text(self._part(path)) if self._in_parts else self.texts().get(path, "\0")
+        return _text(self.binary(path)) if self._in_parts else self.texts().get(path, "\0")
 
     def texts(self) -> Mapping[str, str]:
         """Under the empty path is the list of all files."""
         stored = partial(self._shelf.lookup.shared.derived, f"texts1 {self.key}", dict[str, str], self._all_texts)
         return self._shelf.once(("texts", self.key), stored)
-
-    def compiled(self) -> Iterable[bytes]:
-        paths = [path for path in self.texts()[""].split("\n") if path.endswith(COMPILED)]
-        own = [path for path in paths if module_name(path, is_built=self._is_built)]
-        return map(self._part, own) if self._is_built else ()
 
     def _all_texts(self) -> dict[str, str]:
         paths = []
@@ -110,7 +104,7 @@ class _Archived:
             if not self._is_built or not re.search("larger than|too large", str(error)):
                 raise
             paths.clear()
-            texts = {path: _text(self._part(path)) for path in self._remote().namelist() if wanted(path)}
+            texts = {path: _text(self.binary(path)) for path in self._remote().namelist() if wanted(path)}
         return texts | {"": "\n".join(paths)}
 
     def _remote(self) -> zipfile.ZipFile:
@@ -127,7 +121,7 @@ class _Archived:
                 raise SourceError(f"{self._archive.filename} did not arrive whole.") from None
             return self._zip
 
-    def _part(self, path: str) -> bytes:
+    def binary(self, path: str) -> bytes:
         with self._lock:
             try:
                 return archives.zip_member(self._remote(), self._remote().getinfo(path))
@@ -171,7 +165,7 @@ class _Installed:
         rows = csv.reader(self.text(f"{self._folder.name}/RECORD").replace("\0", "").splitlines())
         return [row[0] for row in rows if row and not row[0].startswith("/") and ".." not in row[0]]
 
-    def _bytes(self, path: str) -> bytes:
+    def binary(self, path: str) -> bytes:
         file = self._folder.parent / path
         try:
             return file.read_bytes() if file.is_file() and file.stat().st_size <= archives.MAX_MEMBER_BYTES else b"\0"
@@ -179,12 +173,8 @@ class _Installed:
             return b"\0"
 
     def text(self, path: str) -> str:
-        return _text(self._bytes(path))
+        return _text(self.binary(path))
 
     def texts(self) -> Mapping[str, str]:
         self._texts = self._texts or {path: self.text(path) for path in self.paths() if is_searched(path)}
         return self._texts
-
-    def compiled(self) -> Iterable[bytes]:
-        own = [path for path in self.paths() if path.endswith(COMPILED) and module_name(path, is_built=True)]
-        return map(self._bytes, own)

@@ -99,7 +99,8 @@ async def _archives(lookup: Lookup, index: Index, name: str) -> dict[str, Archiv
         if response.status != 200:
             return None
         project = msgspec.json.decode(response.body, type=_Project)
-        return {version: _files(files, response.url) for version, files in project.releases.items()}
+        best = {version: _best(_files(files), response.url) for version, files in project.releases.items()}
+        return {version: [file] for version, file in best.items() if file}
 
     async def ask() -> dict[str, Archive]:
         request = replace(index.request(f"{index.url}/pypi/{quote(name)}/json"), accept=NO_JSON_API)
@@ -141,7 +142,7 @@ def _parse_project(response: Response) -> Package | None:
         return None
     project = msgspec.json.decode(response.body, type=_Project)
     info = project.info
-    releases = {version: _files(files, response.url) for version, files in project.releases.items()}
+    releases = {version: _files(files) for version, files in project.releases.items()}
     if info["version"] not in releases:
         raise ValueError("the list of releases is incomplete")
     links = {"Homepage": info.get("home_page"), "Documentation": info.get("docs_url")} | (
@@ -155,11 +156,11 @@ def _parse_project(response: Response) -> Package | None:
     )
 
 
-def _files(files: Sequence[_File], base: str) -> list[File]:
+def _files(files: Sequence[_File]) -> list[File]:
     return [
         File(
             f.filename,
-            f.url if "://" in f.url else urljoin(base, f.url),
+            f.url,
             sha256=(f.digests or {}).get("sha256"),
             uploaded=f.upload_time,
             yanked=(f.yanked_reason or True) if f.yanked else f.yanked,
@@ -194,7 +195,7 @@ async def _ask_manifest(lookup: Lookup, index: Index, name: str, version: str) -
         document = msgspec.json.decode(response.body, type=_Version)
         if PEP440.find(document.info["version"], [version]) is None:
             return None  # a mirror that answers with the latest release, whichever is asked for
-        return _manifest(response.url, document.info, _best(_files(document.urls, response.url)))
+        return _manifest(response.url, document.info, _best(_files(document.urls), response.url))
 
     request = replace(index.request(f"{index.url}/pypi/{quote(name)}/{quote(version)}/json"), accept=NO_JSON_API)
     if found := await lookup.fetch(index.service, request, parse):
@@ -225,14 +226,15 @@ async def _core_metadata(lookup: Lookup, index: Index, file: File) -> dict[str, 
     return dict(parse_email(text)[0])
 
 
-def _best(files: Sequence[File]) -> File | None:
+def _best(files: Sequence[File], base: str = "") -> File | None:
     """A pure wheel, else the newest CPython's on Linux, else any wheel, else the sdist."""
 
     def rank(file: File) -> tuple[bool, ...]:
         name = file.filename
         return name.endswith(".whl"), "py3-none-any" in name, "-cp3" in name, "manylinux" in name, "x86_64" in name
 
-    return max((f for f in files if f.filename.endswith((".whl", ".tar.gz", ".zip"))), key=rank, default=None)
+    best = max((f for f in files if f.filename.endswith((".whl", ".tar.gz", ".zip"))), key=rank, default=None)
+    return best and best._replace(url=urljoin(base, best.url))
 
 
 def _archive(file: File) -> Archive:

@@ -1,0 +1,14 @@
+"""Prints the report on some files' code alone. Their comments would be looked up in services besides the registries."""
+
+import sys
+
+from hearsay import Context, pipeline
+from hearsay.job import read
+from hearsay.library.repository import files_job
+from hearsay.net.concurrency import wait_for
+
+with Context.create(repo=".", timeout=1800) as context:
+    job = files_job(sys.argv[1:], context)
+    read(job, context)
+    job.parts.clear()
+    print(wait_for(pipeline.run(job, context)).to_json())
