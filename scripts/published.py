@@ -103,12 +103,14 @@ for name in names:
     lines = sum(path.read_bytes().count(b"\n") for path in project.rglob("*.py"))
     report = hearsay(project, environment)
     found, coverage = contradictions(report), report["coverage"]
-    print(f"{release}: {lines:,} lines, {coverage['uses_held']:,} of {coverage['uses_checked']:,} uses hold", flush=True)
+    print(
+        f"{release}: {lines:,} lines, {coverage['uses_held']:,} of {coverage['uses_checked']:,} uses hold", flush=True
+    )
     for gap in coverage["gaps"]:
         print(f"  gap: {gap}")
     for (file, line), claim in found.items():
         print(f"  {file}:{line}: {claim['reason']}  | {claim['source_sentence'][:100]}")
-    total.update(lines=lines, contradictions=len(found), uses=coverage["uses_checked"], held=coverage["uses_held"])
+    total.update(lines=lines, accused=len(found), uses=coverage["uses_checked"], held=coverage["uses_held"])
     if not os.environ.get("NO_PLANTING"):
         before = ty(project, environment)
         planted = plant(project)
@@ -116,9 +118,11 @@ for name in names:
         total.update(ty_errors=len(before))
         for place, kind in planted.items():
             if place not in before:
-                total.update([kind, *[f"{kind} {tool}" for tool, own in (("hearsay", ours), ("ty", theirs)) if place in own]])
+                total.update(
+                    [kind, *[f"{kind} {tool}" for tool, own in (("hearsay", ours), ("ty", theirs)) if place in own]]
+                )
 
-print(f"{total['lines']:,} lines, {total['uses']:,} uses, {total['held']:,} held, {total['contradictions']} contradictions")
+print(f"{total['lines']:,} lines, {total['held']:,} of {total['uses']:,} uses hold, {total['accused']} do not")
 print(f"ty reports errors of all kinds on {total['ty_errors']:,} of these lines")
 for kind in ("name", "keyword"):
     print(f"Misspelt {kind}s: of {total[kind]}, Hearsay caught {total[f'{kind} hearsay']} and ty {total[f'{kind} ty']}")

@@ -54,11 +54,20 @@ _NODE_MODULES = """assert async_hooks buffer child_process cluster crypto dgram 
 # By the name that the documentation calls each.
 NODE_MODULES = {"fsPromises": "fs/promises", "dnsPromises": "dns/promises", "Buffer": "buffer"}
 NODE_MODULES |= {name: name for name in _NODE_MODULES}
+NODE_BUILTINS = set(_NODE_MODULES) | set(
+    """assert/strict console constants diagnostics_channel dns/promises domain fs/promises inspector inspector/promises
+    module path/posix path/win32 punycode readline/promises repl stream/consumers stream/promises stream/web
+    string_decoder sys timers/promises trace_events util/types wasi""".split()
+)
 JAVASCRIPT_GLOBALS = set(
     """Array ArrayBuffer Atomics BigInt Date Error Function Intl Iterator JSON Map Math Number Object Promise Reflect
     RegExp Set String Symbol Uint8Array WeakMap WeakRef WeakSet""".split()
 )
 PYTHON, NODE, JAVASCRIPT = "Python", "Node.js", "JavaScript"
+
+
+def is_node_module(specifier: str) -> bool:
+    return specifier.startswith("node:") or specifier in NODE_BUILTINS
 
 
 def unabbreviated(symbol: str) -> str:

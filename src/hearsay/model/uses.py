@@ -9,6 +9,7 @@ from hearsay.model.findings import Proof
 # The steps that are not names.
 CALL, NEW, ITEM, AWAIT, WITH, ASYNC_WITH = "()", "(new)", "(item)", "(await)", "(with)", "(async with)"
 INSTANCE, SUBCLASS = "(instance)", "(subclass)"  # as an annotation gives; the program's own class
+FIELD = "(field)"  # as an attribute that a class declares, which a descriptor is not
 DEFAULT, REQUIRED = "(default)", "(required)"  # what `import x from` and `require` give
 
 Kind = Literal["module", "member", "keyword", "arguments", "assignment", "type"]

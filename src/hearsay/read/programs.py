@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import accumulate
 
 from hearsay.model import symbols
@@ -17,6 +18,8 @@ from hearsay.read.scene import Scene
 Offset = Callable[[int, int], int]  # from a line, counted from 0, and a column to the document's offset
 
 PYTHON_FENCES = ("python", "py", "python3", "pycon")
+JAVASCRIPT_FENCES = ("js", "javascript", "ts", "typescript", "mjs", "cjs", "jsx", "tsx")
+SCRIPT = pattern(r"(?<!\.d)\.(?:[cm]?[jt]s|[jt]sx|vue|svelte)$")
 LONGEST_SNIPPET = 40_000
 SHOWN_AS_WRONG = pattern(
     r"(?m)(?:#|//)(?:\W*(?i:bad|old|before|don't|error|was)\b|.*(?:❌|✗|\b[A-Z]\w*Error\b|\b(?i:wrong|broken|incorrect|"
@@ -28,7 +31,7 @@ NAMES_RUNTIME = pattern(r"(?i)\b(?:python|node(?:\.?js)?) v?\d")
 
 
 def ecosystem_of(path: str) -> str | None:
-    return "pypi" if path.endswith((".py", ".ipynb")) else None
+    return "pypi" if path.endswith((".py", ".ipynb")) else "npm" if SCRIPT.search(path) else None
 
 
 def program_in_file(document: Document) -> Program | None:
@@ -40,16 +43,32 @@ def program_in_file(document: Document) -> Program | None:
         raise InputError("the diff holds only a part of it, so its code was not checked")
     if path.endswith(".ipynb"):
         return _notebook(document)
-    found = _uses(ecosystem, document.text, path)
+    found = _uses(ecosystem, document.text, path.rpartition(".")[2])
     if found is None:
         raise InputError("it does not parse, so its code was not checked")
-    return _program(ecosystem, document, found, lambda line, column: document.offset(line + 1) + column)
+    # Only Python takes a lone carriage return for the end of a line.
+    starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n" if ecosystem == "pypi" else r"\n", document.text))]
+    return _program(ecosystem, document, found, lambda line, column: starts[line] + column)
 
 
-def _uses(ecosystem: str, code: str, name: str) -> Uses | None:
-    from hearsay.code.python.uses import uses_in
+def _uses(ecosystem: str, code: str, language: str) -> Uses | None:
+    if ecosystem == "pypi":
+        from hearsay.code.python import uses as python
 
-    return uses_in(code)
+        return python.uses_in(code)
+    from hearsay.code.typescript import uses as typescript
+
+    is_typescript = language.endswith(("ts", "tsx", "typescript"))
+    if language in ("vue", "svelte"):
+        scripts, kept = list(typescript.scripts_in(code)), re.sub(r"[^\n]", " ", code)
+        for start, end, _ in scripts:
+            kept = f"{kept[:start]}{code[start:end]};{kept[end + 1 :]}"
+        code, is_typescript = kept, any(is_typed for _, _, is_typed in scripts)
+    read = partial(typescript.uses_in, code, is_typescript=is_typescript)
+    # Angle brackets are elements or casts, and a fence's label may not say which.
+    return read(has_markup=not is_typescript or language == "tsx") or read(
+        has_markup=is_typescript and language != "tsx"
+    )
 
 
 def _program(ecosystem: str, document: Document, found: Uses, offset: Offset) -> Program:
@@ -77,7 +96,7 @@ def snippets_in(scenes: Iterable[Scene], document: Document) -> Iterator[Program
         if block.kind != "code" or scene.doubt or not ("import" in scene.raw or "require(" in scene.raw):
             continue
         language = re.split(r"[\s{,]", block.language)[0]
-        ecosystem = "pypi" if language in PYTHON_FENCES else None
+        ecosystem = "pypi" if language in PYTHON_FENCES else "npm" if language in JAVASCRIPT_FENCES else None
         if not ecosystem or len(scene.raw) > LONGEST_SNIPPET or SHOWN_AS_WRONG.search(scene.raw):
             continue
         lines = scene.raw.split("\n")

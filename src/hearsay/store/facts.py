@@ -55,7 +55,7 @@ class SqliteStore:
         self._unpruned = PRUNE_EVERY_BYTES
         self._db: sqlite3.Connection | None = None
         self._unusable = False
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
     def get(self, source: str, question: str) -> Entry | None:
         with self._guarded():
@@ -85,9 +85,10 @@ class SqliteStore:
             self._open().executescript("DELETE FROM facts; VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
 
     def close(self) -> None:
-        if self._db:
-            self._db.close()
-            self._db = None
+        with self._lock:  # a reader that ran out of time may still be at work
+            if self._db:
+                self._db.close()
+                self._db = None
 
     def _prune(self) -> None:
         self._unpruned = 0

@@ -37,12 +37,15 @@ async def confirmed(use: Use, outcome: Outcome, subject: "Subject", project: Pro
 
 
 def _is_supplied(use: Use, outcome: Outcome, subject: "Subject", project: Project) -> bool:
+    shelf = subject.environment.shelf
+    if subject.program.ecosystem == "npm":
+        from hearsay.checks.uses import own_javascript
+
+        scripts = shelf.once(("own scripts", id(project)), lambda: _own_code(project, own_javascript.SCRIPTS))
+        return own_javascript.is_supplied(use, outcome, scripts)
     from hearsay.code.python import elsewhere
 
-    shelf = subject.environment.shelf
-    texts = shelf.once(
-        ("own code", id(project), subject.program.ecosystem), lambda: _own_code(project, (".py", ".ipynb"))
-    )
+    texts = shelf.once(("own code", id(project)), lambda: _own_code(project, (".py", ".ipynb")))
     if use.kind == "module":
         return elsewhere.makes_module(texts, outcome.names[0])
     name, *lineage = outcome.names

@@ -109,6 +109,13 @@ class Environments:
         pin = workspace.pins.get(ECOSYSTEMS[program.ecosystem].canonical(top))
         if (project.owns(top) and not is_standard(top, program.ecosystem)) or (pin and pin.is_private):
             return True
+        if program.ecosystem == "npm":
+            from hearsay.checks.uses.own_javascript import OwnJavaScript
+
+            # In a browser, a package stands in for the module of Node's that it is named after.
+            own = self._shelf.once(("own javascript", id(project)), lambda: OwnJavaScript(project))
+            is_builtin = is_standard(top, "npm")
+            return (is_builtin and bool(pin and pin.is_direct)) or own.is_own(top, is_pinned=bool(pin) or is_builtin)
         if not {top, f"{top}.py"}.isdisjoint(document.siblings):
             return True
         homes = project.top_modules.get(top, set())
@@ -122,4 +129,4 @@ class Environments:
 
 
 def is_standard(top: str, ecosystem: str) -> bool:
-    return top in symbols.PYTHON_MODULES
+    return top in symbols.PYTHON_MODULES if ecosystem == "pypi" else symbols.is_node_module(top)

@@ -11,7 +11,7 @@ from hearsay.model.findings import Decided, Finding, Undecided
 from hearsay.model.statements import statement_of
 from hearsay.model.symbols import NODE, PYTHON
 from hearsay.model.text import counted, listed, shorten
-from hearsay.model.uses import Outcome, Use
+from hearsay.model.uses import DEFAULT, Outcome, Use
 from hearsay.model.versions import numbers
 from hearsay.project.programs import Placed
 from hearsay.sources.symbols.environment import Shelf
@@ -88,6 +88,7 @@ def _way_out(use: Use, outcome: Outcome, subject: Subject, boundary: Boundary | 
         what = (
             "The call works" if use.kind == "arguments" else f"`{use.module if use.kind == 'module' else use.name}` is"
         )
+        what = "A default export is" if use.steps == (DEFAULT,) else what
         edge = ("from " if boundary.is_later else "up to ") if boundary.is_exact else ""
         yield f"{what} in {outcome.package} {edge}{boundary.version}{f'; {yours}' if yours else ''}."
     elif yours and outcome.rests_on:
@@ -107,7 +108,8 @@ def _warning(use: Use, outcome: Outcome, subject: Subject) -> Finding | None:
         reason = f"{_title(outcome)} marks {what} as deprecated" + (f': "{words}"' if words else ".")
         return Decided(True, outcome.deprecation, reason, warnings=(reason,))
     if outcome.state == "doubtful":
-        reason = f"In {_title(outcome)}, {outcome.problem}."
+        nearest = f" Nearest: `{outcome.nearest[0]}`." if outcome.nearest else ""
+        reason = f"In {_title(outcome)}, {outcome.problem}.{nearest}"
         return Undecided("inconclusive", reason, warnings=(reason,))
     if use.kind != "module" or subject.is_guess or not subject.environment.workspace.pins:
         return None

@@ -12,7 +12,7 @@ import msgspec
 
 from hearsay.model.ecosystems import ECOSYSTEMS
 from hearsay.model.errors import SourceError
-from hearsay.model.symbols import PYTHON
+from hearsay.model.symbols import NODE, PYTHON
 from hearsay.model.uses import UNKNOWN, Outcome, Use
 from hearsay.model.versions import numbers
 from hearsay.net.concurrency import attempt
@@ -49,6 +49,10 @@ async def releases_of(name: str, environment: Environment) -> list[str]:
         from hearsay.sources.symbols.python import python_versions
 
         return python_versions()
+    if name == NODE:
+        from hearsay.sources.symbols.javascript import node_versions
+
+        return await node_versions(environment.shelf.lookup)
     package = await registry_of(ecosystem.name).package(environment.shelf.lookup, name)
     return ecosystem.scheme.finals(each.version for each in package.releases if each.yanked is None) if package else []
 

@@ -7,7 +7,7 @@ from hearsay.code.python.distribution import Distribution
 from hearsay.code.python.facts import UNKNOWN, Decorator, Definition, Made, Version, Wrapping, last_name
 from hearsay.code.python.places import Found, Place, united
 from hearsay.code.python.syntax import AWAITABLE, CONTEXT, YIELDING, steps_of
-from hearsay.model.uses import ASYNC_WITH, AWAIT, CALL, INSTANCE, ITEM, SUBCLASS, WITH
+from hearsay.model.uses import ASYNC_WITH, AWAIT, CALL, FIELD, INSTANCE, ITEM, SUBCLASS, WITH
 
 MAX_STEPS = 6000
 PLAIN_BASES = ("object", "Generic", "Protocol", "ABC")
@@ -153,6 +153,8 @@ class Names:
         is_class = place.kind == "class" and not place.is_instance
         if step in (AWAITABLE, CONTEXT, YIELDING):
             return AT_RUN_TIME if place.wrapper else Found((place._replace(wrapper=step),))
+        if step == FIELD:
+            return self._unless_descriptor(Found((place,)))
         if place.wrapper:
             opens = {AWAITABLE: (AWAIT,), CONTEXT: (WITH, ASYNC_WITH)}.get(place.wrapper, ())
             return Found((place._replace(wrapper=""),)) if step in opens else AT_RUN_TIME
@@ -415,4 +417,6 @@ def _is_interface(place: Place, lineage: Sequence[Place | None], step: str) -> b
     bases = map(last_name, place.definition.bases if place.definition else ())
     is_abstract = any(each.has_decorator("abstractmethod") for own in _members(place).values() for each in own)
     is_dictionary = any(c and c.definition and "TypedDict" in map(last_name, c.definition.bases) for c in lineage)
-    return is_dictionary or (step == INSTANCE and (is_abstract or not {"Protocol", "ABC"}.isdisjoint(bases)))
+    return is_dictionary or (
+        step == INSTANCE and (is_abstract or None in lineage or not {"Protocol", "ABC"}.isdisjoint(bases))
+    )

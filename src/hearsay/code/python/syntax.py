@@ -2,6 +2,7 @@
 
 import ast
 import re
+import threading
 import warnings
 from collections.abc import Iterator
 
@@ -15,11 +16,13 @@ AWAITABLE, CONTEXT, YIELDING = "(awaitable)", "(context)", "(yielding)"  # steps
 WRAPPERS = {"Awaitable": AWAITABLE, "Coroutine": AWAITABLE}
 WRAPPERS |= dict.fromkeys(("Iterator", "Generator", "AsyncIterator", "AsyncGenerator"), YIELDING)
 WRAPPERS |= {f"{a}{b}ContextManager": CONTEXT for a in ("", "Abstract") for b in ("", "Async")}
+# Neither the filter of warnings nor the parser of Python 3.11 is safe in threads.
+_parsing = threading.Lock()
 
 
 def parse(text: str) -> ast.Module | None:
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with _parsing, warnings.catch_warnings(action="ignore"):
             return ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None

@@ -24,7 +24,7 @@ from hearsay.code.python.values import (
     stepped,
 )
 from hearsay.model.deadline import check_time
-from hearsay.model.uses import ASYNC_WITH, AWAIT, CALL, INSTANCE, WITH, Kind, Occurrence, Use, Uses
+from hearsay.model.uses import ASYNC_WITH, AWAIT, CALL, FIELD, INSTANCE, WITH, Kind, Occurrence, Use, Uses
 
 PATCHES = re.compile(r"(?i)patch|setattr|setitem|mock|stub")
 NARROWS = re.compile(r"(?:isinstance|issubclass|hasattr|type|assertIsInstance|_?is_?\w+)")
@@ -272,7 +272,9 @@ class _Walk:
             declared = self._annotation(annotation, is_run=is_run)
             value = None if (chain_of(annotation) or "").endswith("Any") else value or declared
             if self._scope.kind:
-                self._scope.kind.has_fields, value = True, declared if given is None else None
+                self._scope.kind.has_fields, value = True, stepped(declared, FIELD) if given is None else None
+        elif self._scope.kind:
+            value = None  # a descriptor or a metaclass may turn it into anything
         is_flag = given is not None and not isinstance(given, ast.Constant) and self._is_probe(given)
         for target in targets:
             if is_flag or (Guard.DELIBERATE in self._guard and isinstance(given, ast.Constant)):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from hearsay.model.uses import AWAIT, CALL, INSTANCE, SUBCLASS
+from hearsay.model.uses import AWAIT, CALL, FIELD, INSTANCE, SUBCLASS
 
 LONGEST_CHAIN = 16
 # Their classes are templates: a subclass gets members and a constructor that they do not have.
@@ -21,6 +21,7 @@ class OwnClass:
     is_plain: bool  # no decorator, metaclass or trick gives it more than its body shows
     members: dict[str, list["Value"]] = field(default_factory=dict)
     has_fields: bool = False
+    known: dict[str, "Value"] = field(default_factory=dict)
 
 
 class OwnObject(NamedTuple):
@@ -71,12 +72,17 @@ def settled(value: Value, depth: int = 0) -> Value:
             return Pending(start.returns) if start.is_async else settled(start.returns, depth + 1)
         case Pending() if step == AWAIT:
             return settled(start.result, depth + 1)
+        case OwnObject() if step == FIELD:
+            return None if "__get__" in start.kind.members else start
         case OwnClass() if step in (CALL, INSTANCE):
             return OwnObject(start)
         case OwnClass() | OwnObject() if step[0] != "(":
             kind = start if isinstance(start, OwnClass) else start.kind
             if own := _own_values(kind, step, depth):
-                return agreed([settled(each, depth + 1) for each in own])
+                if step not in kind.known:
+                    kind.known[step] = None  # for one that is given in terms of itself
+                    kind.known[step] = agreed([settled(each, depth + 1) for each in own])
+                return kind.known[step]
             base = library_base(kind, depth)
             return stepped(stepped(base, CALL) if isinstance(start, OwnObject) else base, step)
     return None

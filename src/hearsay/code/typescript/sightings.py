@@ -1,32 +1,17 @@
-"""What TypeScript declarations show of one symbol."""
+"""What typings show of one symbol, as a text spells it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from hearsay.code.quote import Quote
-from hearsay.code.typescript.typings import ANYTHING, Declaration, Typings
+from hearsay.code.typescript.facts import CONSTRUCTED
+from hearsay.code.typescript.package import Package
+from hearsay.code.typescript.resolve import Entity, Lookup, Shape, Types, Where, joined
 from hearsay.model.findings import Proof
 from hearsay.model.symbols import Sighting
 from hearsay.model.text import listed
-
-# Types that no options are written as.
-NOT_OPTIONS = set(
-    (
-        "Buffer URL Date RegExp Error Function Promise ArrayBuffer Uint8Array ArrayBufferView DataView AbortSignal "
-        "Blob undefined"
-    ).split()
-)
-
-
-class Shape(NamedTuple):
-    parts: list[Declaration]
-    takes_anything: bool
-    is_unresolved: bool
-
-    def member(self, name: str) -> list[Declaration]:
-        return [member for part in self.parts for member in part.members.get(name, ())]
+from hearsay.model.uses import DEFAULT
 
 
 class Seen(NamedTuple):
@@ -36,82 +21,74 @@ class Seen(NamedTuple):
     is_unresolved: bool = False
 
 
-def sight(typings: Typings, symbol: str, parameter: str | None, *, root: str | None, module: str = "") -> Seen:
-    """`root` is the first name of the symbol if that stands for the package or module itself."""
-    steps = [step for step in symbol.removesuffix("()").split(".") if step != "prototype"]
-    steps = steps[1:] if root else steps
-    owner = _exports(typings, module) if root or len(steps) == 1 else None
-    found = owner.parts if owner else []
+def sight(
+    types: Types,
+    package: Package,
+    modules: Sequence[Entity],
+    steps: Sequence[str],
+    parameter: str | None,
+    *,
+    is_rooted: bool,
+    only: str = "",
+) -> Seen:
+    """With `is_rooted` the steps start at the module. Else the first may be declared in any file like `only`."""
+    owner = types.reached(modules, [DEFAULT])[0] if modules else Shape()
+    found = Lookup(tuple(modules)) if not steps else Lookup()
     for index, step in enumerate(steps):
-        owner = _shape(typings, found) if index else owner
-        found = owner.member(step) if owner else []
-        if not found and not index and not root:
-            found = _by_words(typings, step)
-        if not found and index < len(steps) - 1:
-            return Seen(Sighting(detail=f"{step} was not found"), True)
-    if not found:
-        is_bare = not root and len(steps) == 1
-        if not owner or is_bare or not any(part.members for part in owner.parts):
+        owner = _either(types, found) if index else owner
+        found = types.member(owner, step)
+        if not found.entities and not index and not is_rooted:
+            found = _anywhere(package, step, only)
+        if not found.entities and (found.is_declared or index < len(steps) - 1):
+            return Seen(Sighting(detail=f"{step} could not be followed"), True)
+    if not found.entities:
+        if (not is_rooted and len(steps) == 1) or not owner.parts:
             return Seen(Sighting(detail="it was not found"), True)
-        return _absent(typings, owner, steps[-1], closed=not owner.takes_anything, of_parameter=bool(parameter))
-    return _parameter(typings, found, parameter) if parameter else Seen(_present(typings, found))
+        return _absent(types, owner._replace(is_open=found.is_open), steps[-1], of_parameter=bool(parameter))
+    found = found._replace(is_open=False)
+    if not parameter:
+        return Seen(_present(found.entities))
+    return _parameter(types, _either(types, found) if steps else owner, parameter)
 
 
-def _exports(typings: Typings, module: str) -> Shape:
-    own = {name: [d for d in found if d.module == module or not module] for name, found in typings.declared.items()}
-    defaults = [entry.rpartition(" ")[2] for entry in typings.default_exports if entry.rpartition(" ")[0] == module]
-    shape = _shape(typings, [d for name in defaults for d in own.get(name, ())])
-    return shape._replace(
-        parts=[*shape.parts, Declaration(members={name: found for name, found in own.items() if found})]
-    )
+def _either(types: Types, found: Lookup) -> Shape:
+    """Prose does not tell a class from its instances."""
+    kinds = {each.declaration.kind if each.declaration else "namespace" for each in found.entities}
+    found = found._replace(is_open=False)
+    shapes = [types.value(found)] if kinds - {"interface", "alias"} else []
+    return joined([*shapes, *([types.instance(found)] if kinds & {"class", "interface", "alias"} else [])])
 
 
-def _by_words(typings: Typings, words: str) -> list[Declaration]:
-    """A type by its name, or by a description such as "request config"."""
-    ending = words.replace(" ", "").lower() if " " in words else None
-    return [
-        d
-        for name, found in typings.declared.items()
-        if name == words or (ending and name.lower().endswith(ending))
-        for d in found
-    ]
+def _anywhere(package: Package, words: str, only: str) -> Lookup:
+    """A declaration by its name, or a type by a description such as "request config"."""
+    name = rf"\w*(?i:{re.escape(words.replace(' ', ''))})" if " " in words else re.escape(words)
+    declares = re.compile(rf"(?:interface|class|type|function|const|var|enum) ({name})\b")
+    entities: list[Entity] = []
+    for path, text in package.files.typings().items():
+        for title in dict.fromkeys(declares.findall(text)) if re.match(only, path) and len(entities) < 200 else ():
+            typings = package.typings(path)
+            top = Where(package, path, typings.scope, is_module=typings.is_module)
+            places = [top, *(Where(package, path, each, top) for own in typings.modules.values() for each in own)]
+            for where in places:
+                inner = (d.scope for own in where.scope.declared.values() for d in own if d.scope)
+                places += (Where(package, path, scope, where) for scope in inner)
+                entities += (
+                    Entity(where, each) for each in where.scope.declared.get(title, ()) if each.kind != "import"
+                )
+    return Lookup(tuple(entities))
 
 
-def _shape(typings: Typings, start: Iterable[str | Declaration], module: str = "") -> Shape:
-    """The declarations with all that they extend, unite or are declared as."""
-    parts: dict[int, Declaration] = {}
-    waiting, anything, unresolved = [(each, module) for each in start], False, False
-    while waiting and len(parts) < 2000:
-        each, module = waiting.pop(0)
-        if isinstance(each, Declaration):
-            if id(each) not in parts:
-                parts[id(each)] = each
-                waiting += [(inner, each.module) for inner in each.types]
-        elif each == ANYTHING:
-            anything = True
-        elif found := typings.declared.get(each):
-            waiting += [(d, module) for d in [d for d in found if d.module == module] or found]
-        elif each not in NOT_OPTIONS:
-            unresolved = True
-    return Shape(list(parts.values()), anything, unresolved or bool(waiting))
+def _present(found: Sequence[Entity]) -> Sighting:
+    def tag(name: str, among: Sequence[Entity]) -> Proof | None:
+        return next(
+            (e.proof(e.declaration.tags[name]) for e in among if e.declaration and name in e.declaration.tags), None
+        )
 
-
-def _proof(typings: Typings, declaration: Declaration, quote: Quote | None = None) -> Proof | None:
-    quote = quote or declaration.quote
-    return (
-        Proof("artifact", typings.url, quote.text, f"{declaration.path}:{quote.line}") if quote and quote.text else None
-    )
-
-
-def _present(typings: Typings, found: Sequence[Declaration]) -> Sighting:
-    def tag(name: str, among: Sequence[Declaration]) -> Proof | None:
-        return next((_proof(typings, each, each.tags[name]) for each in among if name in each.tags), None)
-
-    calls = [each for each in found if each.parameters is not None] or found
-    defaults = {each.tags["default"].text for each in found if "default" in each.tags}
+    calls = [each for each in found if each.declaration and each.declaration.kind == "function"] or found
+    defaults = {e.declaration.tags["default"].text for e in found if e.declaration and "default" in e.declaration.tags}
     default = tag("default", found) if len(defaults) == 1 else None
     value = default and re.fullmatch(r"""@\w+\s+`?(true|false|null|-?\d[\d._]*|'[^']*'|"[^"]*")`?\.?""", default.quote)
-    proof = next(filter(None, (_proof(typings, each) for each in calls)), None)
+    proof = next(filter(None, (each.proof() for each in calls)), None)
     return Sighting(
         present=True if proof else None,
         proof=proof,
@@ -119,45 +96,40 @@ def _present(typings: Typings, found: Sequence[Declaration]) -> Sighting:
         default=value[1] if value else None,
         default_proof=default,
         # Overloads share the first one's comment; a deprecated overload is not a deprecated function.
-        deprecation=tag("deprecated", calls) if all("deprecated" in each.tags for each in calls) else None,
+        deprecation=tag("deprecated", calls) if all(tag("deprecated", [each]) for each in calls) else None,
         since=tag("since", calls),
     )
 
 
-def _parameter(typings: Typings, found: list[Declaration], name: str) -> Seen:
-    shape = _shape(typings, found)
-    calls = [each for each in [*shape.parts, *shape.member("()")] if each.parameters is not None]
-    options = (
-        _shape(
-            typings, [t for call in calls for types in (call.parameters or {}).values() for t in types], found[0].module
-        )
-        if calls
-        else shape
-    )
-    if members := options.member(name) or (shape.member(name) if " " in name or not calls else []):
-        return Seen(_present(typings, members))
-    if call := next((call for call in calls if name in (call.parameters or ())), None):
-        return Seen(Sighting(present=True, proof=_proof(typings, call), owner_found=True))
-    is_unresolved = options.is_unresolved or shape.is_unresolved or shape.takes_anything
+def _parameter(types: Types, shape: Shape, name: str) -> Seen:
+    calls = [
+        (each, each.declaration)
+        for each in (*types.signatures(shape), *types.signatures(shape, CONSTRUCTED))
+        if each.declaration
+    ]
+    given = (types.of_types(own, entity) for entity, call in calls for own in call.parameters.values())
+    options = (joined(given) if calls else shape)._replace(has_primitives=False)
+    if members := types.member(options, name).entities:
+        return Seen(_present(members))
+    if call := next((entity for entity, call in calls if {name, f"...{name}"} & call.parameters.keys()), None):
+        return Seen(Sighting(present=True, proof=call.proof(), owner_found=True))
     # A function without options is described by its parameters' meaning as often as by their names.
-    has_options = any(part.members for part in options.parts)
+    has_options = any(each.isidentifier() for each in types.names_in(options))
     seen = _absent(
-        typings,
-        options._replace(parts=[*calls[:1], *options.parts]),
-        name,
-        closed=not options.takes_anything and has_options,
+        types, options._replace(is_open=options.is_open or not has_options), name, first=[each for each, _ in calls[:1]]
     )
-    return Seen(seen.sighting, True) if is_unresolved or not has_options else seen
+    return Seen(seen.sighting, seen.is_unresolved or shape.is_open or not has_options)
 
 
-def _absent(typings: Typings, owner: Shape, name: str, *, closed: bool, of_parameter: bool = False) -> Seen:
-    members = {member: found[0] for part in owner.parts for member, found in part.members.items()}
-    nearest = get_close_matches(name, members, 2, 0.6)
-    shown = [*(members[each] for each in nearest), *owner.parts, *members.values()]
-    proof = next(filter(None, (_proof(typings, each) for each in shown)), None)
-    is_closed = closed and proof is not None and not owner.is_unresolved
-    detail = f"Did you mean {listed(nearest, 'or')}?" if nearest else ""
+def _absent(types: Types, owner: Shape, name: str, *, of_parameter: bool = False, first: Sequence[Entity] = ()) -> Seen:
+    nearest = get_close_matches(name, sorted(set(types.names_in(owner))), 2, 0.6)
+    shown = [*(entity for each in nearest for entity in types.member(owner, each).entities), *first, *owner.parts]
+    proof = next(filter(None, (each.proof() for each in shown)), None)
     sighting = Sighting(
-        present=False if is_closed else None, proof=proof, detail=detail, owner_found=not of_parameter, undeclared=True
+        present=False if proof and not owner.is_open else None,
+        proof=proof,
+        detail=f"Did you mean {listed(nearest, 'or')}?" if nearest else "",
+        owner_found=not of_parameter,
+        undeclared=True,
     )
     return Seen(sighting, owner.is_unresolved)

@@ -1,243 +1,235 @@
-"""TypeScript declarations to facts, with tree-sitter."""
+"""One file of TypeScript declarations to facts."""
 
 import re
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
-from msgspec import Struct, field
+from tree_sitter import Node
 
-from hearsay.code.archive import Members, Wanted
 from hearsay.code.quote import Quote
+from hearsay.code.typescript.facts import CALLED, CONSTRUCTED, Declaration, Kind, Members, Scope, Type, Typings
+from hearsay.code.typescript.syntax import imported_by, key_of, parse, part, parts, source_of, text_of
 
-if TYPE_CHECKING:
-    from tree_sitter import Node, Parser
-
-ANYTHING = "any"  # a type that may hold any property
-LARGEST_FILE = 3_000_000
+LARGEST_FILE = 4_000_000
+ANYTHING = "*"  # among the words that were not read
 # These keep or narrow the properties of their first argument.
-PASS_THROUGH = {
-    "Partial",
-    "Required",
-    "Readonly",
-    "Omit",
-    "Pick",
-    "NonNullable",
-    "Exclude",
-    "Extract",
-    "Array",
-    "ReadonlyArray",
-}
+PASS_THROUGH = {"Partial", "Required", "Readonly", "Omit", "Pick", "NonNullable", "Exclude", "Extract"}
 TAG = re.compile(r"@(deprecated|since|default|defaultValue)\b[^\n]*")
-SCOPES = {
-    "interface_declaration",
-    "class_declaration",
-    "abstract_class_declaration",
-    "internal_module",
-    "module",
-    "enum_declaration",
-}
-CALLS = {
-    "function_signature",
-    "function_declaration",
-    "method_signature",
-    "method_definition",
+REFERENCE = re.compile(r"""(?:import\(["']([^"']+)["']\))?\.?([\w$.]*)""")
+SIGNATURES = {"function_signature", "function_declaration", "method_signature", "method_definition"}
+SIGNATURES |= {
     "abstract_method_signature",
+    "call_signature",
+    "construct_signature",
+    "function_type",
+    "constructor_type",
 }
-CALLS |= {"call_signature", "construct_signature", "function_type", "constructor_type"}
+TRANSPARENT = ("type_annotation", "union_type", "intersection_type", "parenthesized_type", "constraint")
 
 
-class Declaration(Struct, kw_only=True, omit_defaults=True):
-    path: str = ""
-    quote: Quote | None = None
-    module: str = ""  # of `declare module`, without "node:"
-    tags: dict[str, Quote] = field(default_factory=dict)
-    # The types that it is, extends or unites: by name, or written in place.
-    types: "list[str | Declaration]" = field(default_factory=list)
-    members: "dict[str, list[Declaration]]" = field(default_factory=dict)
-    parameters: "dict[str, list[str | Declaration]] | None" = None
-
-
-class Typings(Struct, kw_only=True):
-    """All declarations by their own name, whichever file or namespace holds them."""
-
-    url: str
-    declared: dict[str, list[Declaration]]
-    default_exports: list[str]
-    words: str  # every name in the shipped code, between spaces
-    has_errors: bool = False
-
-
-def parser() -> "Parser":
-    """A new one each time, since one cannot be shared between threads."""
-    import tree_sitter
-    import tree_sitter_typescript
-
-    return tree_sitter.Parser(tree_sitter.Language(tree_sitter_typescript.language_typescript()))
-
-
-def text_of(node: "Node | None") -> str:
-    return node.text.decode(errors="replace") if node and node.text else ""
-
-
-def read_typings(url: str, read: Callable[[Wanted], Members], only: str | None = None) -> Typings:
-    """`only` narrows it to the declaration files that match, and leaves the code unread."""
-    typings, words = Typings(url=url, declared={}, default_exports=[], words=""), set()
-    for path, data in read(lambda path: bool(re.search(only or r"\.(?:d\.[cm]?ts|[cm]?js|json)$", path))):
-        if not path.endswith("ts"):
-            words.update(re.findall(rb"[A-Za-z_$][\w$]{0,60}", data))
-        elif len(data) > LARGEST_FILE:
-            typings.has_errors = True
-        else:
-            try:
-                _File(typings, path).statements(parser().parse(data).root_node, "")
-            except RecursionError:
-                typings.has_errors = True
-    typings.words = f" {b' '.join(sorted(words)).decode()} "
+def read_typings(path: str, text: str) -> Typings:
+    typings = Typings(path=path, scope=Scope(unread=ANYTHING), is_module=True)
+    if len(text) <= LARGEST_FILE:
+        root = parse(text.encode(errors="replace"))
+        try:
+            scope = _scope(root, typings)
+        except RecursionError:
+            return typings
+        typings.scope = scope
+        typings.is_module = any(each.type in ("import_statement", "export_statement") for each in root.named_children)
     return typings
 
 
-class _File:
-    def __init__(self, typings: Typings, path: str) -> None:
-        self.typings, self.path = typings, path
+def _commented(block: Node | None) -> Iterator[tuple[Node, Node | None]]:
+    comment = None
+    for node in block.named_children if block else ():
+        if node.type != "comment":
+            yield node, comment
+        comment = node if node.type == "comment" else None
 
-    def statements(self, block: "Node", module: str) -> None:
-        comment = None
-        for node in block.named_children:
-            for name, declaration in self._declared(node, comment, module):
-                self.typings.declared.setdefault(name, []).append(declaration)
-            comment = node if node.type == "comment" else None
 
-    def _new(self, node: "Node", comment: "Node | None", module: str) -> Declaration:
-        text, doc = text_of(node)[:600], text_of(comment)
-        first = comment.start_point.row + 1 if comment else 0
-        tags = {
-            t[1].removesuffix("Value"): Quote(
-                first + doc.count("\n", 0, t.start()), t[0].removesuffix("*/").strip()[:300]
+def _scope(block: Node | None, typings: Typings) -> Scope:
+    scope = Scope()
+    for node, comment in _commented(block):
+        if node.type == "ERROR" or (
+            node.has_error and node.type == "export_statement" and not part(node, "declaration")
+        ):
+            scope.unread += " " + " ".join(set(re.findall(r"[\w$]+|(?<=export )\*", text_of(node))))
+        elif node.type == "import_statement":
+            for local, name, _ in imported_by(node):
+                imported = _reference(local, key_of(source_of(node)), {"*": (), "=": ("=",)}.get(name, (name,)))
+                scope.declared.setdefault(text_of(local), []).append(imported)
+        elif node.type == "export_statement":
+            _export(node, comment, scope, typings)
+        else:
+            for name, declaration in _declared(node, comment, typings):
+                # In a file of declarations, what is not exported by name mostly is all the same.
+                for table in (scope.declared, scope.exports):
+                    table.setdefault(name, []).append(declaration)
+    return scope
+
+
+def _reference(node: Node, module: str, path: tuple[str, ...], comment: Node | None = None) -> Declaration:
+    declaration = _new("import", node, comment)
+    declaration.module, declaration.path = module, path
+    return declaration
+
+
+def _export(node: Node, comment: Node | None, scope: Scope, typings: Typings) -> None:
+    marks, module = {child.type for child in node.children}, key_of(part(node, "source"))
+    inner, value = part(node, "declaration"), part(node, "value")
+    if inner:
+        for name, declaration in _declared(inner, comment, typings):
+            scope.declared.setdefault(name, []).append(declaration)
+            scope.exports.setdefault("default" if "default" in marks else name, []).append(declaration)
+    elif value or "=" in marks:
+        written = text_of(value or parts(node)[-1])
+        path = tuple(written.split(".")) if re.fullmatch(r"[\w$.]+", written) else ("?",)
+        if value:
+            scope.exports.setdefault("default", []).append(_reference(node, "", path, comment))
+        else:
+            scope.assigned = path
+    elif "*" in marks:
+        scope.stars.append(module)
+    for clause in parts(node):
+        if clause.type == "namespace_export":
+            scope.exports.setdefault(key_of(parts(clause)[-1]), []).append(_reference(node, module, ()))
+        for specifier, own in _commented(clause) if clause.type == "export_clause" else ():
+            name = key_of(part(specifier, "name"))
+            exported = key_of(part(specifier, "alias")) or name
+            scope.exports.setdefault(exported, []).append(_reference(specifier, module, (name,), own))
+
+
+def _new(kind: Kind, node: Node, comment: Node | None) -> Declaration:
+    doc, first = text_of(comment), comment.start_point.row + 1 if comment else 0
+    tags = {
+        tag[1].removesuffix("Value"): Quote(
+            first + doc.count("\n", 0, tag.start()), tag[0].removesuffix("*/").strip()[:300]
+        )
+        for tag in (TAG.finditer(doc) if "@" in doc else ())
+    }
+    text = text_of(node)[:400]
+    quote = Quote(node.start_point.row + 1, text if kind == "function" else text.partition("\n")[0].rstrip())
+    generics = tuple(text_of(part(each, "name")) for each in parts(part(node, "type_parameters")))
+    return Declaration(kind=kind, quote=quote, tags=tags, generics=generics)
+
+
+def _declared(node: Node, comment: Node | None, typings: Typings) -> Iterator[tuple[str, Declaration]]:
+    name = text_of(part(node, "name"))
+    match node.type:
+        case "statement_block":  # of `declare global`
+            typings.modules.setdefault("", []).append(_scope(node, typings))
+        case "module" if name[:1] in "\"'":
+            body = part(node, "body")
+            typings.modules.setdefault(key_of(part(node, "name")), []).append(
+                _scope(body, typings) if body else Scope(unread=ANYTHING)
             )
-            for t in TAG.finditer(doc)
-        }
-        header = text.partition("\n")[0] if node.type in SCOPES else text
-        return Declaration(path=self.path, quote=Quote(node.start_point.row + 1, header), module=module, tags=tags)
+        case "module" | "internal_module":
+            scope = _scope(part(node, "body"), typings)
+            for title in reversed(name.split(".")):
+                namespace = _new("namespace", node, comment)
+                namespace.scope, scope = scope, Scope({title: [namespace]}, {title: [namespace]})
+            yield title, namespace
+        case "class_declaration" | "abstract_class_declaration" | "interface_declaration":
+            yield name, _class(node, comment)
+        case "enum_declaration":
+            enum = _new("class", node, comment)
+            enum.is_open = True
+            for member, own in _commented(part(node, "body")):
+                enum.statics[key_of(part(member, "name") or member)] = [_variable(member, own, None)]
+            yield name, enum
+        case "type_alias_declaration":
+            alias = _new("alias", node, comment)
+            alias.types = list(_types(part(node, "value")))
+            yield name, alias
+        case "variable_declarator":
+            yield name, _variable(node, comment, part(node, "type"))
+        case "import_alias":
+            yield text_of(parts(node)[0]), _reference(node, "", tuple(text_of(parts(node)[-1]).split(".")), comment)
+        case "function_signature" | "function_declaration":
+            yield name, _function(node, comment)
+        case "ambient_declaration" | "lexical_declaration" | "variable_declaration" | "expression_statement":
+            if text_of(node) != "global":
+                for child in parts(node):
+                    yield from _declared(child, comment, typings)
 
-    def _declared(self, node: "Node", comment: "Node | None", module: str) -> Iterator[tuple[str, Declaration]]:
-        name = text_of(node.child_by_field_name("name")).strip("\"'")
-        if node.type == "statement_block" or (
-            node.type == "module" and text_of(node.child_by_field_name("name"))[:1] in "\"'"
-        ):
-            self.statements(node.child_by_field_name("body") or node, name.removeprefix("node:") or module)
-        elif node.type in SCOPES:
-            yield name, self._scope(node, comment, module)
-        elif node.type in CALLS:
-            declaration = self._new(node, comment, module)
-            declaration.parameters = self._parameters(node, module)
-            yield "()" if name in ("", "constructor") else name, declaration
-        elif node.type in (
-            "variable_declarator",
-            "property_signature",
-            "public_field_definition",
-            "type_alias_declaration",
-            "enum_assignment",
-        ):
-            declaration = self._new(node, comment, module)
-            declaration.types = list(
-                self._types(node.child_by_field_name("type") or node.child_by_field_name("value"), module)
-            )
-            yield name, declaration
-        elif node.type in ("export_specifier", "namespace_export", "namespace_import"):
-            alias = text_of(node.child_by_field_name("alias") or (node.named_children[-1] if not name else None))
-            self.typings.default_exports += [name] * (alias == "default")
-            if alias and alias != name:
-                declaration = self._new(node, comment, module)
-                declaration.types = [name if name and name != "default" else ANYTHING]
-                yield alias, declaration
-        elif node.type == "export_statement" and (
-            value := next((c for c in node.named_children if c.type == "identifier"), None)
-        ):
-            self.typings.default_exports.append(f"{module} {text_of(value)}".strip())
-        elif node.type == "ERROR":
-            self.typings.has_errors = True
-        elif node.type not in ("comment", "import_statement"):
-            for child in node.named_children:
-                for found in self._declared(child, comment, module):
-                    self.typings.default_exports += [found[0]] * text_of(node).startswith("export default")
-                    yield found
 
-    def _scope(self, node: "Node", comment: "Node | None", module: str) -> Declaration:
-        declaration = self._new(node, comment, module)
-        for clause in node.named_children:
-            for inner in (
-                clause.named_children
-                if clause.type == "class_heritage"
-                else [clause] * (clause.type == "extends_type_clause")
-            ):
-                bases = inner.named_children if inner is clause else inner.children_by_field_name("value")
-                declaration.types += [each for base in bases for each in self._types(base, module)]
-        if body := node.child_by_field_name("body"):
-            self._fill(declaration, body, module)
-        return declaration
+def _variable(node: Node, comment: Node | None, annotation: Node | None) -> Declaration:
+    variable = _new("variable", node, comment)
+    variable.types = list(_types(annotation))
+    return variable
 
-    def _fill(self, declaration: Declaration, body: "Node", module: str) -> None:
-        if body.has_error or any(child.type == "index_signature" for child in body.named_children):
-            declaration.types.append(ANYTHING)
-        comment = None
-        for node in body.named_children:
-            found = (
-                [(text_of(node), self._new(node, comment, module))]
-                if node.type == "property_identifier"
-                else self._declared(node, comment, module)
-            )
-            for name, member in found if node.type != "index_signature" else ():
-                declaration.members.setdefault(name, []).append(member)
-                if body.type == "statement_block" and member.parameters is None:
-                    self.typings.declared.setdefault(name, []).append(member)
-            comment = node if node.type == "comment" else None
 
-    def _parameters(self, node: "Node", module: str) -> dict[str, list[str | Declaration]]:
-        listed = node.child_by_field_name("parameters")
-        generics = {
-            text_of(g.child_by_field_name("name")): g
-            for c in node.named_children
-            if c.type == "type_parameters"
-            for g in c.named_children
-        }
-        parameters: dict[str, list[str | Declaration]] = {}
-        for parameter in (each for each in (listed.named_children if listed else ()) if each.type != "comment"):
-            types = parameters[text_of(parameter.child_by_field_name("pattern")).lstrip(".")[:60]] = []
-            for each in self._types(parameter.child_by_field_name("type"), module):
-                generic = generics.get(each) if isinstance(each, str) else None
-                types += (
-                    [*self._types(generic.child_by_field_name("constraint"), module), ANYTHING] if generic else [each]
-                )
-        return parameters
+def _function(node: Node, comment: Node | None) -> Declaration:
+    function = _new("function", node, comment)
+    function.types = list(_types(part(node, "return_type") or part(node, "type")))
+    limits = {text_of(part(each, "name")): part(each, "constraint") for each in parts(part(node, "type_parameters"))}
+    for parameter in parts(part(node, "parameters")):
+        if (name := text_of(part(parameter, "pattern"))[:60]) != "this":
+            types = function.parameters[name] = list(_types(part(parameter, "type")))
+            types += [
+                inner
+                for each in list(types)
+                if each.path and each.path[0] in limits
+                for inner in _types(limits[each.path[0]])
+            ]
+    return function
 
-    def _types(self, node: "Node | None", module: str) -> Iterator[str | Declaration]:
-        kind = node.type if node else ""
-        if node is None or (kind == "predefined_type" and text_of(node) in ("any", "unknown", "object")):
-            yield ANYTHING
-        elif kind in ("type_identifier", "identifier", "nested_type_identifier", "member_expression"):
-            yield text_of(node).rpartition(".")[2]
-        elif kind == "generic_type":
-            name, arguments = node.child_by_field_name("name"), node.child_by_field_name("type_arguments")
-            passes = text_of(name) in PASS_THROUGH and arguments and arguments.named_children
-            yield from self._types(arguments.named_children[0] if arguments and passes else name, module)
-        elif kind == "object_type" or kind in CALLS:
-            inline = self._new(node, None, module)
-            if kind in CALLS:
-                inline.parameters = self._parameters(node, module)
-            else:
-                self._fill(inline, node, module)
-            yield inline
-        elif kind in (
-            "type_annotation",
-            "union_type",
-            "intersection_type",
-            "parenthesized_type",
-            "array_type",
-            "readonly_type",
-            "type_query",
-            "constraint",
-        ):
-            for child in node.named_children:
-                yield from self._types(child, module) if child.type != "comment" else ()
-        elif kind not in ("predefined_type", "literal_type", "template_literal_type", "index_type_query"):
-            yield ANYTHING
+
+def _class(node: Node, comment: Node | None) -> Declaration:
+    declaration = _new("interface" if node.type == "interface_declaration" else "class", node, comment)
+    for clause in parts(node):
+        if clause.type == "extends_type_clause":
+            declaration.types += (each for base in parts(clause) for each in _types(base))
+        for inner in parts(clause) if clause.type == "class_heritage" else ():
+            declaration.types += (each for base in inner.children_by_field_name("value") for each in _types(base))
+    _fill(declaration, part(node, "body"))
+    declaration.is_open = declaration.is_open or node.has_error
+    return declaration
+
+
+def _fill(declaration: Declaration, body: Node | None) -> None:
+    for node, comment in _commented(body):
+        name, marks = key_of(part(node, "name")), {child.type for child in node.children}
+        members: Members = declaration.statics if "static" in marks or name == "constructor" else declaration.members
+        if node.type == "index_signature" or node.has_error:
+            declaration.is_open = True
+        elif node.type not in SIGNATURES or marks & {"get", "set"}:
+            member = _variable(node, comment, part(node, "type") or part(node, "return_type"))
+            members.setdefault(name, []).append(member)
+        else:
+            is_constructor = name == "constructor" or node.type == "construct_signature"
+            members.setdefault(CONSTRUCTED if is_constructor else name or CALLED, []).append(_function(node, comment))
+
+
+def _types(node: Node | None) -> Iterator[Type]:
+    kind = node.type if node else ""
+    if node is None:
+        yield Type("any")
+    elif kind in TRANSPARENT:
+        for child in parts(node):
+            yield from _types(child)
+    elif kind in ("predefined_type", "literal_type", "template_literal_type", "index_type_query"):
+        if (text := text_of(node)) not in ("void", "never", "null", "undefined"):
+            yield Type("any" if text in ("any", "unknown", "object") else "primitive")
+    elif kind == "generic_type":
+        name, arguments = part(node, "name"), parts(part(node, "type_arguments"))
+        if text_of(name) == "Promise" and arguments:
+            yield Type("promise", inner=list(_types(arguments[0])))
+        else:
+            yield from _types(arguments[0] if arguments and text_of(name) in PASS_THROUGH else name)
+    elif kind in ("type_identifier", "identifier", "nested_type_identifier", "member_expression", "type_query"):
+        text = text_of(node).removeprefix("typeof ") if kind == "type_query" else text_of(node)
+        if text == "undefined":
+            return
+        found = REFERENCE.fullmatch(text.strip())
+        path = tuple(filter(None, found[2].split("."))) if found else ()
+        yield Type("query" if kind == "type_query" else "name", path, found[1] or "") if found else Type("any")
+    elif kind == "object_type" or kind in SIGNATURES:
+        inline = _new("interface", node, None)
+        if kind in SIGNATURES:
+            inline.members[CONSTRUCTED if kind == "constructor_type" else CALLED] = [_function(node, None)]
+        else:
+            _fill(inline, node)
+        yield Type("inline", inline=inline)
+    else:
+        yield Type("this" if kind == "this_type" else "any")

@@ -171,6 +171,10 @@ class Environment:
         )
 
     def _judge(self) -> Judge:
+        if self.workspace.ecosystem == "npm":
+            from hearsay.sources.symbols.javascript_judge import JavaScriptJudge
+
+            return JavaScriptJudge(self)
         from hearsay.sources.symbols.python_judge import PythonJudge
 
         return PythonJudge(self)

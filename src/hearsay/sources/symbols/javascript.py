@@ -1,6 +1,8 @@
 """The typings of an npm package, of Node's built-ins and of the language, each with a second source for absence."""
 
+import math
 import re
+from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -8,70 +10,78 @@ from msgspec.structs import replace
 
 from hearsay.model.errors import SourceError
 from hearsay.model.findings import Proof
-from hearsay.model.packages import Manifest, Package
+from hearsay.model.packages import Package
+from hearsay.model.pins import Pin, Runtime, Workspace
 from hearsay.model.symbols import JAVASCRIPT_GLOBALS, NODE_MODULES, Sighting
 from hearsay.model.versions import SEMVER, numbers
 from hearsay.sources.packages.registries import npm
 from hearsay.store.lookup import DAYS, FOREVER, Lookup
 
 if TYPE_CHECKING:
-    from hearsay.code.typescript.typings import Typings
+    from hearsay.code.typescript.sightings import Seen
+    from hearsay.sources.symbols.javascript_judge import JavaScriptJudge
 
-EDITION = 1
-NODE_TYPES = r"^[^/]+/(?!ts\d|compatibility/).*\.d\.ts$"
-LANGUAGE_TYPES = r"/lib/lib\.es[\w.]*\.d\.ts$"
+EDITION = 2
 LAST_WITH_LIB_FILES = "<7"  # from 7 on, TypeScript ships them inside its native builds
 
 
-async def in_release(lookup: Lookup, package: Package, version: str, symbol: str, parameter: str | None) -> Sighting:
-    async def ask() -> Sighting:
-        from hearsay.code.typescript.sightings import sight
+async def _looked_at(
+    lookup: Lookup, package: Package, version: str, look: "Callable[[JavaScriptJudge], Seen]"
+) -> "Seen":
+    from hearsay.sources.symbols.environment import Environment, Shelf
+    from hearsay.sources.symbols.javascript_judge import JavaScriptJudge
 
-        manifest, shipped = await _read(lookup, package, version)
-        typings = shipped if shipped.declared else await _twin(lookup, package, version)
-        if typings is None:
-            return Sighting(detail="it has no typings")
+    pins = {package.name: Pin(ecosystem="npm", name=package.name, versions=(version,))}
+    runtime = Runtime(version if package.name == "@types/node" else None)
+    shelf = Shelf(lookup, math.inf)
+    judge = JavaScriptJudge(Environment(shelf, Workspace(ecosystem="npm", pins=pins, runtime=runtime)))
+    return await shelf.run(lambda: look(judge))
+
+
+def _steps(symbol: str) -> list[str]:
+    return [step for step in symbol.removesuffix("()").split(".") if step != "prototype"]
+
+
+async def in_release(lookup: Lookup, package: Package, version: str, symbol: str, parameter: str | None) -> Sighting:
+    def look(judge: "JavaScriptJudge") -> "Seen":
+        from hearsay.code.typescript.runtime import mentions
+        from hearsay.code.typescript.sightings import Seen, sight
+
+        shipped, types = judge.open(package.name, None), judge.verdicts.types
+        if not (modules := types.module(package.name)):
+            return Seen(Sighting(detail="it has no typings"))
         relative = "_" + symbol.removeprefix(package.name) if f"{symbol}.".startswith(f"{package.name}.") else symbol
         first = relative.partition(".")[0]
         is_root = first == "_" or ("." in relative and (len(first) <= 2 or first.lower() == package.name))
-        seen, unresolved = sight(typings, relative, parameter, root=first if is_root else None)
-        name = parameter if parameter and seen.owner_found else symbol.removesuffix("()").rpartition(".")[2]
+        steps = _steps(relative)[1:] if is_root else _steps(relative)
+        seen, unresolved = sight(types, modules[0].where.package, modules, steps, parameter, is_rooted=is_root)
+        name = parameter if parameter and seen.owner_found else _steps(symbol)[-1]
         if seen.present or not seen.undeclared:
-            return seen
-        in_code = f" {name} " in shipped.words or len(shipped.words) < 10
+            return Seen(seen)
+        in_code = not shipped.code_at(".") or mentions(shipped, name)
         if seen.present is False and not in_code and not unresolved:
-            return seen
+            return Seen(seen)
         # Where the types allow anything, an option may be meant for a dependency.
-        if not unresolved and not in_code and not manifest.dependencies and seen.proof:
-            return replace(seen, present=False, is_open=True)
+        if not unresolved and not in_code and not shipped.manifest.get("dependencies") and seen.proof:
+            return Seen(replace(seen, present=False, is_open=True))
         why = f"the typings lack {name}, but the code has the word" if in_code else "its types are open"
-        return replace(seen, present=None, detail=why, undeclared=not unresolved and not in_code)
+        return Seen(replace(seen, present=None, detail=why, undeclared=not unresolved and not in_code))
 
-    question = f"api{EDITION} {package.name} {version} {symbol} {parameter or ''}"
-    return await lookup.fact(npm.index_for(lookup, package.name).service, question, Sighting, ask, lasts=FOREVER)
+    async def ask() -> Sighting:
+        return (await _looked_at(lookup, package, version, look)).sighting
 
-
-async def _read(lookup: Lookup, package: Package, version: str, only: str | None = None) -> "tuple[Manifest, Typings]":
-    from hearsay.code.typescript.typings import Typings, read_typings
-    from hearsay.sources.packages.archives import download
-
-    manifest, index = await npm.manifest(lookup, package, version), npm.index_for(lookup, package.name)
-    if not manifest or not (archive := manifest.archive):
-        raise SourceError(f"{package.name} {version} has no archive.", "no_source")
-
-    async def ask() -> Typings:
-        return await download(lookup, index, archive, lambda read: read_typings(archive.url, read, only))
-
-    question = f"code{EDITION} {package.name} {version} {only or ''}"
-    return manifest, await lookup.fact(index.service, question, Typings, ask, lasts=FOREVER, exported=False)
+    return await _fact(
+        lookup, package.name, "api", f"{package.name} {version} {symbol} {parameter or ''}", ask, FOREVER
+    )
 
 
-async def _twin(lookup: Lookup, package: Package, version: str) -> "Typings | None":
-    twin = await npm.package(lookup, "@types/" + package.name.lstrip("@").replace("/", "__"))
-    wanted = numbers(version)[:2]
-    same_major = [v for v in SEMVER.finals(twin.versions if twin else ()) if numbers(v)[0] == wanted[0]]
-    matching = [v for v in same_major if numbers(v)[:2] <= wanted] or same_major[:1]
-    return (await _read(lookup, twin, matching[-1]))[1] if twin and matching else None
+async def _fact(
+    lookup: Lookup, name: str, kind: str, asked: str, ask: Callable[[], Awaitable[Sighting]], lasts: float
+) -> Sighting:
+    service = npm.index_for(lookup, name).service
+    return await lookup.fact(
+        service, f"{kind}{EDITION} {asked}", Sighting, ask, lasts=lasts, formerly=(service, f"{kind}1 {asked}")
+    )
 
 
 async def _newest(lookup: Lookup, name: str, wanted: str | None) -> tuple[Package, str]:
@@ -99,19 +109,18 @@ async def in_node(lookup: Lookup, major: str, symbol: str, parameter: str | None
     if rest[:1] == ["promises"]:
         module, rest = f"{module}/promises", rest[1:]
 
-    async def ask() -> Sighting:
+    def look(judge: "JavaScriptJudge") -> "Seen":
         from hearsay.code.typescript.sightings import sight
+
+        is_module, types = bool(module) and first != "Buffer", judge.verdicts.types
+        modules = types.module(f"node:{module}") if is_module else ()
+        steps = _steps(".".join([first, *rest]))[1 if is_module else 0 :]
+        return sight(types, judge.open(package.name, None), modules, steps, parameter, is_rooted=is_module)
+
+    async def ask() -> Sighting:
         from hearsay.sources.docs.pages import page_text
 
-        typings = (await _read(lookup, package, version, NODE_TYPES))[1]
-        is_module = module and first != "Buffer"
-        seen, unresolved = sight(
-            typings,
-            ".".join([first, *rest]),
-            parameter,
-            root=first if is_module else None,
-            module=module if is_module else "",
-        )
+        seen, unresolved = await _looked_at(lookup, package, version, look)
         if seen.present or not seen.undeclared:
             return seen
         name = parameter if parameter and seen.owner_found else (rest or [first])[-1]
@@ -126,17 +135,27 @@ async def in_node(lookup: Lookup, major: str, symbol: str, parameter: str | None
             undeclared=False,
         )
 
-    question = f"node{EDITION} {version} {symbol} {parameter or ''}"
-    return await lookup.fact(npm.index_for(lookup, package.name).service, question, Sighting, ask, lasts=DAYS)
+    return await _fact(lookup, package.name, "node", f"{version} {symbol} {parameter or ''}", ask, DAYS)
 
 
 async def in_language(lookup: Lookup, symbol: str, parameter: str | None) -> Sighting:
-    async def ask() -> Sighting:
+    steps = _steps(symbol)
+
+    def look(judge: "JavaScriptJudge") -> "Seen":
         from hearsay.code.typescript.sightings import sight
 
-        typings = (await _read(lookup, *await _newest(lookup, "typescript", LAST_WITH_LIB_FILES), LANGUAGE_TYPES))[1]
-        seen = sight(typings, symbol, parameter, root=None).sighting
-        steps = [step for step in symbol.removesuffix("()").split(".") if step != "prototype"]
+        return sight(
+            judge.verdicts.types,
+            judge.open("typescript", None),
+            (),
+            steps,
+            parameter,
+            is_rooted=False,
+            only=r"lib/lib\.es",
+        )
+
+    async def ask() -> Sighting:
+        seen = (await _looked_at(lookup, *await _newest(lookup, "typescript", LAST_WITH_LIB_FILES), look)).sighting
         if seen.present or parameter or len(steps) != 2 or steps[0] not in JAVASCRIPT_GLOBALS:
             return (
                 seen
@@ -157,8 +176,7 @@ async def in_language(lookup: Lookup, symbol: str, parameter: str | None) -> Sig
             else Sighting()
         )
 
-    question = f"language{EDITION} {symbol} {parameter or ''}"
-    return await lookup.fact(npm.index_for(lookup, "typescript").service, question, Sighting, ask, lasts=DAYS)
+    return await _fact(lookup, "typescript", "language", f"{symbol} {parameter or ''}", ask, DAYS)
 
 
 class _Compatibility(msgspec.Struct):
