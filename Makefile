@@ -7,7 +7,7 @@ CASES := $(SHARED)/cases
 # From Debian's debian-reference-en.
 PDF ?= /usr/share/debian-reference/debian-reference.en.pdf
 
-.PHONY: help demo test lint wheel cases differential quotes taste faults fuzz load agreement examples bench
+.PHONY: help demo test lint wheel cases differential quotes taste faults fuzz load agreement examples bench programs published-python published-npm real-names
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s%s\n", $$1, $$2}' Makefile

@@ -343,6 +343,8 @@ class _Walk:
             node.name,
             stepped(own, CALL) if is_property else own if decorators <= {"staticmethod", "classmethod"} else None,
         )
+        if is_property:
+            self._scope.now[node.name] = None  # in the class's body it is still the property
         guard = self._guard | (Guard.TEST if guards.is_skipped(node.decorator_list) else Guard.NONE)
         functions, method_of = (*self._functions, node.name), kind if "staticmethod" not in decorators else None
 

@@ -30,3 +30,7 @@ def may_export(module: str, name: str, major: int | None) -> bool:
     """Constants differ between platforms, and some names are there only in a worker or a child process."""
     names = exports_of(module, major)
     return not names or name in names or name.isupper() or name[0] == "_" or module in ("process", "module", "cluster")
+
+
+def is_exported_anywhere(name: str) -> bool:
+    return any(name in names.split() for groups in _table().values() for names in groups.values())

@@ -142,7 +142,9 @@ class Package:
     def code_at(self, subpath: str, *, without: str = "") -> list[str]:
         """Every file that Node or a bundler may run for it."""
         targets = [each for each in self.targets(subpath, without=without) if not each.endswith(TYPINGS)]
-        return list(dict.fromkeys(path for target in targets for path in self.files_at(target)))
+        paths = list(dict.fromkeys(path for target in targets for path in self.files_at(target)))
+        # Conditions that lead to the sources are for the package's own build.
+        return [path for path in paths if not path.endswith((".ts", ".tsx"))] or paths
 
     def files_at(self, target: str, depth: int = 0) -> list[str]:
         path, paths = posixpath.normpath(target).removeprefix("./"), self.layout.paths

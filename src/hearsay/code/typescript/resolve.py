@@ -253,7 +253,12 @@ class Types:
                 found += [
                     self._entities(each.scope.declared.get(path[0], ()), each) for each in self._additions(where.outer)
                 ]
-            if (own := _gathered(found)).entities or own.is_declared:
+            own = _gathered(found)
+            # A type has no members of its own, so before a dot its name means a namespace further out.
+            is_type = own.entities and all(
+                e.declaration and e.declaration.kind in ("interface", "alias") for e in own.entities
+            )
+            if (own.entities or own.is_declared) and not (is_type and path[1:]):
                 return self._along(own._replace(is_open=own.is_open and not own.entities), path[1:])
             where = where.outer
         return self._along(self.global_named(path[0], start.package), path[1:])
@@ -300,12 +305,12 @@ class Types:
         for entity in found.entities:
             declaration = entity.declaration
             if declaration and declaration.kind in ("class", "interface", "alias"):
-                shapes.append(self.of_types(declaration.types, entity, receiver))
                 shapes += (
                     []
                     if declaration.kind == "alias"
                     else [Shape((entity._replace(is_instance=True),), declaration.is_open)]
                 )
+                shapes.append(self.of_types(declaration.types, entity, receiver))
         if found.entities and not kinds & {"class", "interface", "alias"}:  # a class may extend a variable
             return self._called(self.value(found), CONSTRUCTED)
         return joined(shapes)

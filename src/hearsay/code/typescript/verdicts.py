@@ -60,9 +60,11 @@ class Verdicts:
             return UNREACHED
         if exported is None and (not is_typed or not files or runtime.may_define(files, use.name, self._packages)):
             return UNKNOWN
+        if exported is None and (use.name[0] == "_" or self._is_inherited(owner, package, use.name)):
+            return UNKNOWN
         # An ES module's exports cannot be added to. Its types can.
         is_sealed = exported is False and len(use.steps) == 1 and use.kind != "type"
-        if neighbours and not is_sealed and any(_adds(each, package, use) for each in neighbours(package)):
+        if neighbours and not is_sealed and any(_adds(each, package, use) for each in (package, *neighbours(package))):
             return UNKNOWN
         names = {name for name in self.types.names_in(owner) if name.isidentifier() and name[0] != "_"}
         names |= (
@@ -102,6 +104,20 @@ class Verdicts:
         return replace(
             own, problem=problem, proof=self._proof(owner, nearest, []), nearest=tuple(nearest), classes=(module,)
         )
+
+    def _is_inherited(self, owner: Shape, package: Package, name: str) -> bool:
+        """Whether the code of another package, whose types are part of the owner's, has it."""
+        for typed in dict.fromkeys(each.where.package for each in owner.parts):
+            own = typed.name.removeprefix("@types/")
+            own = f"@{own.replace('__', '/')}" if "__" in own and own != typed.name else own
+            if own == "node":
+                if node.is_exported_anywhere(name):
+                    return True
+            elif own != package.name:
+                code = typed if own == typed.name else self._packages.package(own, package)
+                if code and runtime.defines_anywhere(code, name):
+                    return True
+        return False
 
     def _has_all_types(self, modules: Sequence[Entity], package: Package, is_typed: bool) -> bool:
         """A type may come and go within the releases of a twin under @types, unless that is the package itself."""
@@ -200,7 +216,7 @@ def _adds(neighbour: Package, package: Package, use: Use) -> bool:
 
     if neighbour.recalled(f"augments {package.name} {use.name}", bool, augments):
         return True
-    return len(use.steps) > 1 and runtime.defines_anywhere(neighbour, use.name)
+    return neighbour is not package and len(use.steps) > 1 and runtime.defines_anywhere(neighbour, use.name)
 
 
 def _title(owner: Shape, use: Use) -> str:

@@ -1,0 +1,79 @@
+"""Checks published packages as if they were projects, then plants mistakes in them. It needs the registry.
+
+Their code is in wide use, so each contradiction is either a real bug or a false accusation: read them all.
+Usage: published python|npm FOLDER NAME…
+"""
+
+import json
+import os
+import random
+import sys
+from collections import Counter
+from pathlib import Path
+
+import npm
+import python
+from shell import run
+
+PLANTED = 40  # in each package
+ecosystem, work, names = {"python": python, "npm": npm}[sys.argv[1]], Path(sys.argv[2]).resolve(), sys.argv[3:]
+
+
+def files_in(project):
+    return [path for path in project.rglob("*") if path.suffix in ecosystem.ENDINGS and path.is_file()]
+
+
+def hearsay(project, environment):
+    files = [path.relative_to(project) for path in files_in(project)]
+    env = os.environ | {"VIRTUAL_ENV": str(environment), "HEARSAY_HISTORY_SECONDS": "0"}
+    done = run(sys.executable, Path(__file__).with_name("code_only.py"), *files, cwd=project, env=env, check=True)
+    return json.loads(done.stdout)
+
+
+def plant(project):
+    every, planted = list(ecosystem.candidates(project)), {}
+    for kind in ("name", "keyword"):
+        own = [each for each in every if each[0] == kind]
+        for _, path, line, column in random.Random(1).sample(own, min(len(own), PLANTED // 2)):
+            if (place := (path.relative_to(project).as_posix(), line)) not in planted:
+                lines = path.read_bytes().splitlines(keepends=True)
+                lines[line - 1] = lines[line - 1][: column + 1] + b"q" + lines[line - 1][column + 1 :]
+                path.write_bytes(b"".join(lines))
+                planted[place] = kind
+    return planted
+
+
+def contradictions(report):
+    return {(c["span"]["file"], c["span"]["line"]): c for c in report["claims"] if c["verdict"] == "contradicted"}
+
+
+total = Counter()
+for name in names:
+    project, environment, release = ecosystem.lay_out(work, name)
+    lines = sum(path.read_bytes().count(b"\n") for path in files_in(project))
+    report = hearsay(project, environment)
+    found, coverage = contradictions(report), report["coverage"]
+    print(
+        f"{release}: {lines:,} lines, {coverage['uses_held']:,} of {coverage['uses_checked']:,} uses hold", flush=True
+    )
+    for gap in coverage["gaps"]:
+        print(f"  gap: {gap}")
+    for (file, line), claim in found.items():
+        print(f"  {file}:{line}: {claim['reason']}  | {claim['source_sentence'][:100]}")
+    total.update(lines=lines, accused=len(found), uses=coverage["uses_checked"], held=coverage["uses_held"])
+    if not os.environ.get("NO_PLANTING"):
+        before = ecosystem.peer(project, environment)
+        planted = plant(project)
+        ours, theirs = contradictions(hearsay(project, environment)), ecosystem.peer(project, environment)
+        total.update(peer_errors=len(before))
+        for place, kind in planted.items():
+            if place not in before:
+                total.update(
+                    [kind, *[f"{kind} {tool}" for tool, own in (("hearsay", ours), ("peer", theirs)) if place in own]]
+                )
+
+print(f"{total['lines']:,} lines, {total['held']:,} of {total['uses']:,} uses hold, {total['accused']} do not")
+print(f"{ecosystem.PEER} reports errors of all kinds on {total['peer_errors']:,} of these lines")
+for kind in filter(total.get, ("name", "keyword")):
+    ours, theirs = total[f"{kind} hearsay"], total[f"{kind} peer"]
+    print(f"Of {total[kind]} misspelt {kind}s, Hearsay caught {ours} and {ecosystem.PEER} {theirs}")
