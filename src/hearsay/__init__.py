@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from hearsay.library.repository import check_files as check_files
     from hearsay.library.taste import acheck_taste as acheck_taste
     from hearsay.library.taste import check_taste as check_taste
+    from hearsay.library.upgrading import acheck_upgrade as acheck_upgrade
+    from hearsay.library.upgrading import check_upgrade as check_upgrade
     from hearsay.model.errors import HearsayError as HearsayError
     from hearsay.model.report import Report as Report
     from hearsay.render.markdown import to_markdown as to_markdown
@@ -34,6 +36,7 @@ _HOMES = {
     "library.fixing": "fix afix",
     "library.repository": "check_files acheck_files check_diff acheck_diff",
     "library.taste": "check_taste acheck_taste",
+    "library.upgrading": "check_upgrade acheck_upgrade",
     "context": "Context",
     "model.errors": "HearsayError",
     "model.report": "Report",

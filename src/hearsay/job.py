@@ -1,7 +1,7 @@
 """One run's input, and the reading of it. The project is known before anything is read."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from hearsay.context import Context, project_in
@@ -9,8 +9,11 @@ from hearsay.model.claims import Claim, Dropped
 from hearsay.model.deadline import OutOfTimeError, check_time, until
 from hearsay.model.errors import InputError
 from hearsay.model.report import SkippedFile
-from hearsay.project import Project
+from hearsay.model.text import MAX_TEXT_BYTES
+from hearsay.model.upgrades import Request
+from hearsay.project import Project, is_own
 from hearsay.project.documents import Document
+from hearsay.project.files import reason_to_pass_over
 from hearsay.project.programs import Program
 from hearsay.project.trees import Overlay
 from hearsay.read import Extracted
@@ -29,6 +32,8 @@ class Job:
     notes: list[str] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)
     project: Project | None = None  # by default the context's
+    # The project as it was before a diff that changes its pins, or the upgrades that are asked about.
+    change: Project | Request | None = None
     started: float = field(default_factory=time.monotonic)
     # Set by the reading.
     is_read: bool = False
@@ -73,6 +78,23 @@ def _read(document: Document, job: Job, context: Context) -> None:
     except InputError as error:
         if (skipped := SkippedFile(name, str(error), is_gap=True)) not in job.skipped[-1:]:
             job.skipped.append(skipped)
+
+
+def programs_using(job: Job, ecosystem: str, modules: Collection[str]) -> list[Program]:
+    """Of all the project's files, changed or not."""
+    from hearsay.read.programs import program_in_file
+
+    found = []
+    for path, text in job.project.code(ecosystem).items() if job.project else ():
+        if is_own(path) and not reason_to_pass_over(path, is_found=True) and any(module in text for module in modules):
+            check_time()
+            try:
+                found.append(
+                    program_in_file(Document(text, path, path, "found")) if len(text) <= MAX_TEXT_BYTES else None
+                )
+            except InputError as error:
+                job.skipped.append(SkippedFile(path, str(error), is_gap=True))
+    return [each for each in found if each]
 
 
 def no_project(context: Context) -> Project:

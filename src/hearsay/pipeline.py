@@ -3,11 +3,14 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from hearsay.context import Context
-from hearsay.job import Job, no_project, read
-from hearsay.model.claims import Claim, Dropped, Naming
+from hearsay.job import Job, no_project, programs_using, read
+from hearsay.model.claims import Claim, Dropped, Naming, Span
 from hearsay.model.errors import HearsayError
 from hearsay.model.findings import Decided, Finding, Undecided, is_false
 from hearsay.model.report import Coverage, Report, Totals, checked
@@ -15,6 +18,7 @@ from hearsay.model.text import counted, listed
 from hearsay.read import Extracted, merged
 
 if TYPE_CHECKING:
+    from hearsay.checks.upgrades import Surveyed
     from hearsay.checks.uses import Tally
     from hearsay.store.lookup import Lookup
 
@@ -29,7 +33,13 @@ INTERNAL_ERROR = "Hearsay itself failed on this claim"
 def at_once(job: Job, context: Context) -> Report | None:
     """The report, if there is nothing to ask. That spares the usual hook call the event loop and the store."""
     read(job, context)
-    if job.given or job.programs or context.settings.extract_model or any(part.claims for part in job.parts):
+    if (
+        job.given
+        or job.programs
+        or job.change
+        or context.settings.extract_model
+        or any(part.claims for part in job.parts)
+    ):
         return None
     return _report(job, context, [], None)
 
@@ -37,7 +47,7 @@ def at_once(job: Job, context: Context) -> Report | None:
 async def run(job: Job, context: Context, progress: Progress | None = None, lookup: "Lookup | None" = None) -> Report:
     import asyncio
 
-    from hearsay.checks import prepared
+    from hearsay.checks import needs_project, prepared
     from hearsay.net.concurrency import in_thread
 
     if not job.is_read:
@@ -53,19 +63,39 @@ async def run(job: Job, context: Context, progress: Progress | None = None, look
         others = f"It and {len(rest) - 1:,} more are" if rest[1:] else "It is"
         job.dropped.append(Dropped(rest[0].statement, f"{others} past the limit of {MAX_CLAIMS} claims."))
         job.gaps.append(f"{counted(len(rest), 'claim')} past the limit of {MAX_CLAIMS} went unchecked.")
-    results, tally = await asyncio.gather(
-        _check_all(claims[:MAX_CLAIMS], lookup, seconds, None if job.programs else progress),
-        _check_code(job, context, lookup, seconds, progress),
+    of_project = [claim for claim in claims[:MAX_CLAIMS] if job.project and needs_project(claim)]
+    results, tally, surveyed = await asyncio.gather(
+        _check_all(
+            [claim for claim in claims[:MAX_CLAIMS] if claim not in of_project],
+            lookup,
+            seconds,
+            None if job.programs or job.change else progress,
+        ),
+        _check_code(job, context, lookup, seconds, None if job.change else progress),
+        _check_upgrades(job, of_project, lookup, seconds, progress),
     )
     job.decided = sum(isinstance(finding, Decided) for _, finding in results)
     job.gaps += _gaps_in(results)
     results = [each for each in results if _is_reported(job, *each)]
-    if tally:
+    if more := [*(surveyed.results if surveyed else ()), *(tally.results if tally else ())]:
         ignored = (*lookup.settings.ignore, *(job.project.settings.ignore if job.project else ()))
-        results = _in_order([*results, *(each for each in tally.results if not each[0].matches(ignored))], job)
-        job.decided += tally.checked - tally.undecided
-        job.gaps += tally.gaps
-    return _report(job, context, results, lookup, tally)
+        results = _joined(results, [each for each in more if not each[0].matches(ignored)], job)
+    job.decided += tally.checked - tally.undecided if tally else 0
+    job.gaps += [*(tally.gaps if tally else ()), *(surveyed.gaps if surveyed else ())]
+    report = _report(job, context, results, lookup, tally)
+    return replace(report, upgrades=tuple(surveyed.upgrades)) if surveyed else report
+
+
+async def _check_upgrades(
+    job: Job, claims: Sequence[Claim], lookup: "Lookup", seconds: float, progress: Progress | None
+) -> "Surveyed | None":
+    if not job.project or not (job.change or claims):
+        return None
+    from hearsay.checks.upgrades import check_upgrades
+
+    return await check_upgrades(
+        job.project, job.change, claims, partial(programs_using, job), lookup, seconds, progress
+    )
 
 
 async def _check_code(
@@ -80,9 +110,26 @@ async def _check_code(
     return tally
 
 
-def _in_order(results: list[Result], job: Job) -> list[Result]:
+def _joined(results: list[Result], more: list[Result], job: Job) -> list[Result]:
+    """In the order of the input. What two checks say of the same words is one claim, with the warnings of both."""
+    kept: dict[object, Result] = {}
+    for claim, finding in (*results, *more):
+        span, is_true = claim.span, not is_false(claim, finding)
+        key = (span and (span.file, span.line, span.column), claim.type, claim.statement, is_true or finding.reason)
+        if key in kept:
+            claim, first = kept[key]
+            warnings, notes = (
+                tuple(dict.fromkeys(getattr(first, f) + getattr(finding, f))) for f in ("warnings", "notes")
+            )
+            finding = replace(first, warnings=warnings, notes=notes)
+        kept[key] = claim, finding
     order = {name: index for index, name in enumerate(job.names)}
-    return sorted(results, key=lambda each: (order.get(span.file, 0), span.start) if (span := each[0].span) else (0, 0))
+
+    def place(result: Result) -> tuple[int, str, int, int]:
+        span = result[0].span or Span(0, 0, 0)
+        return order.get(span.file, len(order)), span.file or "", span.line, span.column or 0
+
+    return sorted(kept.values(), key=place)
 
 
 async def _with_the_models_claims(job: Job, lookup: "Lookup") -> list[Extracted]:

@@ -15,13 +15,24 @@ from hearsay.context import Context
 from hearsay.library.checking import acheck, acheck_claims, arun_job, text_job
 from hearsay.library.citing import acheck_claim
 from hearsay.library.taste import acheck_taste
+from hearsay.library.upgrading import upgrade_job
 from hearsay.model.citations import Citation, Stance
 from hearsay.model.claims import Fields
 from hearsay.model.errors import HearsayError
 from hearsay.model.report import Report, schema_of
 from hearsay.model.statements import FORMS
 from hearsay.render.citation import citation_text
-from hearsay.render.words import explanation, gaps, headline, one_line, verdict_word, warnings
+from hearsay.render.words import (
+    UPGRADE_COLUMNS,
+    explanation,
+    gaps,
+    headline,
+    one_line,
+    place,
+    upgrade_rows,
+    verdict_word,
+    warnings,
+)
 
 # Gives a call its context, from the HTTP request (if any) and the size of the arguments. It raises to refuse.
 Admit = Callable[[Any, int], AbstractAsyncContextManager[Context]]
@@ -53,6 +64,12 @@ class Quotation(Struct, forbid_unknown_fields=True):
 class Taste(Struct, forbid_unknown_fields=True):
     question: str
     answer: str
+
+
+class Upgrades(Struct, forbid_unknown_fields=True):
+    packages: tuple[str, ...] = ()
+    latest: bool = False
+    lowest: bool = False
 
 
 class Tool(NamedTuple):
@@ -97,6 +114,13 @@ TOOLS = {
         Report,
         lambda given, context: acheck_taste(given.question, given.answer, context=context),
         "Score the picks in an answer against audience data for the fans that the question names.",
+    ),
+    "hearsay_upgrade": Tool(
+        Upgrades,
+        Report,
+        lambda given, context: arun_job(*upgrade_job(given.packages, given.latest, given.lowest, context)),
+        "Say what moving the project's dependencies would break, before you change a pin. Each package is NAME or "
+        "NAME==VERSION. `latest` and `lowest` try the ends of the declared ranges.",
     ),
 }
 
@@ -146,9 +170,15 @@ def _failure(message: str) -> types.CallToolResult:
 def _summary(report: Report) -> str:
     lines = [headline(report)]
     for claim in report.claims:
-        lines.append(f"{verdict_word(claim).upper()}: {claim.statement} {explanation(claim)} {claim.source_url or ''}")
+        where = f" ({place(claim)})" if claim.span and claim.span.file else ""
+        verdict = f"{verdict_word(claim).upper()}: {claim.statement}{where}"
+        lines.append(f"{verdict} {explanation(claim)} {claim.source_url or ''}")
         lines += [f"Passage from {p.url}: {p.text}" for p in claim.evidence[: 3 * (claim.verdict == "unverifiable")]]
     lines += [f"Warning: {warning}" for warning in warnings(report)]
     lines += gaps(report)
+    lines += [
+        ", ".join(f"{name}: {cell}" for name, cell in zip(UPGRADE_COLUMNS, row, strict=True))
+        for row in upgrade_rows(report)
+    ]
     lines += [f"Dropped: {each.statement} ({each.reason})" for each in report.dropped]
     return "\n".join(map(one_line, [*lines, *report.notes]))

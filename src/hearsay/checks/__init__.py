@@ -44,6 +44,15 @@ async def check(claim: Claim, run: Lookup) -> tuple[Claim, Finding]:
     return claim, finding
 
 
+def needs_project(claim: Claim) -> bool:
+    """Such a claim is decided by the project's code, together with the changes that the run is about."""
+    return claim.type == "upgrade_compatible"
+
+
+async def _without_project(claim: Claim, lookup: Lookup) -> Finding:
+    return Undecided("not_configured", "Whether an upgrade breaks anything depends on the project, and none was given.")
+
+
 def _check_for(claim: Claim) -> Check:
     """Each is imported here, so that a run loads only what its claims need."""
     kind: ClaimType = "symbol_exists" if claim.type == "deprecated" and claim.fields.symbol else claim.type
@@ -108,6 +117,8 @@ def _check_for(claim: Claim) -> Check:
             from hearsay.checks import docs
 
             return docs.check
+        case "upgrade_compatible":
+            return _without_project
         case "citation":
             from hearsay.checks import citations
 

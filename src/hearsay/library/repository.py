@@ -76,4 +76,7 @@ def commits_job(commits: str, context: Context) -> Job:
 
 
 def _job_for(changes: Changes, context: Context) -> Job:
-    return Job(changes.files, project=project_in(changes.after, context) if changes.after else None)
+    project = project_in(changes.after, context) if changes.after else None
+    return Job(
+        changes.files, project=project, change=project.at(changes.before) if project and changes.before else None
+    )

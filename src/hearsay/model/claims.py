@@ -12,7 +12,7 @@ ClaimType = Literal[
     "requires_runtime", "depends_on", "end_of_life",
     "fixes_vulnerability", "affected_by_vulnerability", "vulnerability_exists", "vulnerability_severity",
     "no_known_vulnerabilities",
-    "symbol_exists", "parameter_exists", "parameter_default", "added_in", "removed_in",
+    "symbol_exists", "parameter_exists", "parameter_default", "added_in", "removed_in", "upgrade_compatible",
     "api_behavior", "other_external", "citation", "audience_affinity",
 ]  # fmt: skip
 Origin = Literal["pattern", "model", "caller"]
@@ -75,7 +75,7 @@ class Reading(Struct, frozen=True, kw_only=True):
     other_versions: tuple[str, ...] = ()
     # Other releases that the sentence may be about; an advisory picks its own.
     alternatives: tuple[Fields, ...] = ()
-    companions: tuple[Fields, ...] = ()  # every pick that the text makes for this audience
+    companions: tuple[Fields, ...] = ()  # every pick for this audience; every bump that an upgrade is of
     locked_version: str | None = None
     pinned: bool = False
     private: bool = False

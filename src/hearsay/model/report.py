@@ -10,6 +10,7 @@ from msgspec import Struct
 from hearsay.model.claims import Claim, ClaimType, Dropped, Fields, Origin, Span
 from hearsay.model.errors import Cause
 from hearsay.model.findings import AudienceScore, Decided, Finding, Passage, Path, Verdict, Vote
+from hearsay.model.upgrades import Upgrade
 
 SCHEMA_VERSION = 1
 
@@ -92,6 +93,7 @@ class Report(Json, frozen=True, kw_only=True):
     claims: tuple[CheckedClaim, ...]
     dropped: tuple[Dropped, ...] = ()
     coverage: Coverage = Coverage()
+    upgrades: tuple[Upgrade, ...] = ()
     models_used: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     calls: dict[str, Calls] = msgspec.field(default_factory=dict)

@@ -61,6 +61,7 @@ FORMS: dict[ClaimType, Form] = {
     ),
     "added_in": Form("symbol version", "{api} was added{within}", "{api} was not added{within}"),
     "removed_in": Form("symbol", "{api} was removed{within}", "{api} was not removed{within}"),
+    "upgrade_compatible": Form("package version", "{upgrade} breaks nothing", "{upgrade} breaks something"),
     # These two have no parts that would make a sentence, so they bring their own.
     "api_behavior": Form("symbol|package|subject", "", ""),
     "other_external": Form("subject|package", "", ""),
@@ -83,6 +84,9 @@ def statement_of(kind: ClaimType, fields: Fields) -> str:
         "thing": f"{api}{within}" if f.symbol else release,
         "within": within,
         "since": f" since {f.since}" if f.since else "",
+        "upgrade": f"Moving {package}{f' from {f.since}' if f.since else ''} to {f.version}"
+        if package
+        else "The upgrade",
         "on": f" on {ECOSYSTEMS[f.ecosystem].label}" if f.ecosystem else "",
         "when": f"{'on' if f.value.count('-') == 2 else 'in'} {f.value}" if f.value else "by now",
         "needs": "require" if (f.value or "").startswith(">") else "support",

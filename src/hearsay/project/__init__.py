@@ -18,6 +18,7 @@ from hearsay.model.text import decode_text
 from hearsay.project import formats, workspaces
 from hearsay.project.formats.facts import LOCAL, Facts
 from hearsay.project.git import git_root
+from hearsay.project.programs import ENDINGS, IMPORTS
 from hearsay.project.settings import FILES, ProjectSettings, settings_of
 from hearsay.project.trees import INSTALLED, Tree
 
@@ -59,6 +60,7 @@ class Project:
         self.notes: list[str] = []
         self._own_indexes, self._remember = own_indexes, remember
         self._facts: dict[str, Facts | None] = {}
+        self._code: dict[str, dict[str, str]] = {}
         self._folders: dict[str, dict[str, Facts]] = {}
         self._workspaces: dict[tuple[str, str | None], Workspace] = {}
 
@@ -163,6 +165,23 @@ class Project:
     def python_names(self) -> set[str]:
         """Every folder and module of its Python code, any of which a change to sys.path may make importable."""
         return {part for path in self.tree.paths if path.endswith(".py") for part in path[:-3].split("/")}
+
+    def code(self, ecosystem: str) -> dict[str, str]:
+        """All of its own source in one language, by path."""
+        if ecosystem not in self._code:
+            paths = [
+                path
+                for path in self.tree.paths
+                if path.endswith(ENDINGS[ecosystem]) and INSTALLED.isdisjoint(path.split("/"))
+            ]
+            read = zip(paths, self.tree.read_all(paths), strict=True)
+            self._code[ecosystem] = {path: data.decode("utf-8-sig", "replace") for path, data in read if data}
+        return self._code[ecosystem]
+
+    def imported_modules(self, ecosystem: str) -> list[str]:
+        """By a quick look, so with some that are not."""
+        found = {module for text in self.code(ecosystem).values() for module in IMPORTS[ecosystem].findall(text)}
+        return sorted({each.strip() for listed in found for each in listed.split(",")} - {""})
 
     def _pins(self, name: str, file: str | None) -> Iterator[Pin]:
         for ecosystem, everywhere in self._pooled.items():

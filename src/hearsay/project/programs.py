@@ -3,9 +3,19 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from hearsay.model.patterns import pattern
 from hearsay.model.pins import Pin
 from hearsay.model.uses import Use
 from hearsay.project.documents import Document
+
+ENDINGS = {
+    "pypi": (".py", ".ipynb"),
+    "npm": (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".vue", ".svelte"),
+}
+IMPORTS = {
+    "pypi": pattern(r"(?m)^[ \t\"]*(?:from|import) +(\w[\w.]*(?:, *[\w.]+)*)"),
+    "npm": pattern(r"""(?:from|import|require)\s*\(?["']([@\w][^"'\s,]*)["']"""),
+}
 
 
 class Placed(NamedTuple):

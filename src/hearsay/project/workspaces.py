@@ -137,6 +137,9 @@ def _pin(
     shown = ranges[0] if len(ranges) == 1 else None
     if current := [each for each in entries if is_wanted(each.locked.version)]:
         pin = _locked(ecosystem, current, is_foreign, is_direct=is_direct)
+        shown = shown or (
+            f"{'==' if ecosystem.name == 'pypi' else '='}{next(iter(exact))}" if len(exact) == 1 else None
+        )
         return replace(pin, range=shown, is_private=pin.is_private or (is_local and not current[0].locked.host))
     return Pin(
         ecosystem=ecosystem.name,

@@ -41,6 +41,7 @@ class Story:
     known: dict[str, Mention] = field(default_factory=dict)  # the surest mention of each package
     versions: dict[str, dict[str, None]] = field(default_factory=dict)
     bumps: dict[tuple[str, str | None], Mention] = field(default_factory=dict)
+    old_versions: dict[str, str] = field(default_factory=dict)  # what each bump is from
     memo: dict[str, Any] = field(default_factory=dict)  # for what a rule works out once
 
 

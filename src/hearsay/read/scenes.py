@@ -235,6 +235,8 @@ class SceneBuilder:
             if mention.version and mention.role != "bound" and not mention.inherited:
                 if len(versions := story.versions.setdefault(mention.key, {})) < 8:
                     versions[mention.version] = None
+            if mention.version and mention.role == "old":
+                story.old_versions.setdefault(mention.key, mention.version)
             if mention.version and mention.role == "new":
                 story.bumps.setdefault((mention.key, mention.version), mention)
 

@@ -8,6 +8,7 @@ from hearsay.model.findings import Vote
 from hearsay.model.report import CheckedClaim, Report
 from hearsay.model.text import counted, shorten
 from hearsay.render.words import (
+    UPGRADE_COLUMNS,
     explanation,
     gaps,
     headline,
@@ -15,11 +16,13 @@ from hearsay.render.words import (
     one_line,
     place,
     scale,
+    upgrade_rows,
     verdict_word,
     warnings,
     worst_first,
 )
 
+MAX_ROWS = 200
 MARKS = {"contradicted": "❌", "unverifiable": "❔", "supported": "✅"}
 # A word that could mention someone, link, embed, format or command. Inside a code span it does none of these.
 ACTIVE = re.compile(r"[@<>\[\]*`|~\\$#]|&\w|(?<![^\W_])_|_(?![^\W_])|://|www\.|::|:\w+:|^[-+=]$|^\d+[.)]$(?!)")
@@ -56,6 +59,13 @@ def to_markdown(report: Report, *, evidence: bool = False, limit: int | None = N
     notes = [*report.notes, *(f"Dropped: {each.statement} ({each.reason})" for each in report.dropped)]
     notes += [f"Models used: {', '.join(report.models_used)}."] if report.models_used else []
     foot = [line for note in notes[:30] for line in ("", f"<sub>{escaped(shorten(note, 400))}</sub>")]
+    if rows := upgrade_rows(report)[:MAX_ROWS]:
+        cells = [
+            UPGRADE_COLUMNS,
+            ["---"] * len(UPGRADE_COLUMNS),
+            *([escaped(cell.replace("|", "")) for cell in row] for row in rows),
+        ]
+        foot += ["", *(f"| {' | '.join(row)} |" for row in cells)]
     size, verdict = sum(len(line) + 1 for line in lines + foot) + 200, None
     for shown, claim in enumerate(worst_first(report)):
         word = verdict_word(claim)

@@ -14,7 +14,11 @@ def to_sarif(report: Report) -> str:
         for claim in report.claims
         if claim.verdict == "contradicted"
     ]
-    results += [_result(claim, "risky_package", "warning", text) for claim in report.claims for text in claim.warnings]
+    results += [
+        _result(claim, "risky_use" if claim.fields.symbol else "risky_package", "warning", text)
+        for claim in report.claims
+        for text in claim.warnings
+    ]
     rules = [
         {"id": rule, "shortDescription": {"text": rule.replace("_", " ").capitalize()}}
         for rule in sorted({r["ruleId"] for r in results})

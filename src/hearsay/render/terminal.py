@@ -10,12 +10,14 @@ from hearsay.model.report import CheckedClaim, Report
 from hearsay.model.text import shorten
 from hearsay.render.markdown import vote_line
 from hearsay.render.words import (
+    UPGRADE_COLUMNS,
     explanation,
     gaps,
     headline,
     one_line,
     place,
     scale,
+    upgrade_rows,
     verdict_word,
     warnings,
     worst_first,
@@ -45,6 +47,13 @@ def show(report: Report, console: Console, *, evidence: bool = False) -> None:
         console.print(Text(f"! {gap}", "bold yellow"))
     for note in [*report.notes, *(f"Dropped: {each.statement} ({each.reason})" for each in report.dropped)]:
         console.print(Text(one_line(note), "dim"))
+    if rows := upgrade_rows(report):
+        from rich.table import Table
+
+        table = Table(*UPGRADE_COLUMNS, box=None, pad_edge=False)
+        for row in rows:
+            table.add_row(*(Text(one_line(cell)) for cell in row), style="" if row[4] == "0" else "red")
+        console.print("", table)
     console.print(Text(f"\n{headline(report).capitalize()}", "bold red" if report.totals.contradicted else "bold"))
 
 

@@ -9,6 +9,8 @@ from hearsay.model.report import CheckedClaim, Report
 from hearsay.model.text import counted
 
 ORDER = ("contradicted", "unverifiable", "supported")
+UPGRADE_COLUMNS = ("Package", "From", "To", "Uses that hold", "Breaks", "Warnings", "No break found at")
+MAX_QUIET_ROWS = 10
 MAX_GAPS = 8
 SCALE_WIDTH = 20
 UNPRINTABLE = pattern("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
@@ -35,9 +37,26 @@ def gaps(report: Report) -> list[str]:
     return own if len(own) <= MAX_GAPS + 1 else [*own[:MAX_GAPS], f"Incomplete: {len(own) - MAX_GAPS} more gaps."]
 
 
+def upgrade_rows(report: Report) -> list[tuple[str, ...]]:
+    """Indirect dependencies are shown only if there is something to say of them."""
+    return [
+        (
+            each.package,
+            each.old or "added",
+            each.new,
+            f"{each.uses_held} of {each.uses_checked}",
+            str(each.breaks),
+            str(each.warnings),
+            each.clear or "not checked",
+        )
+        for each in report.upgrades
+        if each.is_direct or each.breaks or each.warnings or len(report.upgrades) <= MAX_QUIET_ROWS
+    ]
+
+
 def _counts(report: Report) -> str:
     if not report.claims:
-        return "no claims found"
+        return f"nothing found in {counted(len(report.upgrades), 'upgrade')}" if report.upgrades else "no claims found"
     if all(claim.type == "audience_affinity" for claim in report.claims):
         outcomes = Counter(map(verdict_word, report.claims))
         return f"{counted(report.totals.claims, 'pick')}: " + ", ".join(
@@ -81,7 +100,12 @@ def explanation(claim: CheckedClaim) -> str:
 
 
 def warnings(report: Report) -> list[str]:
-    return list(dict.fromkeys(warning for claim in report.claims for warning in claim.warnings))
+    """One about code comes with its first place."""
+    first: dict[str, str] = {}
+    for claim in report.claims:
+        for warning in claim.warnings:
+            first.setdefault(warning, f"{place(claim)}: {warning}" if claim.span and claim.span.column else warning)
+    return list(first.values())
 
 
 def is_web_url(url: str | None) -> bool:

@@ -13,7 +13,7 @@ from hearsay.model.errors import HearsayError
 
 UNVERIFIED, CONTRADICTED, INCOMPLETE, BAD_USAGE, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 64, 130, 141
 
-COMMANDS = "check claim demo batch cite taste taste-eval fix mcp web hook init osv doctor cache schema".split()
+COMMANDS = "check claim upgrade demo batch cite taste taste-eval fix mcp web hook init osv doctor cache schema".split()
 
 
 class _Commands(click.Group):
@@ -30,6 +30,10 @@ class _Commands(click.Group):
                 from hearsay.apps.cli.check import claim
 
                 return claim
+            case "upgrade":
+                from hearsay.apps.cli.upgrade import upgrade
+
+                return upgrade
             case "demo":
                 from hearsay.apps.cli.check import demo
 

@@ -102,14 +102,12 @@ async def _outcomes(subject: Subject, project: Project, tally: Tally) -> dict[Us
 
 def _counted(subject: Subject, outcomes: dict[Use, Outcome], tally: Tally) -> dict[Use, Outcome]:
     """Those that are worth a finding."""
-    states = Counter(
-        outcomes.get(each.use, UNKNOWN).state for each in subject.uses if outcomes and each.use.kind != "assignment"
-    )
+    states = Counter(outcomes.get(each.use, UNKNOWN).state for each in subject.uses if outcomes)
     tally.checked += states.total()
     tally.held += states["holds"]
     tally.undecided += states.total() - states["holds"] - states["fails"]
     return {
         use: outcome
         for use, outcome in outcomes.items()
-        if use.kind != "assignment" and (outcome.state in ("fails", "unprovided", "doubtful") or outcome.deprecation)
+        if outcome.state in ("fails", "unprovided", "doubtful") or outcome.deprecation
     }

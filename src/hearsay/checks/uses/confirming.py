@@ -9,7 +9,6 @@ from hearsay.model.errors import SourceError
 from hearsay.model.uses import HOLDS, UNKNOWN, Outcome, Use
 from hearsay.net.concurrency import attempt
 from hearsay.project import Project
-from hearsay.project.trees import INSTALLED
 
 if TYPE_CHECKING:
     from hearsay.checks.uses.environments import Subject
@@ -41,11 +40,10 @@ def _is_supplied(use: Use, outcome: Outcome, subject: "Subject", project: Projec
     if subject.program.ecosystem == "npm":
         from hearsay.checks.uses import own_javascript
 
-        scripts = shelf.once(("own scripts", id(project)), lambda: _own_code(project, own_javascript.SCRIPTS))
-        return own_javascript.is_supplied(use, outcome, scripts)
+        return own_javascript.is_supplied(use, outcome, project.code("npm"))
     from hearsay.code.python import elsewhere
 
-    texts = shelf.once(("own code", id(project)), lambda: _own_code(project, (".py", ".ipynb")))
+    texts = project.code("pypi")
     if use.kind == "module":
         return elsewhere.makes_module(texts, outcome.names[0])
     name, *lineage = outcome.names
@@ -56,12 +54,3 @@ def _is_supplied(use: Use, outcome: Outcome, subject: "Subject", project: Projec
         return False
     heirs = shelf.once(("heirs", id(project)), lambda: elsewhere.Heirs(texts))
     return heirs.supply(outcome.classes, lineage, name, may_make_it=is_attribute)
-
-
-def _own_code(project: Project, endings: tuple[str, ...]) -> dict[str, str]:
-    paths = [path for path in project.tree.paths if path.endswith(endings) and INSTALLED.isdisjoint(path.split("/"))]
-    return {
-        path: data.decode(errors="replace")
-        for path, data in zip(paths, project.tree.read_all(paths), strict=True)
-        if data
-    }

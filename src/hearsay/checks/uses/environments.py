@@ -33,7 +33,11 @@ class Subject:
     async def outcomes(self, project: Project) -> dict[Use, Outcome]:
         uses = list(dict.fromkeys(each.use for each in self.uses))
         found = dict(zip(uses, await self.environment.outcomes(uses, self.program.imports), strict=True))
-        if suspected := {use: each for use, each in found.items() if each.state in ("fails", "undeclared")}:
+        if suspected := {
+            use: each
+            for use, each in found.items()
+            if each.state in ("fails", "undeclared") and use.kind != "assignment"
+        }:
             from hearsay.checks.uses.confirming import confirmed
 
             found |= {use: await confirmed(use, each, self, project) for use, each in suspected.items()}
@@ -45,16 +49,17 @@ class Environments:
         self._shelf, self._project = shelf, project
         self._made: dict[object, Environment] = {}
 
-    def subjects(self, programs: Iterable[Program]) -> Iterator[Subject]:
+    def subjects(self, programs: Iterable[Program], *, with_assignments: bool = False) -> Iterator[Subject]:
         for program in programs:
             by_top = defaultdict(list)
             for each in program.uses:
-                by_top[top_of(each.use.module, program.ecosystem)].append(each)
+                if with_assignments or each.use.kind != "assignment":
+                    by_top[top_of(each.use.module, program.ecosystem)].append(each)
             if by_top:
                 workspace = self._workspace(program)
                 theirs = {top: uses for top, uses in by_top.items() if not self._is_own(top, program, workspace)}
                 added = {top: pin for top in theirs if (pin := self._added(top, program, workspace))}
-                environment = self._environment(program, workspace, added.values())
+                environment = self.of_workspace(workspace, added.values(), names_runtime=program.names_runtime)
                 for top, uses in theirs.items():
                     is_guess = top in added or (program.is_snippet and top not in workspace.pins)
                     if top not in added or not added[top].is_private:
@@ -81,9 +86,11 @@ class Environments:
         is_plain_word = words.is_noun(top) or words.is_placeholder(top)
         return None if is_plain_word else Pin(ecosystem=ecosystem.name, name=name, basis="guess", is_direct=False)
 
-    def _environment(self, program: Program, workspace: Workspace, added: Iterable[Pin]) -> Environment:
+    def of_workspace(
+        self, workspace: Workspace, added: Iterable[Pin] = (), *, names_runtime: bool = False
+    ) -> Environment:
         more = {ECOSYSTEMS[pin.ecosystem].canonical(pin.name): pin for pin in added}
-        key = (id(workspace), program.names_runtime, *more.values())
+        key = (id(workspace), names_runtime, *more.values())
         if key not in self._made:
             # The project's own packages are not dependencies, though its lock lists them.
             pins = {name: pin for name, pin in workspace.pins.items() if not self._project.is_member(pin.name)}
@@ -91,7 +98,7 @@ class Environments:
                 name: replace(pin, is_private=True) if self._project.owns(pin.name) else pin
                 for name, pin in pins.items()
             }
-            runtime = Runtime() if program.names_runtime else workspace.runtime
+            runtime = Runtime() if names_runtime else workspace.runtime
             own = replace(workspace, pins=pins | more, runtime=runtime)
             self._made[key] = Environment(self._shelf, own, self._installed(workspace))
         return self._made[key]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from hearsay.checks.uses import history
 from hearsay.checks.uses.environments import Subject
-from hearsay.checks.uses.history import Boundary
+from hearsay.checks.uses.history import Boundary, Search
 from hearsay.model.claims import Claim, ClaimType, Fields
 from hearsay.model.findings import Decided, Finding, Undecided
 from hearsay.model.statements import statement_of
@@ -22,7 +22,7 @@ Suspects = Sequence[tuple[Subject, dict[Use, Outcome]]]
 
 async def findings_on(suspects: Suspects, shelf: Shelf) -> list[Result]:
     failing = {
-        (use, outcome.package, outcome.version): (use, outcome, subject.environment)
+        (use, outcome.package, outcome.version): Search(use, outcome, subject.environment)
         for subject, outcomes in suspects
         for use, outcome in outcomes.items()
         if outcome.state == "fails"
@@ -38,7 +38,7 @@ async def findings_on(suspects: Suspects, shelf: Shelf) -> list[Result]:
             if outcome.state == "fails" and outcome.proof:
                 found = boundaries.get((placed.use, outcome.package, outcome.version))
                 results.append((claim, contradiction(placed.use, outcome, subject, found)))
-            elif (warning := _warning(placed.use, outcome, subject)) and (
+            elif (warning := warning_on(placed.use, outcome, subject)) and (
                 key := (subject.program.document.name, warning.reason)
             ) not in warned:
                 warned.add(key)
@@ -67,23 +67,36 @@ def claim_for(placed: Placed, outcome: Outcome, subject: Subject) -> Claim:
     return Claim(type=kind, fields=fields, statement=statement, source_sentence=shorten(line, 400), span=span)
 
 
-def contradiction(use: Use, outcome: Outcome, subject: Subject, boundary: Boundary | None) -> Finding:
+def contradiction(
+    use: Use, outcome: Outcome, subject: Subject, boundary: Boundary | None, yours: str | None = None
+) -> Finding:
+    """`yours` says where the project stands, if that is not simply at this release."""
     assert outcome.proof
     reason = f"In {_title(outcome)}, {outcome.problem}."
-    return Decided(False, outcome.proof, reason, " ".join(_way_out(use, outcome, subject, boundary)) or None)
+    return Decided(
+        False,
+        outcome.proof,
+        reason,
+        " ".join(
+            _way_out(use, outcome, boundary, yours or _yours(outcome, subject), is_news=bool(yours or outcome.rests_on))
+        )
+        or None,
+    )
 
 
-def _way_out(use: Use, outcome: Outcome, subject: Subject, boundary: Boundary | None) -> Iterator[str]:
+def _yours(outcome: Outcome, subject: Subject) -> str:
     pin = subject.environment.pin_of(outcome.package)
     if outcome.package in (PYTHON, NODE):
-        yours = f"you run on {subject.environment.workspace.runtime.lowest}" if outcome.version else ""
-    elif others := outcome.rests_on.get(outcome.package):
+        return f"you run on {subject.environment.workspace.runtime.lowest}" if outcome.version else ""
+    if others := outcome.rests_on.get(outcome.package):
         allowed = f"you allow {pin.range}, and " if pin and pin.range and pin.basis == "range" else ""
         span = f"from {min(others, key=numbers)} to {outcome.version}"
-        yours = f"{allowed}it fails in all {len(others) + 1} releases that were read, {span}"
-    else:
-        yours = {"lock": "you lock", "pin": "you pin", "text": "the text names"}.get(pin.basis if pin else "", "")
-        yours = yours and f"{yours} {outcome.version}"
+        return f"{allowed}it fails in all {len(others) + 1} releases that were read, {span}"
+    verb = {"lock": "you lock", "pin": "you pin", "text": "the text names"}.get(pin.basis if pin else "")
+    return f"{verb} {outcome.version}" if verb else ""
+
+
+def _way_out(use: Use, outcome: Outcome, boundary: Boundary | None, yours: str, *, is_news: bool) -> Iterator[str]:
     if boundary:
         what = (
             "The call works" if use.kind == "arguments" else f"`{use.module if use.kind == 'module' else use.name}` is"
@@ -91,7 +104,7 @@ def _way_out(use: Use, outcome: Outcome, subject: Subject, boundary: Boundary | 
         what = "A default export is" if use.steps == (DEFAULT,) else what
         edge = ("from " if boundary.is_later else "up to ") if boundary.is_exact else ""
         yield f"{what} in {outcome.package} {edge}{boundary.version}{f'; {yours}' if yours else ''}."
-    elif yours and outcome.rests_on:
+    elif yours and is_news:
         yield f"{yours[0].upper()}{yours[1:]}."
     if outcome.nearest:
         yield f"Nearest: {listed([f'`{name}`' for name in outcome.nearest], 'or')}."
@@ -101,7 +114,7 @@ def _way_out(use: Use, outcome: Outcome, subject: Subject, boundary: Boundary | 
         yield f'{outcome.package} {boundary.version} warns: "{words}"'
 
 
-def _warning(use: Use, outcome: Outcome, subject: Subject) -> Finding | None:
+def warning_on(use: Use, outcome: Outcome, subject: Subject) -> Finding | None:
     if outcome.deprecation:
         what = f"`{use.keyword}` of {use.symbol}" if use.keyword else use.symbol
         words = _message(outcome.deprecation.quote)

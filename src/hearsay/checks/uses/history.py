@@ -31,6 +31,13 @@ class Boundary(NamedTuple):
     outcome: Outcome
 
 
+class Search(NamedTuple):
+    use: Use
+    failing: Outcome
+    environment: Environment
+    known: str | None = None  # a release in which it holds
+
+
 @dataclass
 class Budget:
     ends: float
@@ -80,7 +87,7 @@ async def held_elsewhere(use: Use, failing: Outcome, environment: Environment) -
     return False
 
 
-async def boundaries(failing: Sequence[tuple[Use, Outcome, Environment]], shelf: Shelf) -> list[Boundary | None]:
+async def boundaries(failing: Sequence[Search], shelf: Shelf) -> list[Boundary | None]:
     """They are a courtesy, so a source that is slow or down leaves a finding as it is."""
     lookup = shelf.lookup
     seconds = min(lookup.settings.history_seconds, shelf.deadline - time.monotonic())
@@ -89,35 +96,36 @@ async def boundaries(failing: Sequence[tuple[Use, Outcome, Environment]], shelf:
     async def search(name: str) -> None:
         budget = Budget(time.monotonic() + seconds)
         with contextlib.suppress(SourceError):
-            for (use, outcome, environment), own in zip(failing, found, strict=True):
-                if outcome.package == name:
-                    await _boundary(use, outcome, environment, budget, own)
+            for each, own in zip(failing, found, strict=True):
+                if each.failing.package == name:
+                    await _boundary(each, budget, own)
 
     async def search_all() -> list[Boundary | None]:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                await asyncio.gather(*map(search, {outcome.package for _, outcome, _ in failing}))
+                await asyncio.gather(*map(search, {each.failing.package for each in failing}))
         return [own[-1] if own else None for own in found]
 
     if not failing or seconds <= 0:
         return [None] * len(failing)
     # What was found is kept even if the time ran out, or the same run would spend it all again.
-    asked = msgspec.json.encode([(use, outcome.package, outcome.version) for use, outcome, _ in failing])
+    asked = msgspec.json.encode(
+        [(each.use, each.failing.package, each.failing.version, each.known) for each in failing]
+    )
     question = f"boundaries{EDITION} {hashlib.sha256(asked).hexdigest()[:32]}"
     service = Service(
-        "code", f"{failing[0][2].service.url} {lookup.settings.history_seconds} {lookup.settings.offline}"
+        "code", f"{failing[0].environment.service.url} {lookup.settings.history_seconds} {lookup.settings.offline}"
     )
     answer = await attempt(lookup.fact(service, question, list[Boundary | None], search_all, lasts=HOURS))
     return [None] * len(failing) if isinstance(answer, SourceError) else answer
 
 
-async def _boundary(
-    use: Use, failing: Outcome, environment: Environment, budget: Budget, found: list[Boundary]
-) -> None:
+async def _boundary(search: Search, budget: Budget, found: list[Boundary]) -> None:
     """Each better answer is added to `found`, which so holds the best one if the search is cut short."""
+    use, failing, environment, known = search
     name, own = failing.package, failing.version
     releases = await releases_of(name, environment) if own else []
-    for version in filter(budget.allows, _landmarks(own, releases)):
+    for version in [known] if known else filter(budget.allows, _landmarks(own, releases)):
         if (outcome := await _probed(use, name, version, environment)).state == "holds":
             break
     else:

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from hearsay.model.uses import Outcome, Use
 from hearsay.project import Project, is_own
-from hearsay.project.programs import top_of
+from hearsay.project.programs import ENDINGS, top_of
 
-SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".vue", ".svelte")
+SCRIPTS = ENDINGS["npm"]
 CONFIGURATION = re.compile(
     r"(?:[jt]sconfig[\w.-]*\.json|deno\.jsonc?|package\.json|\.babelrc[\w.]*|[\w.-]*(?:config|conf|webpack)[\w.-]*\.[cm]?[jt]s)"
 )

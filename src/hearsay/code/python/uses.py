@@ -180,7 +180,9 @@ class _Walk:
                 self._branches([*(each.body for each in node.cases), []], guard)
             case ast.AugAssign():
                 self._expression(node.value)
-                self._bind(node.target, None)
+                # It reads the target first, so that one must be there.
+                if not isinstance(self._expression(node.target), Chain) or isinstance(node.target, ast.Name):
+                    self._bind(node.target, None)
             case _:
                 for child in ast.iter_child_nodes(node):
                     if isinstance(child, ast.expr):

@@ -102,6 +102,7 @@ class Types:
     def __init__(self, packages: Packages) -> None:
         self._packages = packages
         self._asking: set[tuple[int, str]] = set()
+        self._names: dict[object, Lookup] = {}
         self._steps = 0
 
     def start_anew(self) -> None:
@@ -240,12 +241,21 @@ class Types:
 
     def named(self, path: Sequence[str], start: Where) -> Lookup:
         """A dotted name, as the declarations at `start` spell it."""
-        where: Where | None = start
         if not path or path[0] in start.generics:
             return LOST
+        key = (id(start.scope), *path)
+        if key not in self._names:
+            found = self._looked_up(path, start)
+            if not found.entities or found.is_open:
+                return found
+            self._names[key] = found
+        return self._names[key]
+
+    def _looked_up(self, path: Sequence[str], start: Where) -> Lookup:
+        where: Where | None = start
         while where:
             found = [self._entities(where.scope.declared.get(path[0], ()), where)]
-            if where.ambient:  # it sees all that the module has
+            if where.ambient and (not where.is_module or not found[0].is_declared):  # it sees all that the module has
                 found += [self.exported(each.where, path[0]) for each in self.module(where.ambient, where.outer)]
             elif where.is_module:
                 found += [self._entities(each.scope.declared.get(path[0], ()), each) for each in self._additions(where)]
@@ -395,8 +405,8 @@ class Types:
         ]
         return joined([*results, Shape(is_open=shape.is_unresolved)]) if results else OPEN
 
-    def reached(self, modules: Sequence[Entity], steps: Sequence[str]) -> tuple[Shape, Lookup | None]:
-        """The shape that the steps lead to and, if the last is a name, what that name is."""
+    def reached(self, modules: Sequence[Entity], steps: Sequence[str]) -> Shape:
+        """The shape that the steps lead to."""
         found: Lookup | None = Lookup(tuple(modules), not modules, True)
         shape, owner = Shape(tuple(modules), not modules, not modules), None
         for step in steps:
@@ -418,7 +428,7 @@ class Types:
                 owner, found = shape, self.member(shape, step)
                 found = found._replace(is_open=found.is_open and not found.entities)
                 shape = self.value(found, owner)
-        return shape, found
+        return shape
 
     def names_in(self, shape: Shape, depth: int = 0) -> Iterator[str]:
         """For suggestions."""

@@ -115,26 +115,36 @@ def mentions(package: Package, name: str) -> bool:
 
 
 def _search(package: Package, paths: Sequence[str], name: str) -> tuple[bool, list[str]]:
-    texts, imported = package.files.code(), set()
-    reached = dict.fromkeys(paths)
-    waiting = list(paths)
-    while waiting:
-        path = waiting.pop()
-        if not path.endswith(".css") and (
-            (text := texts.get(path)) is None or NATIVE.search(text) or is_defined(text, name)
-        ):
-            return True, []
-        found = list(texts) if WORKED_OUT_IMPORT.search(texts.get(path, "")) and len(reached) < len(texts) else []
-        for specifier in IMPORTS.findall(texts.get(path, "")):
-            if specifier[0] == ".":
-                found += package.files_at(posixpath.join(posixpath.dirname(path), specifier))
-            elif specifier[0] == "#" or split(specifier)[0] == package.name:
-                found += package.code_at(specifier if specifier[0] == "#" else split(specifier)[1])
-            else:
-                imported.add(split(specifier)[0])
-        waiting += (each for each in found if each not in reached and each in texts)
-        reached |= dict.fromkeys(found)
-    return False, sorted(imported)
+    texts, every = package.files.code(), reached(package, paths)
+    if any(path not in texts and not path.endswith(".css") for path in paths):
+        return True, []
+    own = [texts[path] for path in every if path in texts]
+    if any(NATIVE.search(text) or is_defined(text, name) for text in own):
+        return True, []
+    return False, sorted({split(each)[0] for text in own for each in IMPORTS.findall(text) if each[0] not in ".#"})
+
+
+def reached(package: Package, paths: Sequence[str], *, statically: bool = False) -> list[str]:
+    """The files of the package that these lead to. An import that is worked out may lead to any."""
+
+    def follow() -> list[str]:
+        texts, found = package.files.code(), list(paths)
+        seen = set(found)
+        for path in found:
+            text, inner = texts.get(path, ""), []
+            if not statically and WORKED_OUT_IMPORT.search(text):
+                return list(texts)
+            for specifier in IMPORTS.findall(text):
+                if specifier[0] == ".":
+                    inner += package.files_at(posixpath.join(posixpath.dirname(path), specifier))
+                elif specifier[0] == "#" or split(specifier)[0] == package.name:
+                    inner += package.code_at(specifier if specifier[0] == "#" else split(specifier)[1])
+            found += [each for each in dict.fromkeys(inner) if each not in seen]
+            seen.update(inner)
+        return found
+
+    own: list[str] = package.recalled(f"reached {statically} {paths}", list[str], follow)
+    return own
 
 
 def is_defined(text: str, name: str) -> bool:

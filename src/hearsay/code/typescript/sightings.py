@@ -32,7 +32,7 @@ def sight(
     only: str = "",
 ) -> Seen:
     """With `is_rooted` the steps start at the module. Else the first may be declared in any file like `only`."""
-    owner = types.reached(modules, [DEFAULT])[0] if modules else Shape()
+    owner = types.reached(modules, [DEFAULT]) if modules else Shape()
     found = Lookup(tuple(modules)) if not steps else Lookup()
     for index, step in enumerate(steps):
         owner = _either(types, found) if index else owner

@@ -97,7 +97,9 @@ class _Walk:
             starts = {(use.module, use.steps[:length]) for length in range(1, len(use.steps))}
             if use.module in mocked or (row and guards.SILENCED.search(lines[row - 1])):
                 continue
-            if self._optional.isdisjoint(use.steps) and (use.kind == "keyword" or self._extended.isdisjoint(starts)):
+            if self._optional.isdisjoint(use.steps[:-1] if use.kind == "assignment" else use.steps) and (
+                use.kind == "keyword" or self._extended.isdisjoint(starts)
+            ):
                 at = (
                     at
                     if lines[row].isascii()
@@ -143,7 +145,11 @@ class _Walk:
         elif kind == "nested_type_identifier":
             self._later.append(lambda: self._see("type", self._value(node, scope), part(node, "name")))
         elif kind in ("assignment_expression", "augmented_assignment_expression"):
-            self._assigned(part(node, "left"))
+            self._assigned(target := part(node, "left"))
+            if target and target.type == "member_expression" and not is_guarded:
+                self._later.append(
+                    lambda: self._see("assignment", self._value(target, scope), part(target, "property"))
+                )
         elif kind == "binary_expression" and text_of(part(node, "operator")) == "in":
             self._optional.add(key_of(part(node, "left")))
         elif kind == "expression_statement" and not is_guarded and node.end_byte - node.start_byte < 600:

@@ -26,6 +26,7 @@ Neighbours = Callable[[Package], Sequence[Package]]  # the other packages that m
 class Verdicts:
     def __init__(self, packages: Packages) -> None:
         self._packages, self.types = packages, Types(packages)
+        self._shapes: dict[object, Shape] = {}
 
     def on(self, use: Use, package: Package, neighbours: Neighbours | None) -> Outcome:
         self.types.start_anew()
@@ -41,7 +42,7 @@ class Verdicts:
             return UNREACHED
         if use.steps == (DEFAULT,):
             return self._default(use, modules, files, own)
-        owner, _ = self.types.reached(modules, use.steps[:-1])
+        owner = self._reached(use, modules, use.steps[:-1])
         found = self.types.member(owner, use.steps[-1])
         if found.is_declared:
             return _declared(found.entities, own)
@@ -92,7 +93,7 @@ class Verdicts:
             return HOLDS if modules else UNKNOWN
         if use.kind == "keyword":
             return UNKNOWN
-        owner, _ = self.types.reached(modules, use.steps[:-1])
+        owner = self._reached(use, modules, use.steps[:-1])
         if (found := self.types.member(owner, use.steps[-1])).is_declared:
             return _declared(found.entities, own)
         if steps[1:] or not owner.parts or use.name in EVERYWHERE or node.may_export(module, use.name, major):
@@ -104,6 +105,13 @@ class Verdicts:
         return replace(
             own, problem=problem, proof=self._proof(owner, nearest, []), nearest=tuple(nearest), classes=(module,)
         )
+
+    def _reached(self, use: Use, modules: Sequence[Entity], steps: tuple[str, ...]) -> Shape:
+        key = (use.module, use.steps[:1] == (REQUIRED,), steps)
+        if key not in self._shapes:
+            self._shapes[key] = self.types.reached(modules, steps)
+            self.types.start_anew()
+        return self._shapes[key]
 
     def _is_inherited(self, owner: Shape, package: Package, name: str) -> bool:
         """Whether the code of another package, whose types are part of the owner's, has it."""
@@ -163,7 +171,7 @@ class Verdicts:
 
     def _option(self, use: Use, modules: Sequence[Entity], files: Sequence[File], own: Outcome) -> Outcome:
         is_new = use.steps[-1:] == (NEW,)
-        called, _ = self.types.reached(modules, use.steps[:-1] if is_new else use.steps)
+        called = self._reached(use, modules, use.steps[:-1] if is_new else use.steps)
         shapes = []
         for entity in self.types.signatures(called, CONSTRUCTED if is_new else CALLED):
             parameters = list(entity.declaration.parameters.items()) if entity.declaration else []

@@ -22,6 +22,7 @@ RULES = {
         r"default|add|introduc|new|land|arriv|avail|exist|since|remov|drop|gone|renam|replac|deprecat|standard|"
         r"built-in|real|native|part of|ship|export|includ|offer|comes|there)"
     ),
+    "upgrades": r"break|drop-in|changes|modifications|compatible",
     "taste": r"\bfans\b|listeners|viewers|readers|people who",
     "requirements": r"python|node|depend|requires|pulls in",
 }
@@ -55,6 +56,10 @@ def _load(name: str) -> Rule:
             from hearsay.read.rules import symbols
 
             return symbols.claims
+        case "upgrades":
+            from hearsay.read.rules import upgrades
+
+            return upgrades.claims
         case "taste":
             from hearsay.read.rules import taste
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from hearsay.code.typescript.package import Package, split
 from hearsay.code.typescript.verdicts import Verdicts
 from hearsay.model.errors import SourceError
+from hearsay.model.packages import Manifest
 from hearsay.model.packages import Package as Listing
 from hearsay.model.symbols import NODE, is_node_module
 from hearsay.model.uses import UNKNOWN, Outcome, Use
@@ -89,7 +90,7 @@ class JavaScriptJudge:
     def typings_for(self, name: str, asking: Package | None) -> Package | None:
         twin, pins = f"@types/{_twin_name(name)}", self._environment.workspace.pins
         own = None if name == "node" else self.package(name, asking)
-        is_changed = own and own.name in self._environment.instead
+        is_changed = own and own.name in self._environment.instead and twin not in self._environment.instead
         if name != "node" and not is_changed and (twin in pins or (asking and asking.wanted(twin) and not own)):
             return self.package(twin, asking)
         if name != "node" and not own:
@@ -113,31 +114,37 @@ class JavaScriptJudge:
             reversed([version for version in same_major if numbers(version)[:2] <= wanted] or same_major[:1]), None
         )
 
+    def manifests(self, names: Sequence[str]) -> dict[str, tuple[str, Manifest]]:
+        """Each with its version, fetched side by side."""
+
+        def fetch(name: str) -> tuple[str, Manifest | None]:
+            version = self._environment.choose(name).version
+            return version, self._shelf.wait(
+                npm.manifest(self._shelf.lookup, Listing(name=name, url="", releases=()), version)
+            )
+
+        wanted, found = names[:MAX_NEIGHBOURS], {}
+        answers = self._shelf.wait(each_of(self._shelf.run(partial(fetch, name)) for name in wanted)) if wanted else []
+        for name, answer in zip(wanted, answers, strict=True):
+            if isinstance(answer, SourceError) and answer.cause == "lookup_failed":
+                raise answer
+            if not isinstance(answer, SourceError) and answer[1]:
+                found[name] = answer[0], answer[1]
+        return found
+
     def _neighbours(self, imports: Sequence[str], package: Package) -> list[Package]:
         """Those that the file imports or that are named after it, if they have anything to do with it."""
         imported, bare = {split(module)[0] for module in imports}, package.name.rpartition("/")[2]
         pins = [
             pin for pin in self._environment.workspace.pins.values() if not pin.is_private and pin.name != package.name
         ]
-        pins = [pin for pin in pins if (pin.is_direct or pin.name in imported) and pin.basis != "guess"][
-            :MAX_NEIGHBOURS
-        ]
-
-        def is_related(name: str) -> bool:
-            version = self._environment.choose(name).version
-            manifest = self._shelf.wait(
-                npm.manifest(self._shelf.lookup, Listing(name=name, url="", releases=()), version)
-            )
-            return any(each.name == package.name for each in (manifest and manifest.dependencies) or ())
+        pins = [pin for pin in pins if (pin.is_direct or pin.name in imported) and pin.basis != "guess"]
 
         unsure = [pin.name for pin in pins if bare not in pin.name and (pin.needs is None or package.name in pin.needs)]
-        answers = (
-            self._shelf.wait(each_of(self._shelf.run(partial(is_related, name)) for name in unsure)) if unsure else []
-        )
-        for each in answers:
-            if isinstance(each, SourceError) and each.cause == "lookup_failed":
-                raise each
-        names = [name for name, answer in zip(unsure, answers, strict=True) if answer is True]
+        needs = {
+            name: [each.name for each in own.dependencies or ()] for name, (_, own) in self.manifests(unsure).items()
+        }
+        names = [name for name, own in needs.items() if package.name in own]
         names += [pin.name for pin in pins if bare in pin.name or (pin.name in imported and pin.name not in names)]
         return [each for each in self.several(list(dict.fromkeys(names)), None) if each]
 

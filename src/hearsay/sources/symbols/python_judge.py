@@ -53,7 +53,7 @@ class PythonJudge:
         if use.kind == "module" and typeshed.lifetime(use.module):
             # setuptools puts its own copy of distutils in the place of the one that Python dropped.
             shim = f"._{use.module.partition('.')[0]}"
-            listed = self._listed([(pin.name, None) for pin in self._pins.values()])
+            listed = self.listed([(pin.name, None) for pin in self._pins.values()])
             return (
                 UNKNOWN
                 if any(r.layout.has_hooks and any(m.endswith(shim) for m in r.layout.modules) for r in listed)
@@ -90,17 +90,17 @@ class PythonJudge:
         yield from (each for each in list(self._opened.values()) if not asking or top in each.layout.modules)
         pinned: list[Wanted] = [(pin.name, None) for pin in self._pins.values() if not pin.is_private]
         needed = _requirements([asking] if asking else [])
-        for name, wanted in _named_like(module, [*needed, *pinned], exactly=True):
+        for name, wanted in named_like(module, [*needed, *pinned], exactly=True):
             # The program's own import of a package that cannot be read is a gap. A library's is only unknown.
             yield from self._tried(name, wanted) if asking else [self.open(name, wanted)]
-        listed = self._listed(_named_like(module, [*needed, *pinned], exactly=False))
+        listed = self.listed(named_like(module, [*needed, *pinned], exactly=False))
         yield from self._among(listed, module)
         if asking or any(each.layout.modules.get(top) for each in (*listed, *self._opened.values())):
             return
-        listed = self._listed(pinned)
+        listed = self.listed(pinned)
         yield from self._among(listed, module)
         # Without a lock, it may be a dependency of a dependency.
-        yield from self._among(self._listed(_named_like(module, _requirements(listed), exactly=False)), module)
+        yield from self._among(self.listed(named_like(module, _requirements(listed), exactly=False)), module)
 
     def _among(self, listed: Iterable[Distribution], module: str) -> Iterator[Distribution]:
         for each in listed:
@@ -131,7 +131,7 @@ class PythonJudge:
     def _is_private(self, name: str) -> bool:
         return bool((pin := self._pins.get(loose_name(name))) and pin.is_private)
 
-    def _listed(self, wanted: Sequence[Wanted]) -> list[Distribution]:
+    def listed(self, wanted: Sequence[Wanted]) -> list[Distribution]:
         """Their lists of files, fetched side by side and without the files."""
         shelf = self._environment.shelf
         public = dict(reversed([each for each in wanted if not self._is_private(each[0])][:MAX_LISTED]))
@@ -155,14 +155,12 @@ class PythonJudge:
             each
             for top in sorted(tops)
             if not typeshed.lifetime(top)
-            for each in _named_like(top, pinned, exactly=False)
+            for each in named_like(top, pinned, exactly=False)
         ]
-        imported = [each for each in self._listed(wanted) if tops & set(each.tops)]
+        imported = [each for each in self.listed(wanted) if tops & set(each.tops)]
         own, direct = loose_name(release.name), [pin for pin in self._pins.values() if pin.is_direct and all_dependents]
         unknown = [(pin.name, None) for pin in direct if pin.needs is None or own in map(loose_name, pin.needs)]
-        dependents = [
-            each for each in self._listed(unknown) if own in (loose_name(n) for n, _ in _requirements([each]))
-        ]
+        dependents = [each for each in self.listed(unknown) if own in (loose_name(n) for n, _ in _requirements([each]))]
         others = {each.name: each for each in (*imported, *dependents) if each.name != release.name}
         return [self._release(each.name, each.version) for each in others.values()]
 
@@ -172,7 +170,7 @@ def _requirements(releases: Iterable[Distribution]) -> list[Wanted]:
     return [(found[1], found[2].strip() or None) for found in parts if found and "extra" not in (found[3] or "")]
 
 
-def _named_like(module: str, wanted: Sequence[Wanted], *, exactly: bool) -> list[Wanted]:
+def named_like(module: str, wanted: Sequence[Wanted], *, exactly: bool) -> list[Wanted]:
     """The name only decides where to look first."""
     parts = module.split(".")
     if exactly:
