@@ -7,16 +7,20 @@ from collections import defaultdict
 from pathlib import Path
 
 LIST = """
-const found = {};
+const found = {}, general = [Object.prototype, Function.prototype];
+const namesOf = (value) =>
+  Object(value) !== value || general.includes(value)
+    ? [] : [...Object.getOwnPropertyNames(value), ...namesOf(Object.getPrototypeOf(value))];
 for (const name of [...require("module").builtinModules, "node:test", "node:sqlite", "node:sea"]) {
   try {
-    const names = new Set();
-    const general = [Object.prototype, Function.prototype];
-    for (let own = require(name); own && !general.includes(own); own = Object.getPrototypeOf(own))
-      Object.getOwnPropertyNames(own).forEach((each) => names.add(each));
-    found[name.replace("node:", "")] = [...names];
+    const own = require(name);
+    found[name.replace("node:", "")] = namesOf(own);
+    if (["events", "stream", "net", "http", "https"].includes(name))
+      found[`${name}.prototypes`] = Object.values(own).flatMap((each) => namesOf(each?.prototype));
   } catch {}
 }
+for (const own of [Array, Map, Set, Promise, Error, EventTarget, Uint8Array, Date])
+  found[`${own.name}.prototypes`] = [...namesOf(own.prototype), ...namesOf(own)];
 console.log(JSON.stringify([parseInt(process.versions.node), found]));
 """
 
@@ -24,7 +28,7 @@ having = defaultdict(lambda: defaultdict(list))
 for program in sys.argv[1:]:
     major, modules = json.loads(subprocess.run([program, "-e", LIST], capture_output=True, check=True).stdout)
     for module, names in modules.items():
-        for name in (each for each in names if each[0] != "_" and module[0] != "_" and not each.isupper()):
+        for name in (each for each in set(names) if each[0] != "_" and module[0] != "_" and not each.isupper()):
             having[module][name].append(str(major))
 table = {}
 for module, names in sorted(having.items()):

@@ -11,7 +11,6 @@ from standin.registries import stocked
 from standin.server import Server
 
 import hearsay
-from hearsay.pipeline import INTERNAL_ERROR
 
 settings.register_profile(
     "quick", derandomize=True, max_examples=100, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -59,7 +58,7 @@ def check(outside):
         options = {name: value for name, value in given.items() if name not in env}
         with hearsay.Context.create(env=os.environ | env, **options) as context:
             report = (hearsay.check if isinstance(text, str) else hearsay.check_claims)(text, context=context)
-        assert not [claim.reason for claim in report.claims if INTERNAL_ERROR in claim.reason]
+        assert not [gap for gap in report.coverage.gaps if "itself failed" in gap]
         return report
 
     return run
@@ -136,5 +135,19 @@ def accused(cli):
     def run(*arguments, **options):
         claims = json.loads(cli("check", "--json", *arguments, **options).stdout)["claims"]
         return [(c["span"].get("file"), c["span"]["line"]) for c in claims if c["verdict"] == "contradicted"]
+
+    return run
+
+
+@pytest.fixture
+def in_project(outside, write):
+    """Writes the files, and calls a function of the library with the working directory as the project."""
+
+    def run(files, function=hearsay.check_files, *arguments, complete=True, **options):
+        write(files)
+        with hearsay.Context.create(repo=".") as context:
+            report = function(*(arguments or [list(files)]), context=context, **options)
+        assert report.incomplete != complete, report.coverage
+        return report
 
     return run

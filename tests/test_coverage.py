@@ -10,7 +10,7 @@ from standin.server import Reply
 import hearsay
 
 FLAGS = ("--fail-on-contradicted", "--fail-on-incomplete")
-BLOCK = "With tidewater:\n```python\nimport tidewater\ntidewater.Client(bogus=1)\n```"
+BLOCK = "With tidewater 2.0.0:\n```python\nimport tidewater\ntidewater.Client(bogus=1)\n```"
 
 
 @pytest.mark.parametrize("form", ["--markdown", "--sarif", "--feedback", "--json"])

@@ -3,8 +3,8 @@
 import contextlib
 import gzip
 import tarfile
-from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -13,14 +13,18 @@ from standin.docs import REFERENCE
 from standin.registries import tarred, zipped
 
 from hearsay.code.archive import members
-from hearsay.code.python import sightings as python_sightings
-from hearsay.code.python.resolve import Names, NeedsPackageError
-from hearsay.code.python.surface import read_surface
-from hearsay.code.typescript import sightings as typings_sightings
-from hearsay.code.typescript.typings import read_typings
+from hearsay.code.python import typeshed
+from hearsay.code.python import uses as python_uses
+from hearsay.code.python.distribution import Distribution, layout_of
+from hearsay.code.python.resolve import Names
+from hearsay.code.python.verdicts import Verdicts
+from hearsay.code.typescript import package as npm
+from hearsay.code.typescript import uses as typescript_uses
+from hearsay.code.typescript import verdicts as typescript_verdicts
 from hearsay.library.examples import FOLDER
 from hearsay.llm.chat import json_in
 from hearsay.model.errors import HearsayError, SourceError
+from hearsay.model.uses import Use
 from hearsay.pages.entries import stated_of
 from hearsay.pages.html import decoded, from_html
 from hearsay.pages.passages import best_passages
@@ -103,26 +107,63 @@ PYTHON = (
 )
 
 
+def work_out(question, kind, work):
+    return work()
+
+
+STANDARD = typeshed.distribution(work_out)
+
+
 @given(
     st.lists(st.sampled_from(PYTHON.split("¦")), max_size=6).map("\n".join),
-    st.sampled_from(["a.f", "a.g", "a.f.g", "f", "a.g().f"]),
+    st.lists(st.sampled_from(["f", "g", "()", "(with)", "(instance)"]), max_size=4),
 )
-def test_python_that_refers_to_itself(code, symbol):
-    surface = read_surface("u", partial(members, zipped({"a/__init__.py": code})), is_wheel=True)
-    with contextlib.suppress(NeedsPackageError):
-        assert not python_sightings.sight(Names({"a": surface}), ["a"], lambda name: [], symbol, "absent").present
+def test_python_that_refers_to_itself(code, steps):
+    texts = {"a/__init__.py": code}
+    files = SimpleNamespace(text=texts.get, texts=lambda: texts)
+    release = Distribution("a", "1", "a", lambda: "u", layout_of(texts, "", is_built=True), files, work_out)
+    verdicts = Verdicts(Names(lambda module, asking: release, STANDARD))
+    for use in (Use("keyword", "a", tuple(steps), keyword="absent"), Use("member", "a", (*steps, "absent"))):
+        assert verdicts.on(use, lambda *_: []).state != "holds"
+
+
+PROGRAM = "import a¦from a import b as c¦x = a.f(k=1)¦x = x.é¦with c() as x: x.g¦del x¦"
+PROGRAM += "class K(a.B):\n def m(self): self.x = self.x.y()"
+SCRIPT = 'import a, {b as c} from "a";¦const x = a.f({k: 1});¦"é"; x.g();¦'
+SCRIPT += 'const {y} = require("a");¦y.z();¦let p = p.q();¦{¦}¦new c()'
+
+
+@given(
+    st.lists(st.sampled_from(PROGRAM.split("¦")), max_size=8), st.lists(st.sampled_from(SCRIPT.split("¦")), max_size=8)
+)
+def test_a_use_points_at_its_own_word(python, script):
+    for lines, found in (
+        (python, python_uses.uses_in("\n".join(python))),
+        (script, typescript_uses.uses_in("\n".join(script), is_typescript=False, has_markup=True)),
+    ):
+        for use, line, start, end in found.occurrences if found else ():
+            word = "\n".join(lines).split("\n")[line - 1][start:end].strip('"')
+            assert word in (use.name, "a", "c", "x", "K"), use
 
 
 @given(
     soup(
-        "interface A extends B {¦type B = A | C;¦f(o: A): void;¦}¦export default f;¦declare const f: A;¦function "
-        "f(a: B)¦/** @default */¦declare module 'm' {¦[k: string]: A",
+        "interface A extends B {¦type B = A | C;¦f(o: A): A;¦}¦export default f;¦declare const f: A;¦"
+        "export = f;¦function f(a: B)¦/** @default */¦declare module './index' {¦"
+        "[k: string]: A¦export * from './index';¦class C extends C {",
         " ",
-    )
+    ),
+    st.lists(st.sampled_from(["f", "()", "(default)", "(new)"]), max_size=3),
 )
-def test_typings(code):
-    typings = read_typings("u", partial(members, tarred({"package/a.d.ts": code.encode(errors="replace")})))
-    assert not typings_sightings.sight(typings, "p.f", "absent", root="p").sighting.present
+def test_typings(code, steps):
+    typings, scripts = {"index.d.ts": code}, {"index.js": code}
+    files = SimpleNamespace(typings=lambda: typings, code=lambda: scripts)
+    package = npm.Package("p", "1", "p", lambda: "u", npm.layout_of([*typings, *scripts], {}, typings), files, work_out)
+    packages = SimpleNamespace(package=lambda *_: package, typings_for=lambda *_: None, several=lambda *_: [])
+    assert (
+        typescript_verdicts.Verdicts(packages).on(Use("member", "p", (*steps, "absent")), package, None).state
+        != "holds"
+    )
 
 
 @given(damaged((FOLDER / "taste.json").read_bytes()))

@@ -50,7 +50,9 @@ class Outside(Server):
         listed, info = {}, {}
         for version, own in releases.items():
             own = common | own
-            wheel, filename = zipped(own.get("files", {})), f"{name.replace('-', '_')}-{version}-py3-none-any.whl"
+            metadata = "".join(f"Requires-Dist: {each}\n" for each in own.get("requires_dist") or ())
+            wheel = zipped(own.get("files", {}) | {f"{name}-{version}.dist-info/METADATA": f"Name: {name}\n{metadata}"})
+            filename = f"{name.replace('-', '_')}-{version}-py3-none-any.whl"
             self.routes[f"/pypi/files/{filename}"] = wheel
             file = {
                 "filename": filename,

@@ -1,4 +1,5 @@
 import json
+import re
 import threading
 import time
 from dataclasses import dataclass, field
@@ -63,6 +64,9 @@ class Server(ThreadingHTTPServer):
         found = self.routes.get(key, Reply({"message": "Not Found"}, 404))
         found = found(asked) if callable(found) else found
         reply = found if isinstance(found, Reply) else Reply(found)
+        if isinstance(found, bytes) and (wanted := re.fullmatch(r"bytes=(\d+)-(\d+)", asked.headers.get("range", ""))):
+            first, last = int(wanted[1]), min(int(wanted[2]), len(found) - 1)
+            reply = Reply(found[first : last + 1], 206, {"Content-Range": f"bytes {first}-{last}/{len(found)}"})
         return (self.fault and self.fault(asked, reply)) or reply
 
 

@@ -27,6 +27,11 @@ CODE = "exports.create = o => [o.timeout, o.hops, o.raw, o.secret]; exports.hidd
 @pytest.fixture(autouse=True)
 def published(outside):
     outside.npm("paddle", {f"1.{minor}.0": {} for minor in range(16)}, files={"index.d.ts": TYPES, "index.js": CODE})
+    outside.npm(
+        "dinghy",
+        {"1.0.0": {}},
+        files={"index.d.ts": 'export * from "oar"', "package.json": '{"dependencies": {"oar": "2"}}'},
+    )
     outside.npm("oar", {"2.1.0": {}}, files={"index.js": "exports.row = exports.feather = 1"})
     outside.npm(
         "@types/oar", {"1.0.0": {}, "2.1.3": {"files": {"index.d.ts": "export function row(): void;"}}, "3.0.0": {}}
@@ -47,6 +52,7 @@ def published(outside):
         ("In paddle 1.2.0, `paddle.make` is deprecated.", YES),
         ("paddle 1.2.0 exports `paddle.destroy`.", NO),
         ("oar 2.1.0 has `oar.row`.", YES),
+        ("dinghy 1.0.0 exports `dinghy.row`.", YES),
         ("oar 2.1.0 has `oar.feather`.", UNSURE),
         ("oar 2.1.0 has `oar.scull`.", NO),
     ],
@@ -58,9 +64,8 @@ def test_verdict(one, text, verdict):
 
 def test_a_snippets_options_are_checked_and_its_data_is_not(check):
     code = 'import paddle from "paddle";\npaddle.post("/a", { colour: 1 });\npaddle.create({ timeout: 1, retries: 2 });'
-    assert [(claim.fields.parameter, claim.verdict) for claim in check(f"```js\n{code}\n```").claims] == [
-        ("retries", NO)
-    ]
+    (claim,) = check(f"```js\n{code}\n```").claims
+    assert (claim.fields.parameter, claim.verdict, len(claim.warnings)) == ("retries", UNSURE, 1)
 
 
 def test_nodes_typings_alone_do_not_contradict(outside, one):

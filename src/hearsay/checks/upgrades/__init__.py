@@ -28,7 +28,7 @@ from hearsay.sources.symbols.environment import Shelf
 from hearsay.store.lookup import Lookup
 
 AT_ONCE = 12
-FOR_BOUNDARIES = 0.15  # the share of the time that is kept for them
+FOR_PLANNING, FOR_BOUNDARIES = 0.4, 0.15  # shares of the time
 
 
 @dataclass
@@ -52,7 +52,7 @@ async def check_upgrades(
     late = f"The run's {lookup.settings.timeout:g} seconds ran out."
     try:
         async with asyncio.timeout(seconds * (1 - FOR_BOUNDARIES)):
-            await run.plan(change, claims)
+            await run.plan(change, claims, seconds * FOR_PLANNING)
             await run.check()
     except TimeoutError:
         run.give_up(late)
@@ -97,7 +97,7 @@ class _Run:
         if self._progress:
             self._progress(self._done, self._done + len(self.waiting))
 
-    async def plan(self, change: Project | Request | None, claims: Sequence[Claim]) -> None:
+    async def plan(self, change: Project | Request | None, claims: Sequence[Claim], seconds: float) -> None:
         def wished() -> list[Wish]:
             if isinstance(change, Request):
                 return plans.requested(change, self._project)
@@ -122,12 +122,16 @@ class _Run:
                         raise InputError(str(error).rstrip(".")) from None
                     self.left_out[RECORDS, str(error)] += [wish.pin.name] if error.cause != "no_source" else []
                     bump = None
+            self.waiting.pop((RECORDS, wish.pin.name), None)
             if bump and (bump.old != bump.new or isinstance(change, Request)):
                 known = found.setdefault((bump.pin.ecosystem, bump.pin.name, bump.old, bump.new), bump)
                 known.workspaces += [] if known is bump else bump.workspaces
                 known.pin = bump.pin if bump.pin.is_direct and not known.pin.is_direct else known.pin
 
-        await asyncio.gather(*map(resolve, wishes))
+        with contextlib.suppress(TimeoutError):  # a few slow answers must not cost the rest
+            async with asyncio.timeout(seconds):
+                await asyncio.gather(*map(resolve, wishes))
+        self.give_up(f"The registry did not answer within {seconds:.0f} seconds.")
         self.bumps = sorted(found.values(), key=lambda each: (not each.pin.is_direct, each.pin.name.lower(), each.new))
         self.waiting = dict.fromkeys((RECORDS, each.pin.name) for each in self.bumps)
         await self._shelf.run(self._place)

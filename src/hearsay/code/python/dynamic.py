@@ -62,6 +62,18 @@ class Tables:
                 given[node.name].append(ast.List([ast.Constant(name) for name in _assigned_in(node)]))
         return given
 
+    @cached_property
+    def _looping(self) -> dict[ast.AST, ast.expr]:
+        """Each mention of a loop's variable inside its loop, whatever else has that name, and what it runs over."""
+        found: dict[ast.AST, ast.expr] = {}
+        for loop in (
+            node for node in walk(self._tree) if isinstance(node, ast.For) and isinstance(node.target, ast.Name)
+        ):
+            mentions = [n for n in walk(*loop.body) if isinstance(n, ast.Name) and n.id == chain_of(loop.target)]
+            if all(isinstance(each.ctx, ast.Load) for each in mentions):
+                found |= dict.fromkeys(mentions, loop.iter)
+        return found
+
     def keys(self, node: ast.expr | None, depth: int = 0) -> Keys:
         """The names that a collection holds, or that a variable may be."""
         inner: list[ast.expr | None]
@@ -71,7 +83,7 @@ class Tables:
             case ast.Constant():
                 return set(re.findall(r"\w+", node.value[:200])) if isinstance(node.value, str) else set()
             case ast.Name():
-                inner = self._given.get(node.id, [None])
+                inner = [self._looping[node]] if node in self._looping else self._given.get(node.id, [None])
             case ast.Attribute(attr="name" | "__members__"):  # of an enum that is written here
                 inner = [node.value]
             case ast.Dict():

@@ -9,7 +9,7 @@ TABLE = Path(__file__).parents[2] / "data" / "node_exports.json"
 
 @cache
 def _table() -> dict[str, dict[str, str]]:
-    """By module, then by the major versions that have them."""
+    """By module, then by the major versions that have them. Under "name.prototypes": what its classes hand down."""
     found: dict[str, dict[str, str]] = json.loads(TABLE.read_text("utf-8"))["modules"]
     return found
 
@@ -33,4 +33,6 @@ def may_export(module: str, name: str, major: int | None) -> bool:
 
 
 def is_exported_anywhere(name: str) -> bool:
-    return any(name in names.split() for groups in _table().values() for names in groups.values())
+    return any(
+        name in names.split() for module, groups in _table().items() if "." not in module for names in groups.values()
+    )

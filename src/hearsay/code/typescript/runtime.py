@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from hearsay.code.typescript.facts import Export
+from hearsay.code.typescript.node import exports_of
 from hearsay.code.typescript.package import Package, split
 from hearsay.code.typescript.resolve import Packages
 from hearsay.code.typescript.syntax import parse, part, text_of
@@ -19,6 +20,7 @@ MAX_FILES = 400  # that one name is followed through
 MAX_DEPENDENCIES = 40
 IMPORTS = re.compile(r"""(?:require\(|import\(|from|import)\s*["'`]([^"'`\s]+)["'`]""")
 WORKED_OUT_IMPORT = re.compile(r"""(?:require|import)\((?!\s*["'][^"']+["']\s*\))""")
+BUILT_IN_BASE = re.compile(r"extends (Array|Map|Set|Promise|Error|EventTarget|Uint8Array|Date)\b")
 NATIVE = re.compile(r"""\.node["'`]|\.wasm["'`]|process\.binding|process\.dlopen|["'](?:bindings|node-gyp-build)["']""")
 NAMES = re.compile(r"[\w$]+(?:[ ,|]+[\w$]+)*")
 PROSE = re.compile(r"\b(?:the|is|an?|be) ")
@@ -94,7 +96,9 @@ def may_define(files: Sequence[File], name: str, packages: Packages) -> bool:
         f"defines {name} {paths}", tuple[bool, list[str]], partial(_search, package, paths, name)
     )
     names = [each for each in imported if package.wanted(each)]
-    if defines or len(names) > MAX_DEPENDENCIES:
+    # Typings often leave out that a class extends one of Node's or the language's own.
+    is_inherited = any(name in exports_of(f"{each.removeprefix('node:')}.prototypes", None) for each in imported)
+    if defines or is_inherited or len(names) > MAX_DEPENDENCIES:
         return True
     return any(other is None or defines_anywhere(other, name) for other in packages.several(names, package))
 
@@ -121,7 +125,8 @@ def _search(package: Package, paths: Sequence[str], name: str) -> tuple[bool, li
     own = [texts[path] for path in every if path in texts]
     if any(NATIVE.search(text) or is_defined(text, name) for text in own):
         return True, []
-    return False, sorted({split(each)[0] for text in own for each in IMPORTS.findall(text) if each[0] not in ".#"})
+    imported = {split(each)[0] for text in own for each in IMPORTS.findall(text) if each[0] not in ".#"}
+    return False, sorted(imported | {base for text in own for base in BUILT_IN_BASE.findall(text)})
 
 
 def reached(package: Package, paths: Sequence[str], *, statically: bool = False) -> list[str]:

@@ -1,0 +1,144 @@
+"""In each program, the lines that end in `//!` must be contradicted, and no others."""
+
+import json
+
+import pytest
+
+HELM = {
+    "package.json": {
+        "exports": {
+            ".": {"types": "./index.d.ts", "import": "./index.mjs", "require": "./index.cjs"},
+            "./parts/*": "./parts/*.js",
+        },
+        "dependencies": {"helm-core": "^1.0.0"},
+    },
+    "index.d.ts": """
+        export * from "helm-core";
+        import * as h from "./schemas";
+        export { h };
+        export interface Options { timeout?: number }
+        export declare function open(options?: Options): Promise<h.Text>;
+        export declare class Wheel<in out T = 1> { static make(): Wheel; turn(): this }
+        /** @deprecated Use open. */
+        export declare function start(): void;
+    """,
+    "schemas.d.ts": """
+        interface Base { parse(): unknown }
+        export interface Text extends Base { min(n: number): this }
+        export interface Text { max(n: number): Text }
+        export declare function text(): Text;
+    """,
+    "index.mjs": """
+        export * from "helm-core";
+        import { EventEmitter } from "node:events";
+        import * as h from "./schemas.mjs";
+        export { h };
+        export const open = (o) => o.untyped, start = 1, hidden = 1;
+        export class Wheel extends EventEmitter { spin() {} }
+    """,
+    "index.cjs": "exports.open = exports.Wheel = exports.h = exports.start = 1;",
+    "schemas.mjs": "export function text() { return { email() {} } }",
+    "parts/rope.js": "exports.tie = 1;",
+}
+BILGE_TYPES = {
+    "index.d.ts": "export = _; declare const _: _.Static; declare namespace _ { interface Static {} }",
+    "common/more.d.ts": """
+        import _ = require("../index");
+        declare module "../index" { interface Static { pump(): void } }
+    """,
+}
+NODE = 'declare module "path" { function join(): string }\ndeclare module "node:path" { export * from "path"; }'
+PINS = {"helm": "2.0.0", "bilge": "4.1.0", "plain": "1.0.0", "plug": "1.0.0"}
+
+
+def texts(files):
+    return {path: json.dumps(content) if isinstance(content, dict) else content for path, content in files.items()}
+
+
+@pytest.fixture(autouse=True)
+def published(outside, write):
+    def core(more):
+        return {"files": {"index.d.ts": "export const steer: 1;", "index.js": f"export const steer = 1{more};"}}
+
+    outside.npm("helm-core", {"1.0.0": core(""), "2.0.0": core(", later = 1")})
+    old = {"index.mjs": HELM["index.mjs"] + "export const gone = 1;"}
+    releases = {"1.0.0": HELM | old, "1.1.0": HELM | old, "2.0.0": HELM}
+    outside.npm("helm", {version: {"files": texts(own)} for version, own in releases.items()})
+    outside.npm("bilge", {"4.1.0": {}}, files={"index.js": "module.exports = make(['pump', 'leak']);", "pump.js": "1"})
+    outside.npm("@types/bilge", {"3.0.0": {}, "4.1.7": {"files": BILGE_TYPES}})
+    outside.npm("plain", {"1.0.0": {}}, files={"index.js": "module.exports = { one: 1, two() {} };"})
+    outside.npm("plug", {"1.0.0": {}}, files={"index.js": "Text.prototype.plugged = 1"}, peerDependencies={"helm": "*"})
+    outside.npm("@types/node", {"20.1.0": {"files": {"path.d.ts": NODE}}})
+    write({"package.json": {"dependencies": PINS}, ".nvmrc": "20"})
+
+
+PROGRAMS = [
+    # What is checked.
+    ("a.mjs", 'import { steer, hidden } from "helm";\nimport { later } from "helm"; //!\nimport d from "helm"; //!'),
+    ("a.js", 'import "helm/parts/rope";\nimport "helm/parts/sail"; //!\nexport { gone } from "helm"; //!'),
+    ("a.js", 'import { h } from "helm";\nh.text().min(1).max(2).parse();\nh.text().min(1).ip(); //!\nh.email(); //!'),
+    ("a.js", 'const { open } = await import("helm");\n(await open()).ip(); //!\nimport("helm/none"); //!'),
+    ("a.cjs", 'const _ = require("bilge");\n_.pump(); _.leak();\n_.pluck(); //!\nrequire("bilge/pluck"); //!'),
+    ("a.cjs", 'const { one, three } = require("plain");\none();\nthree(); //!'),
+    ("a.ts", 'import type { Options } from "helm";\nimport type { Settings } from "helm"; //!\nconst n = <number>1;'),
+    ("a.ts", 'import { Wheel } from "helm";\nfunction f(w: Wheel) { w.turn().jam(); } //!\nWheel.make().spin();'),
+    ("a.ts", 'import { Wheel } from "helm";\nclass A { w = new Wheel(); f() { this.w.jam() } } //!'),
+    ("a.tsx", 'import * as H from "helm";\nconst a = <H.Wheel />;\nconst b = <H.Sail />; //!'),
+    ("a.vue", '<template><a/></template>\n<script setup lang="ts">\nimport { gone } from "helm" //!\n</script>'),
+    ("a.svelte", '<script>\nimport { gone } from "helm" //!\n</script>\n<p>{gone}</p>'),
+    ("a.mjs", 'import path, { join, _makeLong } from "node:path";\npath.relative();\npath.filename(); //!'),
+    # What is never accused.
+    ("a.js", 'import { h, Wheel } from "helm";\nh.text().email(); h.text().plugged(); new Wheel().once();'),
+    ("a.js", 'import * as H from "helm";\nH.a?.();\nif (typeof H.b === "function") H.b(); else H.c();\nH.d(); //!'),
+    ("a.js", 'import * as H from "helm";\nconst x = H.a;\ntry { H.b() } catch {}\nif (H.c) { H.e() }\nH.d(); //!'),
+    ("a.ts", 'import * as H from "helm";\n(H as any).a();\n// @ts-expect-error\nH.b();\nH.c(); //!'),
+    ("a.js", 'import * as H from "helm";\nfunction f(H) { H.a() }\nlet w = new H.Wheel();\nw = f();\nw.b();'),
+    ("a.cjs", 'const _ = require("bilge");\n_.mixin({ shout() {} });\n_.shout();'),
+    ("a.js", 'import { a } from "helm";\nvi.mock("helm");\nimport b from "#own"; import c from "virtual:c";'),
+]
+
+
+def lines_of(report):
+    return [claim.span.line for claim in report.claims if claim.verdict == "contradicted"]
+
+
+@pytest.mark.parametrize(("name", "code"), PROGRAMS)
+def test_a_program(in_project, name, code):
+    assert lines_of(in_project({name: code})) == [
+        n for n, line in enumerate(code.split("\n"), 1) if line.endswith("//!")
+    ]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"tsconfig.json": '{"compilerOptions": {"paths": {"helm": ["./own"]}}} // why'},
+        {"vite.config.ts": "export default { resolve: { alias: { helm: 'other' } } }"},
+        {"types.d.ts": 'declare module "helm" { export const gone: 1 }'},
+        {"packages/helm/package.json": {"name": "helm"}},
+        {"patches/helm+2.0.0.patch": ""},
+    ],
+)
+def test_the_project_may_supply_it(write, in_project, other):
+    write(other)
+    assert in_project({"a.ts": 'import { gone } from "helm";'}).claims == ()
+
+
+def test_a_finding_names_the_last_release_that_has_it(in_project):
+    (claim,) = in_project({"a.js": 'import { gone } from "helm";'}).claims
+    assert claim.correction == "`gone` is in helm up to 1.1.0; you pin 2.0.0."
+    assert (claim.span.column, claim.source_url.rpartition("/")[2]) == (10, "helm-2.0.0.tgz")
+
+
+def test_what_is_only_a_warning(in_project):
+    code = 'import { open, start } from "helm";\nimport "unlisted";\nopen({ timeout: 1, untyped: 1, timout: 2 });'
+    report = in_project({"a.js": code})
+    assert [(claim.span.line, len(claim.warnings)) for claim in report.claims] == [(1, 1), (2, 1), (3, 1)]
+    assert not report.totals.contradicted and "Nearest: `timeout`" in report.claims[2].warnings[0]
+
+
+@pytest.mark.parametrize(("version", "lines"), [("0.9.0", [1]), ("1.0.0", [])])
+def test_node_modules_is_read_where_it_holds_the_locked_version(write, in_project, version, lines):
+    write({"node_modules/plain/index.js": "exports.local = 1;"})
+    write({"node_modules/plain/package.json": {"name": "plain", "version": version}})
+    assert lines_of(in_project({"a.js": 'require("plain").local();'})) == lines
