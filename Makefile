@@ -4,6 +4,18 @@ SHARED ?= ../shared
 WORLD := $(SHARED)/world/world run
 SCORE := $(WORLD) -- $(SHARED)/cases/score --show --faults 0 --command "$(BIN)/hearsay batch -q -"
 CASES := $(SHARED)/cases
+CODE := $(SHARED)/code
+WORK ?= .venv/work
+# These runs ask the package registries alone, so the other services are pointed at a closed port.
+REGISTRIES_ONLY := HEARSAY_CACHE_DIR=$(abspath $(WORK))/cache HEARSAY_OSV_URL=http://127.0.0.1:9 HEARSAY_DEPSDEV_URL=http://127.0.0.1:9
+PROGRAMS := PATH="$(abspath $(BIN)):$$PATH" $(REGISTRIES_ONLY) $(CODE)/score --show --accused 0
+PYTHON_PROJECTS := mkdocs kombu optuna gradio arviz tox django-allauth nbconvert networkx locust
+NPM_PROJECTS := @tanstack/react-query @reduxjs/toolkit eslint webpack @trpc/server mongoose fastify
+NPM_LIBRARIES := react react-dom zod axios lodash express chalk commander date-fns dayjs uuid rxjs redux zustand immer \
+	@tanstack/react-query react-router vue yup ajv semver js-yaml ws debug dotenv glob minimatch nanoid pino fastify graphql marked
+PYTHON_LIBRARIES := numpy:numpy pandas:pandas opencv-python-headless:cv2 sqlalchemy:sqlalchemy.orm pydantic:pydantic \
+	pytest:pytest httpx:httpx requests:requests flask:flask click:click pillow:PIL.Image scipy:scipy.stats attrs:attrs \
+	:ssl :enum :sqlite3 :asyncio :os :pathlib :datetime :subprocess :logging
 # From Debian's debian-reference-en.
 PDF ?= /usr/share/debian-reference/debian-reference.en.pdf
 
@@ -43,6 +55,27 @@ cases: .venv/installed-dev ## Score the labelled cases (needs SHARED)
 	$(SCORE) --right 88 $(CASES)/api.jsonl
 	$(SCORE) --right 30 --passages 90 $(CASES)/docs.jsonl
 	$(SCORE) --right 90 $(CASES)/citations.jsonl
+
+programs: .venv/installed-dev ## Score the labelled programs in every mode (needs SHARED and the registries)
+	for mode in files diff fenced; do \
+		$(PROGRAMS) --mode $$mode --caught 90 $(CODE)/python.jsonl $(CODE)/working.jsonl && \
+		$(PROGRAMS) --mode $$mode --caught 80 $(CODE)/javascript.jsonl || exit; \
+	done
+	$(PROGRAMS) --mode upgrade --caught 90 $(CODE)/python.jsonl $(CODE)/javascript.jsonl
+
+.venv/installed-peers: .venv/installed-dev
+	$(BIN)/pip install --quiet uv ty
+	@touch $@
+
+published-python: .venv/installed-peers ## Check published Python packages, and plant mistakes beside ty (needs PyPI)
+	$(REGISTRIES_ONLY) $(BIN)/python scripts/published python $(WORK)/python $(or $(NAMES),$(PYTHON_PROJECTS))
+
+published-npm: .venv/installed-dev ## The same for npm packages, beside tsc (needs npm)
+	$(REGISTRIES_ONLY) $(BIN)/python scripts/published npm $(WORK)/npm $(or $(NAMES),$(NPM_PROJECTS))
+
+real-names: .venv/installed-peers ## Show that no name that a package really has is called absent (needs PyPI and npm)
+	$(REGISTRIES_ONLY) $(BIN)/python scripts/real_names.py npm $(WORK)/npm-names $(NPM_LIBRARIES)
+	$(REGISTRIES_ONLY) $(BIN)/python scripts/real_names.py python $(WORK)/python-names $(PYTHON_LIBRARIES)
 
 differential: .venv/installed-dev ## Check API claims made from installed packages (needs the registry)
 	$(BIN)/python scripts/differential.py

@@ -20,7 +20,11 @@ ecosystem, work, names = {"python": python, "npm": npm}[sys.argv[1]], Path(sys.a
 
 
 def files_in(project):
-    return [path for path in project.rglob("*") if path.suffix in ecosystem.ENDINGS and path.is_file()]
+    return [
+        path
+        for path in project.rglob("*")
+        if path.suffix in ecosystem.ENDINGS and path.is_file() and path.stat().st_size < 2e6
+    ]
 
 
 def hearsay(project, environment):

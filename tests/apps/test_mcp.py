@@ -16,6 +16,7 @@ COMMAND = [sys.executable, "-m", "hearsay", "mcp"]
 @pytest.fixture(params=["stdio", "http"])
 def server(request, outside):
     Path(".env").write_text("HEARSAY_TIMEOUT=nonsense")  # never read
+    Path("requirements.txt").write_text("tidewater==2.0.0")
     env = os.environ | sphinx(outside) | {"HEARSAY_AUDIENCE_DATA": str(AUDIENCE)}
     if request.param == "stdio":
         yield StdioServerParameters(command=COMMAND[0], args=COMMAND[1:], env=env)
@@ -30,7 +31,7 @@ def test_the_official_client_drives_every_tool(outside, server):
         async with Client(server) as client:
             assert "Do not state what is contradicted" in client.instructions
             tools = (await client.list_tools()).tools
-            assert len(tools) == 5 and all(tool.annotations.read_only_hint and tool.output_schema for tool in tools)
+            assert len(tools) == 6 and all(tool.annotations.read_only_hint and tool.output_schema for tool in tools)
 
             result = await client.call_tool("hearsay_claim", {"sentence": "tidewater 2.0.0 fixes CVE-2023-1001."})
             assert result.structured_content["claims"][0]["correction"].endswith("The fix is in 2.0.2.")
@@ -50,6 +51,9 @@ def test_the_official_client_drives_every_tool(outside, server):
 
             result = await client.call_tool("hearsay_taste", EXAMPLES["taste"].given)
             assert result.structured_content["totals"]["supported"] == 2
+
+            result = await client.call_tool("hearsay_upgrade", {"packages": ["tidewater==2.1.0"]})
+            assert result.structured_content["upgrades"][0]["old"] == "2.0.0"
 
             result = await client.call_tool("hearsay_check", {"txt": "a"})
             assert result.is_error and "txt" in result.content[0].text

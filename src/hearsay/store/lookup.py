@@ -40,6 +40,14 @@ class Known:
     size: int
 
 
+@dataclass
+class Flight:
+    """A question that is being asked."""
+
+    task: "asyncio.Task[Known]"
+    waiters: int = 0
+
+
 class Shared:
     """What all runs of one context share."""
 
@@ -48,7 +56,7 @@ class Shared:
         self.replay: Evidence | None = None
         self.recording: Evidence | None = None
         self.started = time.time()
-        self.asking: dict[tuple[object, ...], asyncio.Task[Known]] = {}
+        self.asking: dict[tuple[object, ...], Flight] = {}
         self._clients: dict[asyncio.AbstractEventLoop, Http] = {}
         self._memory: OrderedDict[tuple[str, str], Known] = OrderedDict()
         self._memory_bytes = 0
@@ -98,7 +106,7 @@ class Shared:
 
     async def close(self) -> None:
         loop = asyncio.get_running_loop()
-        for task in [task for task in self.asking.values() if task.get_loop() is loop]:
+        for task in [each.task for each in self.asking.values() if each.task.get_loop() is loop]:
             task.cancel()
         if http := self._clients.pop(loop, None):
             await http.close()
@@ -199,15 +207,21 @@ class Lookup:
             return self.shared.remember(key, await ask())
 
         def finished(task: asyncio.Task[Known]) -> None:
-            del self.shared.asking[flight]
             if not task.cancelled():
                 task.exception()  # marks it as seen, in case every waiter has given up
 
-        flight = (asyncio.get_running_loop(), *key)
-        if flight not in self.shared.asking:
-            self.shared.asking[flight] = asyncio.create_task(ask_and_keep())
-            self.shared.asking[flight].add_done_callback(finished)
-        return await asyncio.shield(self.shared.asking[flight])
+        name = (asyncio.get_running_loop(), *key)
+        if name not in self.shared.asking:
+            self.shared.asking[name] = Flight(asyncio.create_task(ask_and_keep()))
+            self.shared.asking[name].task.add_done_callback(finished)
+        flight = self.shared.asking[name]
+        flight.waiters += 1
+        try:
+            return await asyncio.shield(flight.task)
+        finally:
+            flight.waiters -= 1
+            if not flight.waiters:  # a request that nobody waits for must not hold its host's slot
+                self.shared.asking.pop(name).task.cancel()
 
     def _replayed(self, replay: Evidence, service: Service, question: str, kind: Any) -> Any:
         try:

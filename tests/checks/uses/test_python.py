@@ -58,6 +58,12 @@ CORE = """
     @dataclass
     class Point:
         x: int
+    @dataclass(init=False)
+    class Mark(Client):
+        x: int
+    class Typed(Client):
+        if TYPE_CHECKING:
+            def __init__(self, proxy=None): ...
     def stamp(response): response.elapsed = 1
     def get(url, **options): return Client().get(url, **options)
 """
@@ -82,7 +88,11 @@ def files(is_old):
         "sextant/vendored.py": "import sys, json\nfor n in ['json']: sys.modules[f'sextant.vendored.{n}'] = json",
         "sextant/future.py": "def f[T](x: T): ...\nnot yet syntax",
         "sextant/_fast.abi3.so": b"\0pack\0undeclared\0",
-        "sextant/_fast.pyi": "def pack(data, *, level=...): ...",
+        "sextant/_fast.pyi": "def pack(data, *, level=...): ...\nclass Fault(ValueError): ...",
+        "sextant/_packed.abi3.so": b"\0CYTHON_COMPRESS_STRINGS\0",
+        "sextant/_packed.pyi": "class Clock: ...",
+        "sextant/bound/__init__.py": "globals().update(load())",
+        "sextant/bound/__init__.pyi": "class Lens: ...",
     }
 
 
@@ -122,6 +132,10 @@ PROGRAMS = [
     "def f(r: s.Response, p: s.Readable):\n  r.chunks(), p.seek()\n  if isinstance(r, Mine): r.mine",
     "import sextant.vendored.json\nfrom sextant.future import anything\nimport plug\ns.Client().plugged",
     "import os, glob\nos.startfile('a'), glob.os, os._exit\nfrom urllib.request import splittype",
+    "from sextant import _fast, _packed, bound\n_fast.Fault(a=1), _packed.Clock.week, bound.Lens_WIDE\nbound.Eye #!",
+    "s.Mark(timeout=1), s.Typed(timeout=1)",
+    "import ssl, enum, sqlite3\nssl.socket.accept, enum.auto(value=1), sqlite3.Binary(object=b'')",
+    "import ssl\nssl.SSLError.characters_written\nssl.SSLError.characters_read #!",
     "try:\n  from sextant import A\nexcept ImportError:\n  from sextant import B\ns.C #!",
     "try:\n  s.Client(a=1)\nexcept TypeError:\n  s.Client(b=1)\ntry:\n  s.Client(c=1) #!\nexcept KeyError: ...",
     "with contextlib.suppress(AttributeError):\n  s.a\nwith pytest.raises(TypeError):\n  s.Client(a=1)\ns.b #!",

@@ -56,7 +56,8 @@ class Breaks:
         after = dataclasses.replace(own, instead={own.canonical(b.pin.name): b.new for b in bumps if not b.is_made})
         imported = await self._shelf.run(partial(self._project.imported_modules, workspace.ecosystem))
         tops = {top_of(module, workspace.ecosystem) for module in imported}
-        survey = await self._shelf.run(partial(dependents.survey, after, [each.pin.name for each in bumps], tops))
+        surveyed = partial(dependents.survey, after, [each.pin.name for each in bumps], tops)
+        survey = await self._shelf.run(partial(surveyed, is_whole=False))  # the project's own uses wait for no others
         # A package also shows through those that hand on its names and classes.
         through = {
             top: bump
@@ -73,6 +74,7 @@ class Breaks:
         await asyncio.gather(
             *(self._in_uses(own, wanted[top], top in direct, named, before) for top, own in by_top.items())
         )
+        survey = await self._shelf.run(partial(surveyed, is_whole=True))
         await asyncio.gather(
             *(
                 self._in_dependent(bump, each, survey.modules.get(bump.pin.name), imported, before, after)

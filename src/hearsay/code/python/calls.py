@@ -138,11 +138,14 @@ def _declared_constructor(
         if not each or not definition or "__init__" in definition.members:
             break
         is_plain_record = {"NamedTuple", "TypedDict"} & set(map(last_name, definition.bases))
+        if any("init" in decorator.words for decorator in definition.decorators):
+            return Takes(None, why="its constructor may not be made from its fields")
         if is_plain_record or definition.has_decorator(*RECORDS):
             return _fields(each, lineage, keyword, is_closed="TypedDict" not in map(last_name, definition.bases))
     initialiser, maker = names.in_class(place, "__init__"), names.in_class(place, "__new__")
-    if not initialiser.places and not maker.places:
-        is_stub = any(each and each.definition and each.definition.quote.stub for each in lineage)
+    is_stub = any(c and c.definition and c.definition.quote.stub for c in lineage)
+    is_compiled = any(c and c.definition and c.definition.quote.stub and not c.is_standard for c in lineage)
+    if all(each.is_standard and is_compiled for each in (*initialiser.places, *maker.places)):
         why = initialiser.unsure or ("its stub declares no constructor" if is_stub else None)
         return Takes(None, why=why) if why else Takes(False, place)
     if not initialiser.places:

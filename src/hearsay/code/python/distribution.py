@@ -13,7 +13,7 @@ from hearsay.code.python.facts import Module, opaque
 
 # Part of each stored question. A reader that learns more raises it, so that what the older one stored is not reused.
 # What does not parse on this interpreter may on another.
-EDITION = "2/{}.{}".format(*sys.version_info)
+EDITION = "3/{}.{}".format(*sys.version_info)
 CODE_FILE = re.compile(r"(.*?)(?:\.pyi?|\.[\w-]+\.(?:so|pyd)|\.so|\.pyd|\.pyx|\.pyc)")
 MAX_HOMES = 12
 Remember = Callable[[str, Any, Callable[[], Any]], Any]  # a question, the answer's type, and how to work it out

@@ -27,7 +27,7 @@ def is_spelled(place: Place, name: str) -> bool:
 
     def search() -> bool:
         if own:
-            return any(name.encode() + b"\0" in release.files.binary(path) for path in own)
+            return any(_may_spell(release.files.binary(path), name) for path in own)
         # A table of names that are gone spells them too.
         texts = {path: text for path, text in release.files.texts().items() if not SPEAKS_OF_CHANGES.search(path)}
         every = (path for paths in release.layout.modules.values() for path in paths if path.endswith(COMPILED))
@@ -36,6 +36,10 @@ def is_spelled(place: Place, name: str) -> bool:
         )
 
     return bool(release.recalled(f"spelled {place.module} {name}", bool, search))
+
+
+def _may_spell(binary: bytes, name: str) -> bool:
+    return name.encode() + b"\0" in binary or b"CYTHON_COMPRESS_STRINGS" in binary
 
 
 def is_supplied(

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from hearsay.code.python.decorators import decorators_of
 from hearsay.code.python.dynamic import Tables, written_by, written_to_module
-from hearsay.code.python.facts import UNKNOWN, Definition, Made, Module, Version, opaque
+from hearsay.code.python.facts import UNKNOWN, Definition, Made, Module, Parameter, Version, opaque
 from hearsay.code.python.functions import outside_chain, read_function
 from hearsay.code.python.syntax import (
     Function,
@@ -95,6 +95,12 @@ def _join(own: Scope, declared: Scope) -> None:
         own.setdefault(name, stubs)
 
 
+def _open_signatures(members: Scope, lines: range) -> None:
+    """What is declared for type checkers alone may take more when it runs."""
+    for each in (d for own in members.values() for d in own if d.kind == "function" and d.quote.line in lines):
+        each.parameters, each.is_open = (*each.parameters, Parameter("", "*"), Parameter("", "**")), True
+
+
 def _exported(tree: ast.Module) -> tuple[str, ...] | None:
     for statement in tree.body:
         if isinstance(statement, ast.Assign) and chain_of(statement.targets[0]) == "__all__":
@@ -164,6 +170,9 @@ class _Binder:
     def _class(self, node: ast.ClassDef) -> Definition:
         members, made = self.scope(node.body), Made()
         may_replace_init = False
+        for hidden in (each for each in node.body if isinstance(each, ast.If) and not self.source.stub):
+            if (chain_of(hidden.test) or "").endswith("TYPE_CHECKING"):
+                _open_signatures(members, range(hidden.lineno, (hidden.body[-1].end_lineno or 0) + 1))
         for statement, _ in _flattened(node.body, (None, None)):
             text = self.source.text(statement)
             if isinstance(statement, Function):

@@ -117,10 +117,15 @@ class Verdicts:
         ]
         if any(each.module in GENERAL_MODULES and each.definition for each in owner.places):
             return UNKNOWN
+        if any(map(stubs.is_own_import, owner.places)):
+            return UNKNOWN
         if any(stubs.may_omit(each, name, is_older=self._is_older) for each in is_stubbed):
             return UNKNOWN
         if found.unsure and not (use.is_called if place.definition else place.file.has_stub and name[-1].isalpha()):
             return UNKNOWN
+        head = name.partition("_")[0]
+        if found.unsure and not place.definition and head != name and names.member(place, head).places:
+            return UNKNOWN  # generated bindings flatten their namespaces: `part.Thing` is also `part_Thing`
         titles = tuple(
             dict.fromkeys(each.title.rpartition(".")[2] for each in scopes if each.module not in GENERAL_MODULES)
         )

@@ -9,6 +9,10 @@ from tree_sitter import Language, Node, Parser
 
 # What the grammar has yet to learn: variance marks, and `export type *`. Each is blanked, so that offsets stay.
 UNKNOWN_WORDS = re.compile(rb"\b(?:in out|out|in)(?= [A-Z]\w*(?: extends| =|\s*[,>]))|(?<=export )type(?= \*)")
+# It also runs a member with no semicolon into a generic call signature on the next line.
+GENERIC_CALL = re.compile(
+    rb"((?:[\w\])}]|[^=]>)[ \t\r]*\n(?:\s*/\*(?:[^*]|\*[^/])*\*/|\s*//[^\n]*\n)*\s*) <(?=\s*[A-Z])"
+)
 FUNCTIONS = {"function_declaration", "generator_function_declaration", "function_expression", "generator_function"}
 FUNCTIONS |= {"arrow_function", "method_definition"}
 
@@ -24,14 +28,18 @@ def parse(data: bytes, *, has_markup: bool = False) -> Node:
     """With `has_markup`, `<a>` opens an element and is not a cast."""
 
     def blanked(found: re.Match[bytes]) -> bytes:
-        is_mark = found[0] == b"type" or data[max(0, found.start() - 400) : found.start()].rstrip().endswith(
-            (b"<", b",", b"*/")
+        is_mark = found[0] == b"type" or re.search(
+            rb"(?:[<,]|\*/|//[^\n]*\n)\s*$", data[max(0, found.start() - 400) : found.start()]
         )
         return b" " * len(found[0]) if is_mark else found[0]
 
     # A parser cannot be shared between threads.
     root = Parser(_language(has_markup)).parse(data).root_node
-    return Parser(_language(has_markup)).parse(UNKNOWN_WORDS.sub(blanked, data)).root_node if root.has_error else root
+    if not root.has_error:
+        return root
+    data = UNKNOWN_WORDS.sub(blanked, data)
+    root = Parser(_language(has_markup)).parse(data).root_node
+    return Parser(_language(has_markup)).parse(GENERIC_CALL.sub(rb"\1;<", data)).root_node if root.has_error else root
 
 
 def text_of(node: Node | None) -> str:

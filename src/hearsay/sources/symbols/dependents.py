@@ -30,12 +30,15 @@ class Survey(NamedTuple):
     dependents: dict[str, list[Dependent]]
 
 
-def survey(environment: Environment, names: Collection[str], imported: Collection[str]) -> Survey:
-    """`imported` are the names that the project imports. It runs in a thread."""
+def survey(environment: Environment, names: Collection[str], imported: Collection[str], *, is_whole: bool) -> Survey:
+    """`imported` are the names that the project imports. Unless it `is_whole`, only their packages are asked."""
     pins = [pin for pin in environment.workspace.pins.values() if not pin.is_private]
     keys = {environment.canonical(name): name for name in names}
     askers = [
-        p.name for p in pins if p.needs is None or not keys.keys().isdisjoint(map(environment.canonical, p.needs))
+        p.name
+        for p in pins
+        if p.needs is None or not keys.keys().isdisjoint(map(environment.canonical, p.needs))
+        if is_whole or p.is_direct or not {p.name, loose_name(p.name)}.isdisjoint(imported)
     ]
     found = Survey({}, {name: [] for name in names})
     if environment.workspace.ecosystem == "npm":
