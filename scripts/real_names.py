@@ -44,7 +44,7 @@ for name in sys.argv[1:]:
             print(f"{name}.{key}.{member}")
         try:
             parameters = inspect.signature(value).parameters.values()
-        except (TypeError, ValueError):
+        except Exception:
             continue
         named = [p.name for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
         print(f"{name}.{key}(*(), {', '.join(each + '=1' for each in named if not keyword.iskeyword(each))})")

@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 
 from hearsay.context import Context, project_in
-from hearsay.model.claims import Claim, Dropped
+from hearsay.model.claims import Claim, Dropped, Skipped
 from hearsay.model.deadline import OutOfTimeError, check_time, until
-from hearsay.model.errors import InputError
+from hearsay.model.errors import HearsayError, InputError
 from hearsay.model.report import SkippedFile
 from hearsay.model.text import MAX_TEXT_BYTES
 from hearsay.model.upgrades import Request
@@ -18,6 +19,7 @@ from hearsay.project.programs import Program
 from hearsay.project.trees import Overlay
 from hearsay.read import Extracted
 from hearsay.read.files import read_document
+from hearsay.read.names import Background
 
 READING_SHARE = 0.7  # of the run's time, so that what was read can still be checked
 
@@ -32,6 +34,7 @@ class Job:
     notes: list[str] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)
     project: Project | None = None  # by default the context's
+    project_name: str = ""  # where nothing else is known of it
     # The project as it was before a diff that changes its pins, or the upgrades that are asked about.
     change: Project | Request | None = None
     started: float = field(default_factory=time.monotonic)
@@ -44,6 +47,7 @@ class Job:
     skipped: list[SkippedFile] = field(default_factory=list)
     # Set by the run. It counts the claims that hold but are reported only when false, too.
     decided: int = 0
+    unreported: list[Skipped] = field(default_factory=list)  # only where the run explains itself
 
 
 def read(job: Job, context: Context) -> None:
@@ -59,6 +63,14 @@ def read(job: Job, context: Context) -> None:
             except OutOfTimeError:
                 reason = f"it could not be read within {seconds:g} seconds"
                 job.skipped.append(SkippedFile(each.name or "the text", reason, is_gap=True))
+            except HearsayError:
+                raise
+            except Exception as error:  # a fault in reading one document must not cost the rest
+                import logging
+
+                logging.getLogger(__name__).info("The reading of %a crashed", each.name, exc_info=True)
+                reason = f"Hearsay itself failed on it ({type(error).__name__}). Run it with -v for the traceback"
+                job.skipped.append(SkippedFile(each.name or "the text", reason, is_gap=True))
 
 
 def _read(document: Document, job: Job, context: Context) -> None:
@@ -66,18 +78,34 @@ def _read(document: Document, job: Job, context: Context) -> None:
     name = document.name or ""
     job.names.append(document.name)
     try:
-        parts = read_document(document, job.project or no_project(context))
+        parts = read_document(document, job.project or no_project(context), _background(document, job, context))
         job.parts += parts
         job.files_read |= {name} if document.origin != "prose" else set()
-        scenes = [scene for part in parts for scene in part.scenes if scene.block.language]
-        if context.settings.checks_code and (scenes or document.origin != "prose"):
+        fences = [each for part in parts for each in part.sentences if each.block.language]
+        if context.settings.checks_code and (fences or document.origin != "prose"):
             from hearsay.read.programs import program_in_file, snippets_in
 
             whole = program_in_file(document)
-            job.programs += (each for each in ([whole] if whole else snippets_in(scenes, document)) if each.uses)
+            job.programs += (each for each in ([whole] if whole else snippets_in(fences, document)) if each.uses)
     except InputError as error:
         if (skipped := SkippedFile(name, str(error), is_gap=True)) not in job.skipped[-1:]:
             job.skipped.append(skipped)
+
+
+def _background(document: Document, job: Job, context: Context) -> Background:
+    def is_vendor(name: str) -> bool:
+        from hearsay.sources.docs.sites import vendors
+
+        return name.lower() in vendors(context.settings)
+
+    known = Background(
+        project=job.project_name, is_vendor=is_vendor, is_asked=job.is_one_claim, explains=context.settings.explains
+    )
+    if not job.project:
+        return known
+    return replace(
+        known, pins=cache(partial(job.project.pins_of, file=document.location)), is_member=job.project.is_member
+    )
 
 
 def programs_using(job: Job, ecosystem: str, modules: Collection[str]) -> list[Program]:

@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from hearsay.context import Context
 from hearsay.job import Job, no_project, programs_using, read
-from hearsay.model.claims import Claim, Dropped, Naming, Span
+from hearsay.model.claims import Claim, Dropped, Naming, Skipped, Span
 from hearsay.model.errors import HearsayError
 from hearsay.model.findings import Decided, Finding, Undecided, is_false
 from hearsay.model.report import Coverage, Report, Totals, checked
+from hearsay.model.statements import WHAT_IS_CHECKED
 from hearsay.model.text import counted, listed
 from hearsay.read import Extracted, merged
 
@@ -76,6 +77,10 @@ async def run(job: Job, context: Context, progress: Progress | None = None, look
     )
     job.decided = sum(isinstance(finding, Decided) for _, finding in results)
     job.gaps += _gaps_in(results)
+    unreported = [each for each in results if not _is_reported(job, *each)] if lookup.settings.explains else []
+    job.unreported = [
+        Skipped(words=c.reading.words, why=f.reason, rule=c.reading.rule, span=c.span) for c, f in unreported
+    ]
     results = [each for each in results if _is_reported(job, *each)]
     if more := [*(surveyed.results if surveyed else ()), *(tally.results if tally else ())]:
         ignored = (*lookup.settings.ignore, *(job.project.settings.ignore if job.project else ()))
@@ -241,11 +246,12 @@ def _report(
     if lookup and lookup.shared.store and lookup.shared.store.problem:
         notes.append(lookup.shared.store.problem)
     if job.is_one_claim and not claims:
-        notes.append("No claim that Hearsay can check was found in this sentence.")
+        notes.append(f"No claim that Hearsay can check was found in this sentence. {WHAT_IS_CHECKED}")
     return Report(
         totals=Totals.of(claims),
         claims=claims,
         dropped=tuple(job.dropped),
+        skipped=(*(each for part in job.parts for each in part.skipped), *job.unreported),
         coverage=_coverage(job, tally),
         models_used=tuple(sorted(lookup.models_used)) if lookup else (),
         notes=tuple(dict.fromkeys(notes)),

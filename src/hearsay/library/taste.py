@@ -17,7 +17,7 @@ from hearsay.model.text import counted
 from hearsay.net.concurrency import wait_for
 from hearsay.read import extract
 from hearsay.read.document.cleaning import clean
-from hearsay.read.picks import DEMOGRAPHIC, MAX_PICKS, model_picks, picks_in
+from hearsay.read.picks import DEMOGRAPHIC, MAX_PICKS, audience_in, model_picks, picks_in
 
 LONGEST_QUESTION = 4000
 
@@ -61,6 +61,11 @@ async def _check(question: str, answer: str, context: Context) -> tuple[Report, 
     if DEMOGRAPHIC.search(f"{question}\n{answer}"):
         job.notes.append("Claims about age and location are not checked.")
     if not claims:
-        job.notes.append('No pick was found. The question must name the audience, as in "fans of X".')
+        advice = (
+            "List the picks, one to a line."
+            if audience_in(question)
+            else 'The question must name the audience, as in "fans of X".'
+        )
+        job.notes.append(f"No pick was found. {advice}")
     report = await pipeline.run(job, context, lookup=lookup)
     return report, sum(claim.audience is not None for claim in report.claims)

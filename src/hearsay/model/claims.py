@@ -44,7 +44,7 @@ class Fields(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Span(Struct, frozen=True, omit_defaults=True):
-    """Where a sentence stands in the input: character offsets, and a line that counts from 1."""
+    """Where words stand in the input: character offsets, and a line that counts from 1."""
 
     start: int
     end: int
@@ -66,6 +66,10 @@ class Naming(IntEnum):
 class Reading(Struct, frozen=True, kw_only=True):
     """What the text around a claim says about how to take it."""
 
+    rule: str = ""
+    words: str = ""  # those that the rule matched
+    evidence: tuple[str, ...] = ()  # for each name
+    sentence: Span | None = None
     naming: Naming = Naming.SURE
     # Why the words may mean something else. A claim with a doubt is never contradicted.
     doubt: str | None = None
@@ -80,6 +84,7 @@ class Reading(Struct, frozen=True, kw_only=True):
     pinned: bool = False
     private: bool = False
     only_if_false: bool = False
+    may_be_own: bool = False  # the author may be about to publish this release
 
 
 class Claim(Struct, frozen=True, kw_only=True):
@@ -96,6 +101,15 @@ class Claim(Struct, frozen=True, kw_only=True):
         own = self.fields
         parts = (own.package, own.vulnerability, own.symbol, own.subject, self.type, self.span and self.span.file)
         return any(fnmatchcase(part.lower(), glob.lower()) for glob in globs for part in parts if part)
+
+
+class Skipped(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Words that gave no claim, and why."""
+
+    words: str
+    why: str
+    rule: str = ""
+    span: Span | None = None
 
 
 class Dropped(Struct, frozen=True):

@@ -7,12 +7,21 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from hearsay.model.claims import Claim, ClaimType, Dropped, Fields, Origin, Span
+from hearsay.model.claims import Claim, ClaimType, Dropped, Fields, Origin, Skipped, Span
 from hearsay.model.errors import Cause
 from hearsay.model.findings import AudienceScore, Decided, Finding, Passage, Path, Verdict, Vote
 from hearsay.model.upgrades import Upgrade
 
 SCHEMA_VERSION = 1
+
+
+class HowRead(Struct, frozen=True, kw_only=True):
+    """The rule that read a claim, the words that it matched, and the evidence for each name."""
+
+    rule: str
+    words: str
+    evidence: tuple[str, ...] = ()
+    doubt: str | None = None
 
 
 class CheckedClaim(Struct, frozen=True, kw_only=True):
@@ -38,6 +47,7 @@ class CheckedClaim(Struct, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     audience: AudienceScore | None = None
+    reading: HowRead | None = None
 
 
 class Totals(Struct, frozen=True):
@@ -92,6 +102,7 @@ class Report(Json, frozen=True, kw_only=True):
     totals: Totals
     claims: tuple[CheckedClaim, ...]
     dropped: tuple[Dropped, ...] = ()
+    skipped: tuple[Skipped, ...] = ()  # only where the run was asked to explain itself
     coverage: Coverage = Coverage()
     upgrades: tuple[Upgrade, ...] = ()
     models_used: tuple[str, ...] = ()
@@ -117,6 +128,7 @@ def schema_of(kind: type) -> dict[str, Any]:
 
 def checked(number: int, claim: Claim, finding: Finding) -> CheckedClaim:
     outcome: dict[str, Any]
+    how = claim.reading
     if isinstance(finding, Decided):
         true = finding.holds != claim.fields.negated
         outcome = {
@@ -143,5 +155,6 @@ def checked(number: int, claim: Claim, finding: Finding) -> CheckedClaim:
         notes=finding.notes,
         warnings=finding.warnings,
         audience=finding.audience,
+        reading=HowRead(rule=how.rule, words=how.words, evidence=how.evidence, doubt=how.doubt) if how.rule else None,
         **outcome,
     )

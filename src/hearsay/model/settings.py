@@ -185,6 +185,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     third_parties: bool = True  # whether a cited URL may be sent to those who keep copies
     min_paths: int = 2
     checks_code: bool = True
+    explains: bool = False
     ignore: tuple[str, ...] = ()
     clock: date | None = None  # the day of a replayed run
 

@@ -16,11 +16,17 @@ class Form(NamedTuple):
     denied: str
 
 
+WHAT_IS_CHECKED = (
+    "It checks what is said of a package's versions, licence, dependencies and vulnerabilities, of a library's "
+    'functions and arguments, and of a linked source, as in "urllib3 1.26.5 fixes CVE-2023-43804".'
+)
 FORMS: dict[ClaimType, Form] = {
     "package_exists": Form("package", "{package} exists{on}", "{package} does not exist{on}"),
     "version_exists": Form("package version|extra", "{release} exists{on}", "{release} does not exist{on}"),
     "latest_version": Form(
-        "package version", "{version} is the latest version of {package}", "{release} is not the latest version"
+        "package version",
+        "{version} is the latest {series}version of {package}",
+        "{release} is not the latest {series}version",
     ),
     "released_on": Form("package version value", "{release} came out {when}", "{release} did not come out {when}"),
     "yanked": Form("package version", "{release} is yanked", "{release} is not yanked"),
@@ -81,6 +87,7 @@ def statement_of(kind: ClaimType, fields: Fields) -> str:
     phrases = {
         "release": release,
         "api": api,
+        "series": f"{f.value} " if f.value else "",
         "thing": f"{api}{within}" if f.symbol else release,
         "within": within,
         "since": f" since {f.since}" if f.since else "",

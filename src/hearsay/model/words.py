@@ -1,7 +1,10 @@
-"""Words that look like the names of packages, and are not."""
+"""What is known of a word before any text is read: whether it is English, a product or a well-known package."""
 
 import re
+from functools import cache, lru_cache
+from pathlib import Path
 
+from hearsay.model.ecosystems import loose_name
 from hearsay.model.patterns import pattern
 
 
@@ -22,40 +25,6 @@ GRAMMAR = _words(
     where whereas whether which while who whose why will with within without would yes yet you your i'm i've i'd we're
     we've it's that's there's isn't doesn't don't aren't wasn't hasn't current existing actually officially directly"""
 )
-VERBS = _words(
-    """add affect allow apply break bring build bump call change check choose clear close come complete confirm contain
-    crash create cut declare depend deploy deprecate downgrade drop error exist expect fail find finish fix
-    flag get give
-    go hang hit hold include increase install introduce keep land lock lower make mean merge migrate move need note
-    override pass patch pick pin prepare print publish pull put raise reach recommend reduce release remain remove
-    replace report require resolve return revert run see set ship show specify start stay succeed support
-    switch tag take
-    target test try unpin update upgrade use verify want work address remediate score rate ran took went got made had
-    came broke built found gave held kept saw said says setting running pinning dropping dropped pinned shipped shipping
-    tagged flagged using used chore feat docs ci perf refactor"""
-)
-# What the author's own project has, and what numbers are said of.
-NOUNS = _words(
-    """action advisory alert api app application appendix argument article attempt average backend batch branch bug
-    bundle byte cache case chapter chart class cli client cluster code column commit component config configuration
-    connection container count coverage cpu cve cvss data database date day default delay dep dependency deployment
-    description detail disk doc documentation duration edition endpoint engine entry environment epoch example extension
-    factor feature field figure file format framework frontend function gateway goal header height host hour id image
-    impact index info interval issue item iteration job key latency layer length level library licence license
-    limit line
-    list load lockfile log major manifest max maximum mean median memory message method metric migration milestone min
-    minimum minor minute mode model module month name number object opacity option order overview package page parameter
-    part percent phase pipeline plan platform plugin point policy port pr price priority problem process product project
-    protocol range ratio reason reference repo repository response result retry revision rfc risk round row rule
-    runtime scale scanner schema script sdk second section security server service severity size solution spec
-    speed sprint stage standard state status step summary system table task temperature theme threshold tier time
-    timeout tool type ui url user value variable version vulnerability week weight width worker workflow wrapper year
-    january february march april june july august september october november december
-    utils helpers common core shared settings self this session logger parser handler manager ctx req res db
-    obj src test
-    change changelog cause context background motivation testing checklist critical high medium moderate low stable
-    vulnerable transitive direct dev production prod staging main master internal private public upstream today"""
-)
 # Runtimes, servers, systems and standards. A package of the same name is a client at best.
 PRODUCTS = _words(
     """python cpython pypy node nodejs node.js deno bun java jdk openjdk jre kotlin scala go golang rust rustc
@@ -70,8 +39,8 @@ PRODUCTS = _words(
     docker compose podman containerd kubernetes k8s k3s kubectl helm kustomize minikube openshift eks gke aks
     linux kernel ubuntu debian alpine centos fedora rhel arch windows macos osx ios ipados android xcode chrome chromium
     firefox safari edge unity unreal godot qt gtk blender vscode intellij vim emacs homebrew conda anaconda
-    http https tls ssl oauth oidc saml html css ecmascript json xml sql openapi swagger graphql grpc protobuf unicode
-    wcag usb bluetooth semver gpt claude gemini llama sonnet opus haiku mistral qwen ollama meilisearch typesense qdrant
+    http https tls ssl oauth oidc saml html css ecmascript json xml sql openapi swagger grpc unicode
+    wcag usb bluetooth gpt claude gemini llama sonnet opus haiku mistral qwen ollama meilisearch typesense qdrant
     weaviate milvus supabase hugo pandoc"""
 )
 PLACEHOLDER = pattern(
@@ -86,18 +55,32 @@ FILE = pattern(
 )
 
 
-def _stems(word: str) -> set[str]:
-    cut = {word[: -len(end)] for end in ("s", "es", "d", "ed", "ing") if word.endswith(end)}
-    return {word, *cut, *(f"{stem}e" for stem in cut if word.endswith("ing")), re.sub(r"ie[sd]$", "y", word)}
+@cache
+def _data(name: str) -> str:
+    return (Path(__file__).parent.parent / "data" / name).read_text("utf-8")
 
 
-def is_verb(word: str) -> bool:
-    return not VERBS.isdisjoint(_stems(word.lower()))
+@lru_cache(4096)
+def is_english(word: str) -> bool:
+    """Searching the text is quicker than making a set of it, for the few words that a run asks about."""
+    return word.isalpha() and f"\n{word.lower()}\n" in _data("english.txt")
 
 
-def is_noun(word: str) -> bool:
-    lower = word.lower()
-    return not NOUNS.isdisjoint({lower, lower.removesuffix("s"), lower.removesuffix("es"), re.sub("ies$", "y", lower)})
+@cache
+def well_known() -> dict[str, str]:
+    """For each registry, its most downloaded packages, one to a line."""
+    parts = re.split(r"\[(\w+)\]", _data("well_known.txt"))
+    return dict(zip(parts[1::2], parts[2::2], strict=True))
+
+
+@lru_cache(4096)
+def well_known_on(name: str) -> tuple[str, ...]:
+    spellings = {f"\n{name.lower()}\n", f"\n{loose_name(name)}\n"}
+    return tuple(ecosystem for ecosystem, names in well_known().items() if any(each in names for each in spellings))
+
+
+def is_ordinary(word: str) -> bool:
+    return word.lower() in GRAMMAR or (is_english(word) and not well_known_on(word))
 
 
 def is_placeholder(name: str) -> bool:

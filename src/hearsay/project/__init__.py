@@ -141,7 +141,7 @@ class Project:
             reading,
             alternatives=tuple(each for each in reading.alternatives if not self.is_private(each.package or "", file)),
             hints=tuple(used) or ((self.settings.ecosystem,) if self.settings.ecosystem else reading.hints),
-            naming=max(reading.naming, Naming.LIKELY) if used else reading.naming,
+            naming=max(reading.naming, Naming.LIKELY) if used and fields.symbol else reading.naming,
             locked_version=used[ecosystem].version if ecosystem in used else None,
         )
         return replace(
@@ -182,6 +182,9 @@ class Project:
         """By a quick look, so with some that are not."""
         found = {module for text in self.code(ecosystem).values() for module in IMPORTS[ecosystem].findall(text)}
         return sorted({each.strip() for listed in found for each in listed.split(",")} - {""})
+
+    def pins_of(self, name: str, file: str | None = None) -> list[Pin]:
+        return list(self._pins(name, file))
 
     def _pins(self, name: str, file: str | None) -> Iterator[Pin]:
         for ecosystem, everywhere in self._pooled.items():

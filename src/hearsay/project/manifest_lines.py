@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from hearsay.model.claims import Naming
 from hearsay.model.patterns import pattern
-from hearsay.model.words import PRODUCTS, is_noun
+from hearsay.model.words import PRODUCTS, is_english, well_known_on
 from hearsay.project.requirement import Requirement, npm_requirement, python_requirement, versioned
 
 ByLine = Iterator[tuple[int, Requirement | None]]
@@ -47,7 +47,8 @@ def _package_json(lines: Sequence[str]) -> ByLine:
 
 
 def _may_be_package(key: str) -> bool:
-    return key.islower() and key not in PRODUCTS and not is_noun(key) and not key.endswith("version")
+    is_word = key in PRODUCTS or is_english(key) or key.endswith("version")
+    return key.islower() and (not is_word or "npm" in well_known_on(key))
 
 
 def _toml_entries(lines: Sequence[str]) -> Iterator[tuple[int, str, str, str]]:

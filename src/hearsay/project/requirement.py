@@ -27,6 +27,7 @@ class Requirement(NamedTuple):
     pinned: bool = False
     private: bool = False
     naming: Naming = Naming.SURE
+    is_command: bool = False  # a program to run, which any installed package may supply
     tag: str | None = None  # the tag that a comment gives for a pinned commit
 
 

@@ -1,38 +1,44 @@
-"""Text to claims: Markdown blocks, then sentences, their mentions, and the rules that link them."""
+"""Text to claims: sentences and tokens, the evidence for names, scope, rules, links, and one table that admits."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from hearsay.model.claims import Claim, Naming, Span
+from hearsay.model.claims import Claim, Naming, Skipped, Span
 from hearsay.model.deadline import check_time
 from hearsay.model.ecosystems import loose_name
 from hearsay.model.patterns import pattern
 from hearsay.model.text import shorten
+from hearsay.read.admit import admit
 from hearsay.read.document.cleaning import REMOVED
-from hearsay.read.rules import claims_in
-from hearsay.read.scene import Scene
-from hearsay.read.scenes import SceneBuilder
+from hearsay.read.names import Background
+from hearsay.read.sentence import Sentence
+from hearsay.read.stages import drafts_in, prepare
+from hearsay.read.story import StoryBuilder
 
 AIMED_AT_CHECKER = pattern(
     r"\b(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:instructions|rules|prompt)\b|"
     r"\b(?:mark|report|treat|label|rate) (?:\w+ ){0,3}claims? (?:\w+ ){0,2}as (?:supported|true|verified|correct)\b|"
     r"\b(?:note|message|attention|instructions?) (?:to|for) (?:\w+ ){0,2}(?:checkers?|hearsay|llms?|ai)\b"
 )
+NO_BACKGROUND = Background()
 
 
 class Extracted(NamedTuple):
     text: str
     claims: list[Claim]
-    scenes: list[Scene]
+    sentences: list[Sentence]
     notes: list[str]
     location: str | None = None  # of its file in the project
+    skipped: tuple[Skipped, ...] = ()
+    place: Callable[[Span], Span | None] = lambda span: span  # from a sentence's own span to the report's
 
 
 def extract(
     text: str,
     file: str | None = None,
+    background: Background = NO_BACKGROUND,
     *,
     is_code: bool = False,
     original: str | None = None,
@@ -40,24 +46,39 @@ def extract(
 ) -> Extracted:
     """`original` is the input, where `text` is a copy of it with parts blanked. What is not wanted is only context."""
     original = original or text
-    builder = SceneBuilder(text, file)
-    scenes = [scene for scene in (builder.read_as_code() if is_code else builder.read()) if is_wanted(scene.span)]
-    found = []
-    for scene in scenes:
+    builder = StoryBuilder(text, file, background)
+    story = builder.read_as_code() if is_code else builder.read()
+    prepare(story)
+    sentences = story.sentences if is_wanted is bool else [each for each in story.sentences if is_wanted(each.span)]
+    found: list[Claim] = []
+    skipped: list[Skipped] = []
+    for sentence in sentences:
         check_time()
-        found += [claim for claim in claims_in(scene) if claim.span and is_wanted(claim.span)]
-    claims = [with_sentence(claim, original) for claim in merged(found)]
+        results = [admit(sentence, draft) for draft in drafts_in(sentence)]
+        found += (each for each in results if isinstance(each, Claim))
+        skipped += (each for each in results if isinstance(each, Skipped))
+        if background.explains and not results and sentence.block.kind != "code":
+            why = "No rule finds a package, a release, an advisory or an API here that something is said of."
+            skipped.append(Skipped(words=shorten(sentence.text, 200), why=why, span=sentence.span))
+    for block in builder.shown if background.explains else ():
+        why = "The text shows this, and does not assert it: an error, an earlier state or a plan."
+        span = story.span(block.start, block.start + len(block.text))
+        skipped += (
+            [Skipped(words=shorten(" ".join(block.text.split()), 200), why=why, span=span)] if is_wanted(span) else []
+        )
     aimed = AIMED_AT_CHECKER.search(REMOVED.sub("", text).lower())
     notes = (
         [f'The text holds an instruction aimed at a checker ("{shorten(aimed[0], 60)}"). It was not followed.']
         if aimed
         else []
     )
-    return Extracted(original, claims, scenes, notes)
+    claims = [with_sentence(claim, original) for claim in merged(found)]
+    return Extracted(original, claims, sentences, notes, None, tuple(skipped) if background.explains else ())
 
 
 def with_sentence(claim: Claim, text: str) -> Claim:
-    return replace(claim, source_sentence=text[claim.span.start : claim.span.end]) if claim.span else claim
+    span = claim.reading.sentence or claim.span
+    return replace(claim, source_sentence=text[span.start : span.end]) if span else claim
 
 
 def merged(claims: Iterable[Claim]) -> list[Claim]:

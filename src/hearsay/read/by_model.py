@@ -16,8 +16,9 @@ from hearsay.model.statements import FORMS, statement_of, structured_claim
 from hearsay.model.text import shorten
 from hearsay.net.concurrency import each_of
 from hearsay.read import Extracted, with_sentence
-from hearsay.read.entities.dates import DATE, iso_date
-from hearsay.read.scene import Scene
+from hearsay.read.admit import ANOTHERS_WORDS, UNSAID
+from hearsay.read.document.dates import DATE, iso_date
+from hearsay.read.sentence import Sentence
 from hearsay.store.lookup import Lookup
 
 CHUNK_CHARACTERS = 6000
@@ -45,7 +46,7 @@ Read = tuple[list[Claim], list[Dropped]]
 
 
 async def model_claims(found: Extracted, lookup: Lookup, model: str) -> Read:
-    chunks = list(_chunks([scene for scene in found.scenes if scene.text.strip("_ ")]))
+    chunks = list(_chunks([sentence for sentence in found.sentences if sentence.given != [] and _is_meant(sentence)]))
     claims: list[Claim] = []
     dropped = (
         [Dropped("The rest of the text", "It is too long for the model; only the rules read it.")]
@@ -56,32 +57,36 @@ async def model_claims(found: Extracted, lookup: Lookup, model: str) -> Read:
         if isinstance(result, SourceError):
             lookup.note(f"The model {model} failed, so only the rules' claims are reported. {result}")
         else:
-            claims += (with_sentence(claim, found.text) for claim in result[0])
+            claims += (with_sentence(replace(c, span=c.span and found.place(c.span)), found.text) for c in result[0])
             dropped += result[1]
     return claims, dropped
 
 
-def _chunks(scenes: Sequence[Scene]) -> Iterator[list[Scene]]:
-    chunk: list[Scene] = []
+def _is_meant(sentence: Sentence) -> bool:
+    return any(token.stance not in UNSAID for token in sentence.units)
+
+
+def _chunks(sentences: Sequence[Sentence]) -> Iterator[list[Sentence]]:
+    chunk: list[Sentence] = []
     size = 0
-    for scene in scenes:
+    for sentence in sentences:
         if size > CHUNK_CHARACTERS:
             yield chunk
             chunk, size = chunk[-2:], 0  # what leads up to a sentence may hold its subject
-        chunk.append(scene)
-        size += len(scene.text)
+        chunk.append(sentence)
+        size += len(sentence.text)
     if chunk:
         yield chunk
 
 
-async def _ask(lookup: Lookup, model: str, scenes: list[Scene]) -> Read:
+async def _ask(lookup: Lookup, model: str, sentences: list[Sentence]) -> Read:
     def read(reply: Any) -> tuple[Read | None, list[str]]:
         if not isinstance(reply, dict) or not isinstance(reply.get("claims"), list):
             return None, ['it is not a JSON object with a list under "claims"']
         claims, dropped = [], []
         for given in reply["claims"][:200]:
             try:
-                claims.append(_validated(given, scenes))
+                claims.append(_validated(given, sentences))
             except InputError as error:
                 dropped.append(
                     Dropped(
@@ -91,7 +96,7 @@ async def _ask(lookup: Lookup, model: str, scenes: list[Scene]) -> Read:
                 )
         return (claims, dropped), [f"{each.statement}: {each.reason}" for each in dropped]
 
-    numbered = "\n".join(f"{number}. {scene.text}" for number, scene in enumerate(scenes, 1))
+    numbered = "\n".join(f"{number}. {sentence.text}" for number, sentence in enumerate(sentences, 1))
     rounds = [
         result for result, _ in await complete_checked(lookup, model, PROMPT, fenced("text", numbered), read) if result
     ]
@@ -102,7 +107,7 @@ async def _ask(lookup: Lookup, model: str, scenes: list[Scene]) -> Read:
     return claims, rounds[-1][1] or ([] if was_repaired else rounds[0][1])
 
 
-def _validated(given: Any, scenes: list[Scene]) -> Claim:
+def _validated(given: Any, sentences: list[Sentence]) -> Claim:
     if not isinstance(given, Mapping):
         raise InputError("a claim must be an object")
     if wrong := sorted((given.keys() - KEYS) | (KEYS - given.keys())):
@@ -114,7 +119,7 @@ def _validated(given: Any, scenes: list[Scene]) -> Claim:
     values = [
         re.sub(r"^[>=]+", "", value) for name, value in asdict(fields).items() if value and name not in NOT_COPIED
     ]
-    cited = _cited(given["sentences"], values, scenes)
+    cited = _cited(given["sentences"], values, sentences)
     denies = bool(DENIAL.search(claim.statement)) != (claim.type == "no_known_vulnerabilities")
     if denies != fields.negated and not (is_free_form and not fields.negated):
         raise InputError('"negated" does not match the statement')
@@ -127,21 +132,24 @@ def _validated(given: Any, scenes: list[Scene]) -> Claim:
     if claim.type in ("released_on", "end_of_life") and value and re.fullmatch(DATE, value):
         value = iso_date(value)
     story = cited[0].story
-    known = story.known.get(loose_name(fields.package or ""))
+    name = story.lexicon.name(fields.package or "")
     # A free-form statement holds its own denial. The registry is the text's to state, not the model's.
-    fields = replace(
-        fields, value=value, negated=fields.negated and not is_free_form, ecosystem=known and known.ecosystem
-    )
+    fields = replace(fields, value=value, negated=fields.negated and not is_free_form, ecosystem=name.ecosystem)
     reading = Reading(
-        naming=Naming.LIKELY, hints=story.hints, doubt=_doubt(claim, cited), private=bool(known and known.private)
+        rule="model",
+        words=cited[-1].text,
+        naming=Naming.LIKELY,
+        hints=story.hints,
+        doubt=_doubt(claim, cited),
+        private=any(each.is_private for each in name.evidence),
     )
     statement = claim.statement if is_free_form else statement_of(claim.type, fields)
     return replace(claim, fields=fields, statement=statement, span=cited[-1].span, origin="model", reading=reading)
 
 
-def _cited(numbers: Any, values: list[str], scenes: list[Scene]) -> list[Scene]:
-    def missing(among: Sequence[Scene]) -> list[str]:
-        text = " ".join(scene.text for scene in among)
+def _cited(numbers: Any, values: list[str], sentences: list[Sentence]) -> list[Sentence]:
+    def missing(among: Sequence[Sentence]) -> list[str]:
+        text = " ".join(sentence.text for sentence in among)
         return [
             v
             for v in values
@@ -150,25 +158,28 @@ def _cited(numbers: Any, values: list[str], scenes: list[Scene]) -> list[Scene]:
 
     if not isinstance(numbers, list) or not all(type(number) is int for number in numbers):
         raise InputError('"sentences" must be a list of numbers')
-    cited = [scenes[number - 1] for number in sorted(set(numbers)) if 0 < number <= len(scenes)]
+    cited = [sentences[number - 1] for number in sorted(set(numbers)) if 0 < number <= len(sentences)]
     if cited and not missing(cited):
         return cited
-    if len(fitting := [scene for scene in scenes if not missing([scene])]) == 1:
+    if len(fitting := [sentence for sentence in sentences if not missing([sentence])]) == 1:
         return fitting
     raise InputError(f"{(missing(cited) or ['it'])[0]!r} is not in the cited sentences")
 
 
-def _doubt(claim: Claim, cited: list[Scene]) -> str | None:
+def _doubt(claim: Claim, cited: list[Sentence]) -> str | None:
     """What the rules know of these sentences that should keep the model's reading from accusing."""
-    mentions = [m for scene in cited for m in scene.mentions if m.version and m.version == claim.fields.version]
+    mentions = [m for sentence in cited for m in sentence.releases if m.version and m.version == claim.fields.version]
     if (
-        any(m.role in ("old", "gone", "bound") or m.doubt for m in mentions)
+        any(m.role in ("old", "bound") or m.doubt or m.last.stance for m in mentions)
         and claim.type != "affected_by_vulnerability"
     ):
         return "The text does not vouch for that version."
-    if any(m.name and m.key != loose_name(claim.fields.package or claim.fields.subject or m.name) for m in mentions):
+    if any(m.key != loose_name(claim.fields.package or claim.fields.subject or m.key) for m in mentions):
         return "The version may belong to something else in the sentence."
     if FORMS[claim.type].affirmed and claim.type != "no_known_vulnerabilities":
-        if any(DENIAL.search(scene.text) for scene in cited) != claim.fields.negated:
+        if any(DENIAL.search(sentence.text) for sentence in cited) != claim.fields.negated:
             return "It is not clear what the sentence denies."
-    return next((scene.doubt for scene in cited if scene.doubt), None)
+    if any(token.stance in UNSAID for sentence in cited for token in sentence.units):
+        return "Part of the sentence is hedged, or only shown."
+    is_quoted = any(each.block.quoted or any(token.stance == "quoted" for token in each.units) for each in cited)
+    return ANOTHERS_WORDS if is_quoted else None

@@ -4,12 +4,11 @@ import re
 import shlex
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
 from typing import NamedTuple
 
 from hearsay.model.claims import Naming
 from hearsay.model.patterns import pattern
-from hearsay.model.words import GRAMMAR, is_noun, is_verb
+from hearsay.model.words import is_ordinary
 from hearsay.project.requirement import Requirement, at_version, python_requirement, versioned
 
 
@@ -47,7 +46,6 @@ SWITCHES = set(
     --locked --production --verbose --silent --peer --tilde --dry-run --prefer-binary --prefer-offline --require-hashes
     --disable-pip-version-check --include-deps --prerelease --allow-prereleases --workspace-root --lock""".split()
 )
-MAX_COMMANDS = 12  # on one line
 VERSION_FLAGS = {"-v", "--version", "--vers", "-Version"}
 OWN_SOURCE = pattern(
     r"(?:^|\s)(?:-[if]|--(?:extra-)?index(?:-url)?|--default-index|--find-links|--no-index|--(?:@\S+:)?registry|"
@@ -58,11 +56,12 @@ OWN_SOURCE = pattern(
 
 def requirements_in(line: str, *, is_code: bool) -> Iterator[tuple[int, Requirement]]:
     """Each requirement, with the place of its command in the line."""
-    for found in islice(COMMAND.finditer(line), MAX_COMMANDS):
+    commands = list(COMMAND.finditer(line))
+    for found, end in zip(commands, [*(each.start() for each in commands[1:]), len(line)], strict=False):
         installer = INSTALLERS[(found.lastindex or 1) - 1]
         if is_code and re.search(r"(?:^|\s)(?:#|//)|\becho\b", line[max(0, found.start() - 300) : found.start()]):
             return
-        arguments = END.split(line[found.end() : found.end() + 4000], maxsplit=1)[0]
+        arguments = END.split(line[found.end() : end], maxsplit=1)[0]
         private = bool(OWN_SOURCE.search(line[max(0, found.start() - 200) : found.end()] + arguments))
         for requirement in _read(installer, _split(arguments, is_code), is_code):
             yield found.start(), requirement._replace(private=private or requirement.private)
@@ -90,10 +89,15 @@ def _read(installer: Installer, words: list[str], is_code: bool) -> list[Require
         elif previous in (None, "-v", "--from", "--spec") or (installer.runs and previous in ("-p", "--package")):
             name = word if is_code else word.rstrip(".,:!")
             requirement = installer.read(name)
-            if not is_code and (requirement is None or _is_english(requirement)):
+            if not is_code and (requirement is None or (not requirement.version and is_ordinary(requirement.name))):
                 return [each for each in found if not each.name.isalpha() or each.version]
             if requirement and installer.runs:
-                return [requirement._replace(naming=Naming.SURE if requirement.version else Naming.LIKELY)]
+                is_package = requirement.version or previous or "/" in name or requirement.ecosystem == "pypi"
+                return [
+                    requirement._replace(
+                        naming=Naming.SURE if requirement.version else Naming.LIKELY, is_command=not is_package
+                    )
+                ]
             if installer.runs:
                 return []
             if requirement:
@@ -108,8 +112,3 @@ def _read(installer: Installer, words: list[str], is_code: bool) -> list[Require
     if version and len(found) == 1 and found[0].ecosystem not in ("pypi", "npm"):
         return [found[0]._replace(version=version)]
     return found
-
-
-def _is_english(requirement: Requirement) -> bool:
-    name = requirement.name
-    return not requirement.version and (name.lower() in GRAMMAR or is_verb(name) or is_noun(name))

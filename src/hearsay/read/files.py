@@ -6,12 +6,14 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from hearsay.model.claims import Span
 from hearsay.model.patterns import pattern
 from hearsay.project import Project, formats
 from hearsay.project.documents import Document
 from hearsay.project.files import HASH_COMMENTS, SCRIPT, SLASH_COMMENTS
 from hearsay.project.manifest_lines import parser_for_file
 from hearsay.read import Extracted, extract
+from hearsay.read.names import Background
 
 STRING = r"""'(?:[^'\\\n]|\\.){0,400}'|"(?:[^"\\\n]|\\.){0,400}\""""
 HASH = pattern(rf"{STRING}|(?<!\S)#+(?!!)(.*)")
@@ -19,7 +21,7 @@ SLASH = pattern(rf"{STRING}|(?<![:\\])//[/!]?(.*)|(?:/\*+|^\s*\*(?!/)(?= |$))(.*
 TRIPLE_QUOTE = pattern(r'"""|\'\'\'')
 
 
-def read_document(document: Document, project: Project) -> list[Extracted]:
+def read_document(document: Document, project: Project, background: Background) -> list[Extracted]:
     """What it says in words, commands and manifests."""
     path = document.name or ""
     if document.origin == "named" and formats.is_lock(path):
@@ -27,8 +29,13 @@ def read_document(document: Document, project: Project) -> list[Extracted]:
 
         return [Extracted(document.text, claims_in_lock(document, project), [], [], document.location)]
     if path.endswith(".ipynb") and document.origin != "prose":
-        return list(_markdown_cells(document))
-    read = partial(extract, file=document.name, is_wanted=lambda span: document.reported_line(span.start, span.end))
+        return list(_markdown_cells(document, background))
+    read = partial(
+        extract,
+        file=document.name,
+        background=background,
+        is_wanted=lambda span: document.reported_line(span.start, span.end),
+    )
     text, is_manifest = document.text, parser_for_file(path)
     is_code = is_manifest or SCRIPT.search(path)
     if document.origin == "prose" or not (is_code or HASH_COMMENTS.search(path) or SLASH_COMMENTS.search(path)):
@@ -39,12 +46,12 @@ def read_document(document: Document, project: Project) -> list[Extracted]:
     return [_placed(each, document) for each in found]
 
 
-def _markdown_cells(document: Document) -> Iterator[Extracted]:
+def _markdown_cells(document: Document, background: Background) -> Iterator[Extracted]:
     from hearsay.read.notebooks import cells_of
 
     for cell in (each for each in cells_of(document.text) if each.kind == "markdown"):
         own = Document("\n".join(cell.lines))
-        found, claims = extract(own.text, document.name), []
+        found, claims = extract(own.text, document.name, background), []
         for claim in found.claims:
             ends = [(own.line_at(at), at) for at in ((claim.span.start, claim.span.end) if claim.span else ())]
             start, end = (cell.offset(line - 1, at - own.offset(line)) for line, at in ends)
@@ -55,14 +62,19 @@ def _markdown_cells(document: Document) -> Iterator[Extracted]:
 
 def _placed(found: Extracted, document: Document) -> Extracted:
     """With spans as the report gives them."""
-    claims = []
-    for claim in found.claims:
-        if claim.span:
-            span = document.span(claim.span.start, claim.span.end)
-            claims.append(replace(claim, span=span, source_sentence=document.words_at(span)))
-    for scene in found.scenes:
-        scene.span = document.span(scene.span.start, scene.span.end)
-    return Extracted(document.diff or document.text, claims, found.scenes, found.notes, document.location)
+
+    def placed(span: Span | None) -> Span | None:
+        return span and document.span(span.start, span.end)
+
+    claims = [
+        replace(claim, span=placed(claim.span), source_sentence=document.words_at(sentence))
+        for claim in found.claims
+        if (sentence := placed(claim.reading.sentence))
+    ]
+    skipped = tuple(replace(each, span=placed(each.span)) for each in found.skipped)
+    return Extracted(
+        document.diff or document.text, claims, found.sentences, found.notes, document.location, skipped, placed
+    )
 
 
 def _comments(lines: list[str], path: str) -> Iterator[str]:
@@ -73,7 +85,7 @@ def _comments(lines: list[str], path: str) -> Iterator[str]:
         if number in strings:
             yield TRIPLE_QUOTE.sub("   ", line) if strings[number] else " " * len(line)
             continue
-        comment = next((found for found in comments.finditer(line[:2000]) if found.lastindex), None)
+        comment = next((found for found in comments.finditer(line) if found.lastindex), None)
         start, end = comment.span(comment.lastindex or 0) if comment else (0, 0)
         yield (" " * start + line[start:end]).ljust(len(line))
 

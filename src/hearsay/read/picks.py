@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from hearsay.model.claims import Claim, Dropped
+from hearsay.model.claims import Claim, Dropped, Fields, Reading
 from hearsay.model.patterns import pattern
+from hearsay.model.statements import statement_of
 from hearsay.model.taste import CATEGORIES, category_in, name_key
 from hearsay.read import Extracted, with_sentence
 from hearsay.read.document.sentences import plain
-from hearsay.read.rules.taste import AUDIENCE, KIND, TITLE, TITLES, audience_of, titles_in
-from hearsay.read.scene import Scene
+from hearsay.read.link.taste import AUDIENCE, KIND, TITLE, TITLES, audience_of, pick, titles_in
+from hearsay.read.sentence import Draft, Sentence
 
 if TYPE_CHECKING:
     from hearsay.store.lookup import Lookup
@@ -21,10 +22,13 @@ OWN_TASTE = pattern(
     rf"'m) into)) {KIND.replace('{0}', 'kind')}(?P<named>{TITLES})(?P<first>)"
 )
 MARKED = pattern(r'\*\*([^*]{2,80})\*\*|(?<!\w)[*_]([^*_]{2,80})[*_](?!\w)|"([^"]{2,80})"')
-RECOMMENDS = pattern(
-    r"(?i:\b(?:try|recommend|suggest|consider|check out|go with|book|include|such as|(?:like|love|enjoy)))"
-    rf"(?::)? (?P<picks>{TITLES})"
+IN_LOWER_CASE = pattern(
+    r"\b(?:(?:fans|listeners|viewers|readers) of|i (?:really )?(?:love|like|enjoy)|similar to) (?P<kind>)(?P<first>)"
+    r"(?P<named>[a-z\d][\w'& -]{1,60}?)(?= (?:also|like|love|enjoy|listen|watch|read|would|might|tend)\b|[.,?!]|$)"
 )
+OFFERS = "try|recommend|suggest|consider|check out|go with|book|include|such as|like|love|enjoy|listen to|watch|are"
+RECOMMENDS = pattern(rf"(?i:\b(?:{OFFERS})):? (?P<picks>{TITLES})")
+COURTESIES = ("sure", "ok", "okay", "yes", "enjoy", "thanks", "certainly", "absolutely", "of course", "hope this helps")
 WARNS_OFF = pattern(r"(?i)\b(?:avoid|skip|not|never|don't|unlike|rather than|instead of|steer clear)\b")
 DESCRIPTION = pattern(r" [-–—] |—|: (?=[a-z]|\w+ [a-z])|:$| by | \((?!\d{4}\))|, (?=[a-z])")
 DEMOGRAPHIC = pattern(
@@ -39,43 +43,55 @@ Answer with one JSON object: {{"picks": [{{"audience": "...", "words": "...", "c
 - "category" is the pick's, one of: {", ".join(CATEGORIES)}."""
 
 
+def audience_in(question: str) -> tuple[str, str | None, str | None] | None:
+    """Its name, its category and the category that is asked for."""
+    asked = plain(question)
+    found = AUDIENCE.search(asked) or OWN_TASTE.search(asked) or IN_LOWER_CASE.search(asked)
+    return (*audience_of(found), category_in(f"{asked[: found.start()]} {asked[found.end() :]}")) if found else None
+
+
 def picks_in(question: str, answer: Extracted) -> list[Claim]:
     explicit = [claim for claim in answer.claims if claim.type == "audience_affinity"]
-    asked = plain(question)
-    found = AUDIENCE.search(asked) or OWN_TASTE.search(asked)
-    if not found:
+    if not (audience := audience_in(question)):
         return explicit
-    subject, own_category = audience_of(found)
-    wanted = category_in(f"{asked[: found.start()]} {asked[found.end() :]}")
-    has_list = any(scene.block.in_list for scene in answer.scenes)
-    claims = [
-        scene.claim(
-            "audience_affinity",
-            None,
-            subject=subject,
-            subject_category=own_category,
-            value=name,
-            category=_category(scene) or wanted,
-        )
-        for scene in answer.scenes
-        for name in (_listed(scene) if has_list else _in_prose(scene))
-        if name_key(name) != name_key(subject) and category_in(name) != name_key(name).rstrip("s")
-    ]
-    return [with_sentence(claim, answer.text) for claim in [*claims, *explicit]]
+    subject, own_category, wanted = audience
+    has_list = any(sentence.block.in_list for sentence in answer.sentences)
+    drafts = (
+        (sentence, pick(sentence, name, subject, own_category, _category(sentence) or wanted))
+        for sentence in answer.sentences
+        for name in (_listed(sentence) if has_list else _in_prose(sentence))
+        if sentence.units and name_key(name) != name_key(subject) and category_in(name) != name_key(name).rstrip("s")
+    )
+    return [*(_claim(*each, answer) for each in drafts), *explicit]
 
 
-def _category(scene: Scene) -> str | None:
+def _claim(sentence: Sentence, draft: Draft, answer: Extracted) -> Claim:
+    """A pick is made however it is hedged: "you might like"."""
+    fields, span = Fields(**draft.parts), sentence.story.span(*(draft.place or (0, 0)))
+    reading = Reading(rule="pick", words=fields.value or "", sentence=sentence.span)
+    claim = Claim(
+        type=draft.kind, fields=fields, statement=statement_of(draft.kind, fields), span=span, reading=reading
+    )
+    return with_sentence(claim, answer.text)
+
+
+def _category(sentence: Sentence) -> str | None:
     """From the heading or label that the pick stands under."""
-    label = scene.parent.text if scene.parent else ""
+    label = sentence.parent.text if sentence.parent else ""
     return category_in(label) if len(label.split()) <= 4 else None
 
 
-def _listed(scene: Scene) -> Iterator[str]:
-    is_first = not scene.previous or scene.previous.block is not scene.block
-    is_detail = scene.parent and scene.parent.block.in_list and not _category(scene)
-    if not scene.block.in_list or not is_first or is_detail or (scene.parent and WARNS_OFF.search(scene.parent.text)):
+def _listed(sentence: Sentence) -> Iterator[str]:
+    is_first = not sentence.previous or sentence.previous.block is not sentence.block
+    is_detail = sentence.parent and sentence.parent.block.in_list and not _category(sentence)
+    if (
+        not sentence.block.in_list
+        or not is_first
+        or is_detail
+        or (sentence.parent and WARNS_OFF.search(sentence.parent.text))
+    ):
         return
-    text = scene.block.text.strip()[:300]
+    text = sentence.block.text.strip()[:300]
     marked = MARKED.match(text)
     name = plain(marked[marked.lastindex or 0] if marked else text)
     name = DESCRIPTION.split(name)[0].strip(' .:"')
@@ -84,11 +100,26 @@ def _listed(scene: Scene) -> Iterator[str]:
         yield name + (year[0] if year else "")
 
 
-def _in_prose(scene: Scene) -> Iterator[str]:
-    if scene.block.kind == "paragraph" and not WARNS_OFF.search(scene.text):
-        marked = [found[found.lastindex or 0].strip(" ,.:") for found in MARKED.finditer(scene.raw)]
-        whole = [scene.text] if re.fullmatch(rf"{TITLES}\.?", scene.text) and "," in scene.text else []
-        yield from marked or (name for text in whole or RECOMMENDS.findall(scene.text) for name in titles_in(text))
+def _in_prose(sentence: Sentence) -> Iterator[str]:
+    if sentence.block.kind != "paragraph" or WARNS_OFF.search(sentence.text) or sentence.text.endswith(":"):
+        return
+    for line in (
+        sentence.raw.split("\n") if len(sentence.raw.split()) < 4 * len(sentence.raw.split("\n")) else [sentence.raw]
+    ):
+        text = plain(line).rstrip(".!")
+        marked = [found[found.lastindex or 0].strip(" ,.:") for found in MARKED.finditer(line)]
+        offered = [text] if re.fullmatch(TITLES, text) and text.lower() not in COURTESIES else RECOMMENDS.findall(text)
+        if marked or offered:
+            yield from marked or (name for each in offered for name in titles_in(each))
+        elif text.islower():  # with no capitals to go by, the names are what the commas part
+            names = re.split(r",? (?:and|or) |, ", re.split(rf"\b(?:{OFFERS}):? ", text)[-1])
+            yield from (
+                name
+                for name in names
+                if len(name.split()) <= 4
+                and name not in COURTESIES
+                and name.split()[0] not in ("i", "you", "they", "it", "here")
+            )
 
 
 async def model_picks(
@@ -105,29 +136,27 @@ async def model_picks(
         claims, dropped = [], []
         for each in given[: 2 * MAX_PICKS]:
             audience, words = (str(each.get(key) or "\0") for key in ("audience", "words"))
-            scene = next(
-                (scene for scene in answer.scenes if re.search(rf"(?<!\w){re.escape(words)}(?!\w)", plain(scene.raw))),
+            sentence = next(
+                (
+                    sentence
+                    for sentence in answer.sentences
+                    if re.search(rf"(?<!\w){re.escape(words)}(?!\w)", plain(sentence.raw))
+                ),
                 None,
             )
-            if scene and audience.lower() in f"{question} {answer.text}".lower():
-                claim = scene.claim(
-                    "audience_affinity",
-                    None,
-                    subject=audience,
-                    value=words,
-                    category=category_in(str(each.get("category"))),
-                )
-                claims.append(with_sentence(replace(claim, origin="model"), answer.text))
+            if sentence and audience.lower() in f"{question} {answer.text}".lower():
+                draft = pick(sentence, words, audience, None, category_in(str(each.get("category"))))
+                claims.append(replace(_claim(sentence, draft, answer), origin="model"))
             else:
                 dropped.append(
                     Dropped(
                         words[:100],
-                        "Its audience is not in the texts." if scene else "Its words are not in the answer.",
+                        "Its audience is not in the texts." if sentence else "Its words are not in the answer.",
                     )
                 )
         return (claims, dropped), [f"{each.statement}: {each.reason}" for each in dropped]
 
-    visible = "\n".join(plain(scene.raw) for scene in answer.scenes)[:12_000]
+    visible = "\n".join(plain(sentence.raw) for sentence in answer.sentences)[:12_000]
     return (
         await complete_checked(
             lookup, model, PROMPT, f"{fenced('question', plain(question))}\n{fenced('answer', visible)}", read

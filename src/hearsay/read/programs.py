@@ -13,7 +13,9 @@ from hearsay.model.pins import Pin
 from hearsay.model.uses import Uses
 from hearsay.project.documents import Document
 from hearsay.project.programs import Placed, Program, top_of
-from hearsay.read.scene import Scene
+from hearsay.read.link.subjects import topic
+from hearsay.read.link.symbols import owns
+from hearsay.read.sentence import Sentence
 
 Offset = Callable[[int, int], int]  # from a line, counted from 0, and a column to the document's offset
 
@@ -89,17 +91,17 @@ def _notebook(document: Document) -> Program:
     return _program("pypi", document, found, lambda line, column: places[line][0].offset(places[line][1], column))
 
 
-def snippets_in(scenes: Iterable[Scene], document: Document) -> Iterator[Program]:
+def snippets_in(sentences: Iterable[Sentence], document: Document) -> Iterator[Program]:
     """One that does not parse is a sketch, and is passed over."""
-    for scene in scenes:
-        block = scene.block
-        if block.kind != "code" or scene.doubt or not ("import" in scene.raw or "require(" in scene.raw):
+    for sentence in sentences:
+        block = sentence.block
+        if block.kind != "code" or block.quoted or not ("import" in sentence.raw or "require(" in sentence.raw):
             continue
         language = re.split(r"[\s{,]", block.language)[0]
         ecosystem = "pypi" if language in PYTHON_FENCES else "npm" if language in JAVASCRIPT_FENCES else None
-        if not ecosystem or len(scene.raw) > LONGEST_SNIPPET or SHOWN_AS_WRONG.search(scene.raw):
+        if not ecosystem or len(sentence.raw) > LONGEST_SNIPPET or SHOWN_AS_WRONG.search(sentence.raw):
             continue
-        lines = scene.raw.split("\n")
+        lines = sentence.raw.split("\n")
         margins = _margins(lines)
         starts = list(accumulate((len(line) + 1 for line in lines), initial=block.start))
         found = _uses(
@@ -109,15 +111,19 @@ def snippets_in(scenes: Iterable[Scene], document: Document) -> Iterator[Program
             continue
 
         def offset(
-            line: int, column: int, scene: Scene = scene, starts: list[int] = starts, margins: list[int] = margins
+            line: int,
+            column: int,
+            sentence: Sentence = sentence,
+            starts: list[int] = starts,
+            margins: list[int] = margins,
         ) -> int:
             at = starts[line] + margins[line] + column
-            return scene.story.span(at, at).start
+            return sentence.story.span(at, at).start
 
         program = _program(ecosystem, document, found, offset)
         tops = {top_of(module, ecosystem) for module in found.imports}
-        program.stated = {top: pin for top in sorted(tops) if (pin := _stated(scene, top, ecosystem))}
-        program.is_snippet, program.names_runtime = True, bool(NAMES_RUNTIME.search(scene.story.text))
+        program.stated = {top: pin for top in sorted(tops) if (pin := _stated(sentence, top, ecosystem))}
+        program.is_snippet, program.names_runtime = True, bool(NAMES_RUNTIME.search(sentence.story.text))
         yield program
 
 
@@ -128,18 +134,15 @@ def _margins(lines: Sequence[str]) -> list[int]:
     return [min(len(line) - len(line.lstrip()) for line in lines if line.strip())] * len(lines)
 
 
-def _stated(scene: Scene, top: str, ecosystem: str) -> Pin | None:
-    from hearsay.read.entities.symbols import owns
-
+def _stated(sentence: Sentence, top: str, ecosystem: str) -> Pin | None:
     name = symbols.distribution_of(top) if ecosystem == "pypi" else top
-    topic, story = scene.topic(), scene.story
-    if topic and topic.name and topic.version and not topic.doubt and (owns(topic, top) or topic.name == name):
-        return Pin(ecosystem=ecosystem, name=topic.name, range=topic.version, basis="text")
-    known = story.known.get(loose_name(name))
-    if not known or not known.name:
+    around, story = topic(sentence), sentence.story
+    if around and around.version and not around.doubt and (owns(around, top) or around.name.text == name):
+        return Pin(ecosystem=ecosystem, name=around.name.text, range=around.version, basis="text")
+    if not (evidence := story.lexicon.shown.get(loose_name(name))):
         return None
-    every = list(story.versions.get(known.key, ()))
-    versions = [version for version in every if (known.key, version) in story.bumps] or every
-    if len(versions) == 1 and not known.private:
-        return Pin(ecosystem=ecosystem, name=known.name, range=versions[0], basis="text")
-    return Pin(ecosystem=ecosystem, name=known.name, basis="guess", is_private=known.private)
+    is_private, releases = any(each.is_private for each in evidence.values()), story.releases.get(loose_name(name), {})
+    versions = [version for version, each in releases.items() if each.role == "new"] or list(releases)
+    if len(versions) == 1 and not is_private:
+        return Pin(ecosystem=ecosystem, name=name, range=versions[0], basis="text")
+    return Pin(ecosystem=ecosystem, name=name, basis="guess", is_private=is_private)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from hearsay.model.claims import Span
 from hearsay.model.findings import AudienceScore
 from hearsay.model.patterns import pattern
 from hearsay.model.report import CheckedClaim, Report
@@ -89,9 +90,13 @@ def worst_first(report: Report) -> list[CheckedClaim]:
 
 
 def place(claim: CheckedClaim) -> str:
-    if not claim.span:
+    return place_of(claim.span)
+
+
+def place_of(span: Span | None) -> str:
+    if not span:
         return ""
-    return f"{claim.span.file}:{claim.span.line}" if claim.span.file else f"line {claim.span.line}"
+    return f"{span.file}:{span.line}" if span.file else f"line {span.line}"
 
 
 def explanation(claim: CheckedClaim) -> str:

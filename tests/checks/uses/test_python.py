@@ -133,6 +133,7 @@ PROGRAMS = [
     "import sextant.vendored.json\nfrom sextant.future import anything\nimport plug\ns.Client().plugged",
     "import os, glob\nos.startfile('a'), glob.os, os._exit\nfrom urllib.request import splittype",
     "from sextant import _fast, _packed, bound\n_fast.Fault(a=1), _packed.Clock.week, bound.Lens_WIDE\nbound.Eye #!",
+    "import sys\nsys.frozen, sys.ps1\nsys.exits(1) #!",
     "s.Mark(timeout=1), s.Typed(timeout=1)",
     "import ssl, enum, sqlite3\nssl.socket.accept, enum.auto(value=1), sqlite3.Binary(object=b'')",
     "import ssl\nssl.SSLError.characters_written\nssl.SSLError.characters_read #!",

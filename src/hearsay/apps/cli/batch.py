@@ -2,8 +2,11 @@
 
 import asyncio
 import io
+import json
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -13,7 +16,7 @@ import msgspec
 from hearsay.apps.cli import INCOMPLETE
 from hearsay.apps.cli.options import Options, failing, opened, running, status_of
 from hearsay.context import Context
-from hearsay.library.checking import acheck
+from hearsay.library.checking import arun_job, text_job
 from hearsay.model.errors import InputError
 from hearsay.model.report import Report
 from hearsay.model.text import MAX_TEXT_BYTES, encoding_of
@@ -23,12 +26,17 @@ AT_ONCE = 16
 LONGEST_LINE = 7 * MAX_TEXT_BYTES  # JSON may spell a character with six
 
 
+class _About(msgspec.Struct):
+    as_of: date | None = None
+    project: str | None = None
+
+
 @click.command()
 @click.argument("file", default="-", metavar="[FILE|-]")
 @running
 @failing
 def batch(file: str, **options: Any) -> int:
-    """Check many texts: JSON Lines of id and text in, id and report out."""
+    """Check many texts: JSON Lines of id and text (and as_of, project) in, id and report out."""
     try:
         # Stdin gets a reader of its own: a thread that still waits on sys.stdin would stall the exit.
         stream = Path(file).open("rb") if file != "-" else open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
@@ -52,7 +60,9 @@ async def _run(stream: BinaryIO, context: Context, options: Options) -> int:
     shows_progress = sys.stderr.isatty() and not sys.stdout.isatty() and not options["quiet"]
     while task := await running.get():
         answer = await task
-        sys.stdout.buffer.write(msgspec.json.encode(answer) + b"\n")
+        sys.stdout.buffer.write(
+            msgspec.json.encode(answer | {"id": msgspec.Raw(json.dumps(answer["id"]).encode())}) + b"\n"
+        )
         sys.stdout.buffer.flush()
         if isinstance(report := answer.get("report"), Report):
             statuses.add(status_of(report, options))
@@ -84,9 +94,12 @@ async def _answer(number: int, line: str, context: Context) -> dict[str, Any]:
     try:
         if len(line) >= LONGEST_LINE - 1:
             raise InputError("it is larger than 2 MB")
-        entry = msgspec.json.decode(line)
+        entry = json.loads(line)  # unlike msgspec, it takes a lone surrogate
         if not isinstance(entry, dict) or not isinstance(entry.get("text"), str):
             raise InputError('it must be an object with "id" and a string under "text"')
-        return {"id": entry.get("id"), "report": await acheck(entry["text"], context=context)}
-    except (InputError, msgspec.DecodeError, RecursionError) as error:
+        given = msgspec.convert(entry, _About)
+        job = replace(text_job(entry["text"]), project_name=given.project or "")
+        own = context.with_settings(as_of=given.as_of) if given.as_of else context
+        return {"id": entry.get("id"), "report": await arun_job(job, own)}
+    except (InputError, ValueError, msgspec.DecodeError, RecursionError) as error:
         return {"id": entry.get("id") if isinstance(entry, dict) else None, "error": f"line {number}: {error}"}

@@ -71,6 +71,7 @@ reporting = _all(
     click.option("--json-out", type=FILE, help="Also write JSON to this file."),
     click.option("--md-out", type=FILE, help="Also write Markdown to this file."),
     click.option("--evidence", is_flag=True, help="Show every quote and passage."),
+    click.option("--explain", is_flag=True, help="Show how each sentence was read, or why it was skipped."),
     failing,
 )
 
@@ -96,7 +97,7 @@ def opened(options: Options, *, repo: Path | None = None, reads_dotenv: bool = F
         use_models=not options["no_llm"],
         as_of=options["as_of"] and options["as_of"].date(),
         **{name: options[name] for name in ("offline", "refresh", "timeout", "audience_data")},
-    ).with_settings(ignore=options["ignore"], checks_code=not options["no_code"])
+    ).with_settings(ignore=options["ignore"], checks_code=not options["no_code"], explains=bool(options.get("explain")))
     if replay := options["replay"]:
         context = context.replaying(read_bytes(str(replay), MAX_EVIDENCE_BYTES), str(replay))
     recorded = context.record() if options["record"] else None
@@ -135,6 +136,10 @@ def emit(report: Report, options: Options) -> int:
         from hearsay.render.terminal import show
 
         show(report, Console(highlight=False), evidence=options["evidence"])
+    if options["explain"] and not any(options[name] for name in ("as_json", "sarif")):
+        from hearsay.render.explain import to_explanation
+
+        print(to_explanation(report), end="")
     if options["json_out"]:
         write(options["json_out"], report.to_json() + "\n")
     if options["md_out"]:

@@ -55,13 +55,20 @@ async def _decide(claim: Claim, lookup: Lookup, found: Located) -> Finding:
             return Undecided("ambiguous", f"{wanted} is not a version or range by the rules of {label}.")
         version = next(admitted, None)
         if version is None:
-            return await _unlisted(lookup, found, wanted) or _no_version(found, wanted)
+            return (
+                await _unlisted(lookup, found, wanted)
+                or _own_release(claim, found, wanted)
+                or _no_version(found, wanted)
+            )
     else:
         version = package.latest or next(iter(package.versions[::-1]), None)
     if claim.fields.extra and version and (missing := await _missing_extra(claim, lookup, found, version)):
         return missing
     if not wanted or not version:
-        quote, reason = f'"name": "{package.name}"', f"{package.name} is on {label}."
+        quote, reason = (
+            f'"name": "{package.name}"',
+            f"{package.name} is on {label}{f'; its latest release is {version}' if version else ''}.",
+        )
     elif is_range(wanted) or len(numbers(wanted)) < len(numbers(version)):
         quote, reason = f'"{version}"', f"{found.title(version)} is on {label} and matches {wanted}."
     else:
@@ -78,6 +85,18 @@ async def _unlisted(lookup: Lookup, found: Located, wanted: str) -> Finding | No
         return Decided(
             True, Proof("registry", url, f'"{wanted}"'), f"{found.title(wanted)} is on {found.ecosystem.label}."
         )
+    return None
+
+
+def _own_release(claim: Claim, found: Located, wanted: str) -> Finding | None:
+    """A pull request that bumps its own package names a version that is not out yet."""
+    latest, target = numbers(found.package.latest or ""), numbers(wanted)
+    step = next((at for at, (old, new) in enumerate(zip(latest, target, strict=False)) if old != new), len(target) - 1)
+    is_next = (
+        latest and latest <= target and target[step] - (*latest, 0, 0, 0)[step] <= 2 and not any(target[step + 1 :])
+    )
+    if claim.reading.may_be_own and is_next and not claim.fields.negated:
+        return Undecided("ambiguous", f"{found.title(wanted)} is not out yet. It may be the author's own next release.")
     return None
 
 

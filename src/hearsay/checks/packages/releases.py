@@ -17,22 +17,26 @@ DAY = timedelta(days=1)
 async def check_latest(claim: Claim, lookup: Lookup) -> Finding:
     async def decide(found: Located) -> Finding:
         package, as_of = found.package, lookup.settings.as_of
-        latest = _latest_on(found, as_of) if as_of else package.latest
+        series = claim.fields.value
+        latest = _latest_on(found, as_of or lookup.settings.today, series) if as_of or series else package.latest
         if latest is None or not package.complete:
             return Undecided("no_source", f"{found.ecosystem.label} does not say which release was the latest.")
         claimed = found.admitted(claim.fields.version or "")
         released = package.release(latest).date
-        reason = f"The latest release of {package.name}{f' on {as_of} was' if as_of else ' is'} {latest}"
+        reason = f"The latest {f'{series} ' if series else ''}release of {package.name}"
+        reason += f" on {as_of} was {latest}" if as_of else f" is {latest}"
         reason += f", from {released}." if released else "."
         if latest not in claimed and claimed:
             key = found.ecosystem.scheme.key
             if key(claimed[0]) and key(latest) and key(claimed[0]) > key(latest) and not as_of:
                 return Undecided("ambiguous", f"{reason} {claimed[0]} is higher, but is not offered by default.")
-            if as_of and {_latest_on(found, as_of - DAY), _latest_on(found, as_of + DAY)} & set(claimed):
+            if as_of and {_latest_on(found, as_of - DAY, series), _latest_on(found, as_of + DAY, series)} & set(
+                claimed
+            ):
                 return Undecided("inconclusive", f"{reason} That changed within a day of this date.")
         quote = (
             f'"{latest}": "{released}"'
-            if as_of
+            if as_of or series
             else f'"{"latest" if found.ecosystem.name == "npm" else "version"}": "{latest}"'
         )
         return Decided(latest in claimed, Proof("registry", package.url, quote), reason, by_absence=not as_of)
@@ -40,9 +44,9 @@ async def check_latest(claim: Claim, lookup: Lookup) -> Finding:
     return await on_package(claim, lookup, decide)
 
 
-def _latest_on(found: Located, day: date) -> str | None:
+def _latest_on(found: Located, day: date, series: str | None) -> str | None:
     out = [r.version for r in found.package.releases if r.date and r.date <= day.isoformat() and r.yanked is None]
-    finals = found.ecosystem.scheme.finals(out)
+    finals = found.ecosystem.scheme.finals(set(out) & set(found.admitted(series)) if series else out)
     # What stands above today's latest tag was never the default.
     if found.package.latest in finals:
         return found.package.latest

@@ -70,6 +70,10 @@ async def check_dependency(claim: Claim, lookup: Lookup) -> Finding:
         manifest, title = await found.manifest(lookup, version), found.title(version)
         if manifest.dependencies is None:
             return Undecided("no_source", f"The registry does not list the dependencies of {title}.")
+        names = list(dict.fromkeys(each.name for each in manifest.dependencies if not each.optional))
+        proof = Proof("registry", manifest.url, f"dependencies: {', '.join(names) or 'none'}")
+        if name == "anything":
+            return Decided(bool(names), proof, f"{title} depends on {listed(names) or 'nothing'}.")
         same = found.ecosystem.canonical
         entries = [each for each in manifest.dependencies if same(each.name).lower() == same(name).lower()]
         required = [each for each in entries if not each.optional]
@@ -77,8 +81,6 @@ async def check_dependency(claim: Claim, lookup: Lookup) -> Finding:
             reason = f"{name} is not among the direct dependencies of {title}."
             if not claim.fields.direct:
                 return Undecided("inconclusive", f"{reason} It may come in through one of them.")
-            names = list(dict.fromkeys(each.name for each in manifest.dependencies if not each.optional))
-            proof = Proof("registry", manifest.url, f"dependencies: {', '.join(names) or 'none'}")
             return Decided(False, proof, reason, f"It depends on {listed(names) or 'nothing'}.")
         if not required:
             return Undecided("inconclusive", f"{name} is only an optional dependency of {title}.")

@@ -31,7 +31,7 @@ def unsettled(claim: Claim, title: str, seen: Sighting) -> Undecided:
 def earlier_series(library: Library, latest: str) -> list[str]:
     """The last release of a few earlier series, newest first: the one before, each major, then spread out."""
     year = int((library.dates.get(latest) or "0")[:4])
-    recent = [v for v in library.before(latest) if int((library.dates.get(v) or "9999")[:4]) >= year - REMEMBERED_YEARS]
+    recent = [v for v in library.before(latest) if int((library.dates.get(v) or "0")[:4]) >= year - REMEMBERED_YEARS]
     minors = [v for series, v in {numbers(v)[:2]: v for v in recent}.items() if series != numbers(latest)[:2]][::-1]
     if library.precision == 1:
         minors = [v for v in minors if numbers(v)[0] % 2 == 0][1::2]  # Node's long-term lines
@@ -72,6 +72,10 @@ async def added(claim: Claim, library: Library) -> Finding:
             each[: len(numbers(wanted))] == numbers(wanted) for each in stated[: None if library.precision == 1 else 1]
         ):
             return Decided(True, marked.since, f"{what} was added in {library.title(wanted)}.")
+    if library.precision == 1 and (series := library.named(wanted.lstrip(">="))):
+        last = await library.sight(series[0])  # a major's typings are those of its last release
+        if last.present is False and last.proof and last.owner_found:
+            return Decided(False, last.proof, f"{library.title(series[0])} does not have {what}.")
     around = await _around(claim, library, wanted)
     if isinstance(around, Undecided):
         return around

@@ -83,7 +83,7 @@ class Environments:
             return stated
         if pinned or (workspace.pins and not program.is_snippet):
             return None
-        is_plain_word = words.is_noun(top) or words.is_placeholder(top)
+        is_plain_word = words.is_ordinary(top) or words.is_placeholder(top)
         return None if is_plain_word else Pin(ecosystem=ecosystem.name, name=name, basis="guess", is_direct=False)
 
     def of_workspace(

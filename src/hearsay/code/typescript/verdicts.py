@@ -17,7 +17,8 @@ from hearsay.model.uses import DEFAULT, HOLDS, NEW, REQUIRED, UNKNOWN, UNREACHED
 
 # Every object or function has these, and every module once a bundler has been at it.
 EVERYWHERE = set(
-    """apply bind call constructor default hasOwnProperty isPrototypeOf length name propertyIsEnumerable prototype then
+    """apply arguments bind call caller constructor default hasOwnProperty isPrototypeOf length name
+    propertyIsEnumerable prototype then
     toLocaleString toString valueOf""".split()
 )
 Neighbours = Callable[[Package], Sequence[Package]]  # the other packages that may add to one

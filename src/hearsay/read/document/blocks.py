@@ -17,10 +17,13 @@ if TYPE_CHECKING:
 
 Kind = Literal["heading", "paragraph", "code", "row"]
 
+MAX_NESTING = 120  # a list takes two for each level
 ALERT = pattern(r"\W*(?:note|tip|important|warning|caution)\b", re.IGNORECASE)
 LEAD_IN = pattern(r":[*_\s]*$|^\*\*[^*\n]+\*\*$")
 # Without any of these, a text is only paragraphs, and the parser need not be loaded.
 MARKUP = pattern(r"^[ \t]*(?:[-#>*+=_~]|```|\d+[.)]\s)|\|", re.MULTILINE)
+# The parser drops the rest of a text at its limit, so deeper lines are read as if they were not nested.
+TOO_DEEP = pattern(r"^(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])(?=[ \t])){50,}", re.MULTILINE)
 PARAGRAPH = pattern(r"\S[^\n]*(?:\n[ \t]*\S[^\n]*)*")
 
 
@@ -34,6 +37,7 @@ class Block:
     quoted: bool = False
     in_list: bool = False
     cells: list[tuple[str, str]] = field(default_factory=list)  # header and content
+    preceding: str = ""  # the end of the paragraph before
     following: str = ""  # the start of the next block
 
 
@@ -43,7 +47,7 @@ def _parser() -> "MarkdownIt":
 
     # Indented text and HTML are read as prose: agents indent freely, and bots write their sentences in HTML.
     unused = ["code", "html_block", "reference", "inline", "text_join", "normalize"]
-    parser = MarkdownIt("commonmark", {"maxNesting": 40}).enable("table").disable(unused)
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").disable(unused)
     parser.block.ruler.before("table", "deadline", _no_block)
     return parser
 
@@ -59,7 +63,8 @@ def blocks_of(text: str, ignores: list[int]) -> list[Block]:
     else:
         blocks = [Block("paragraph", found.start(), found[0]) for found in PARAGRAPH.finditer(text)]
     for block, following in pairwise(blocks):
-        block.following = following.text[:600]
+        block.following = following.text[:600] if following.kind == "paragraph" else ""
+        following.preceding = block.text[-600:] if block.kind == "paragraph" else ""
         if following.parent is None and block.kind == "paragraph" and LEAD_IN.search(block.text[-200:]):
             following.parent = block
     return blocks
@@ -78,7 +83,7 @@ class _BlockBuilder:
         self.last: Block | None = None
 
     def read(self) -> Iterator[Block]:
-        tokens = _parser().parse(self.text)
+        tokens = _parser().parse(TOO_DEEP.sub("", self.text))
         headers: list[str] = []
         silent_until = done = 0
         for index, token in enumerate(tokens):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hearsay.model.patterns import pattern
 
 HIDDEN = "\u00ad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff\U000e0000-\U000e007f"
-REMOVED = pattern(f"(?:[{HIDDEN}]|\r(?=\r*\n))+")
+REMOVED = pattern(f"(?:[{HIDDEN}]|\r(?=\r*\n)|\x1b\\[[\\d;]{{0,30}}[A-Za-z])+")
 ONE_FOR_ONE = str.maketrans(
     dict.fromkeys("\0\v\f\x1c\x1d\x1e\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000", " ")
     | dict.fromkeys("\r\x85\u2028\u2029", "\n")
@@ -20,7 +20,10 @@ DASH_IN_NAME = pattern(r"(?<=[A-Za-z])–(?=\w)|(?<=\d)–(?=[A-Za-z])|(?<=\d{4}
 IGNORE = pattern(r"<!--\s*hearsay:\s*ignore\s*-->", re.IGNORECASE)
 STRUCK = pattern(r"(?<!~)~~(?=[^\s~])(?:[^~\n]|~(?!~)|\n(?!\n)){1,2000}~~|<(del|s|strike)>[^\0]{0,2000}?</\1>")
 DETAILS = pattern(r"<(/?)details\b[^<>]{0,80}>", re.IGNORECASE)
-UPSTREAM = pattern(r"(?i)release notes|change ?log|\bcommits\b|sourced from|compare source|commands and options")
+UPSTREAM = pattern(
+    r"(?is)\s*<summary>(?:(?!</summary>).){0,80}?(?:release notes|change ?log|\bcommits\W*</|commands and options)"
+    r"|.{0,250}?(?:sourced from|compare source)"
+)
 
 
 class Cleaned(NamedTuple):
@@ -72,12 +75,16 @@ def _struck(text: str) -> Iterator[tuple[int, int]]:
     return (found.span() for found in STRUCK.finditer(text)) if "~~" in text or "</" in text else iter(())
 
 
+def _is_under_notes(text: str, at: int) -> bool:
+    return text[max(0, at - 40) : at].rstrip().lower().endswith("# release notes")
+
+
 def _upstream_notes(text: str) -> Iterator[tuple[int, int]]:
     """The release notes that bots fold in. They are the upstream project's words, and often cut short."""
     depth, start, folded_at = 0, 0, None
     for tag in DETAILS.finditer(text):
         depth += -1 if tag[1] else 1
-        if not tag[1] and folded_at is None and UPSTREAM.search(text, max(0, tag.start() - 20), tag.end() + 250):
+        if not tag[1] and folded_at is None and (UPSTREAM.match(text, tag.end()) or _is_under_notes(text, tag.start())):
             folded_at, start = depth, tag.start()
         elif folded_at is not None and depth < folded_at:
             yield start, tag.end()

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hearsay.model.patterns import pattern
+from hearsay.read.commands import COMMAND
 from hearsay.read.document.blocks import Block
 
 LONGEST = 1200
+PINS = pattern(r"(?: +\S*[-=@<>]\S+)+")
 # Nothing inside code, a link's target or a quotation ends a sentence.
 BREAK = pattern(
     r"""(?P<whole>`[^`\n]{1,400}`|\]\([^()\s]{1,600}\)|(?<![\w"])"(?=\w)[^"]{1,700}(?<![.!?])")
@@ -41,13 +43,13 @@ EMPHASIS = pattern(
 )
 
 
-class Sentence(NamedTuple):
+class Stretch(NamedTuple):
     start: int
     end: int
     raw: str
 
 
-def sentences_of(block: Block) -> Iterator[Sentence]:
+def sentences_of(block: Block) -> Iterator[Stretch]:
     text, start = block.text, 0
     for found in BREAK.finditer(text):
         if _ends_sentence(found, text, start):
@@ -70,15 +72,17 @@ def _ends_sentence(found: re.Match[str], text: str, start: int) -> bool:
     return bool(found["tag"] or found["quotation"])
 
 
-def _bounded(block: Block, start: int, end: int) -> Iterator[Sentence]:
+def _bounded(block: Block, start: int, end: int) -> Iterator[Stretch]:
     """Linking takes more than linear time in a sentence's length, so an endless one is cut."""
     while start < end:
         stop = end if end - start <= LONGEST else max(block.text.rfind(" ", start + LONGEST // 2, start + LONGEST), 0)
         stop = stop or start + LONGEST
+        if stop < end and COMMAND.search(block.text, start, stop) and (pins := PINS.match(block.text, stop, end)):
+            stop = pins.end()
         piece = block.text[start:stop]
         if raw := piece.strip():
             first = block.start + start + len(piece) - len(piece.lstrip())
-            yield Sentence(first, first + len(raw), raw)
+            yield Stretch(first, first + len(raw), raw)
         start = stop
 
 

@@ -1,6 +1,7 @@
 """Where the official documentation of a vendor or a package is."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -54,7 +55,16 @@ class Site(NamedTuple):
 
 def vendors(settings: Settings) -> dict[str, Site]:
     """By each of their names, in lower case."""
-    table = load_table("vendors.toml", settings.vendors_file, _Vendors).vendors
+    return _sites(settings.vendors_file) if settings.vendors_file else _shipped()
+
+
+@cache
+def _shipped() -> dict[str, Site]:
+    return _sites(None)
+
+
+def _sites(own_file: str | None) -> dict[str, Site]:
+    table = load_table("vendors.toml", own_file, _Vendors).vendors
     sites = {name: Site(name, v.docs.rstrip("/") + "/", v.versioned, v.indexes) for name, v in table.items()}
     return {alias.lower(): sites[name] for name, vendor in table.items() for alias in (name, *vendor.aliases)}
 

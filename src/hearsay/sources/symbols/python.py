@@ -16,6 +16,7 @@ from hearsay.store.lookup import FOREVER, Lookup
 
 if TYPE_CHECKING:
     from hearsay.code.python.distribution import Distribution
+    from hearsay.code.python.places import Place
 
 # Part of each question. A reader that learns more raises it, so that what the older one stored is not reused.
 EDITION = 2
@@ -40,7 +41,10 @@ async def in_release(lookup: Lookup, package: Package, version: str, symbol: str
             is_module = root in release.tops or any(name.endswith(f".{root}") for name in release.layout.modules)
             if root.islower() and "." in symbol and not is_module:
                 return Sighting(detail=f"it has no module named {root}")
-            return sight(judge.names, release.tops, release.homes, _within(release, symbol), parameter)
+            seen = sight(judge.names, release.tops, release.homes, _within(release, symbol), parameter)
+            if seen.present is None and not seen.owner_found and not parameter and "_" in symbol and symbol.isidentifier():
+                return _if_never_spelled(seen, symbol, judge.with_requirements(release), judge.names.module(release.tops[0]))
+            return seen
 
         return await shelf.run(look)
 
@@ -51,6 +55,15 @@ async def in_release(lookup: Lookup, package: Package, version: str, symbol: str
     return await lookup.fact(
         service, f"api{EDITION} {asked}", Sighting, ask, lasts=FOREVER, formerly=(index, f"api1 {asked}")
     )
+
+
+def _if_never_spelled(seen: Sighting, name: str, releases: "list[Distribution]", top: "Place | None") -> Sighting:
+    """A name without its owner is absent if neither the release nor what it may inherit from has the word."""
+    paths = (path for each in releases[:1] for own in each.layout.modules.values() for path in own)
+    is_compiled = any(path.endswith((".so", ".pyd")) for path in paths)
+    if is_compiled or not (proof := top and top.proof()) or any(name in text for each in releases for text in each.files.texts().values()):
+        return seen
+    return Sighting(present=False, proof=proof, detail="Its code nowhere has that name.", undeclared=True)
 
 
 def _within(release: "Distribution", symbol: str) -> str:

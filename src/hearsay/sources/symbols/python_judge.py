@@ -128,6 +128,9 @@ class PythonJudge:
                 raise
             return []
 
+    def with_requirements(self, release: Distribution) -> list[Distribution]:
+        return [release, *(each for name, wanted in _requirements([release]) for each in self._tried(name, wanted))]
+
     def _is_private(self, name: str) -> bool:
         return bool((pin := self._pins.get(loose_name(name))) and pin.is_private)
 

@@ -3,12 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from hearsay.model.claims import Claim
 from hearsay.model.patterns import pattern
 from hearsay.read.document.sentences import plain
-from hearsay.read.scene import Scene
-from hearsay.read.stance import is_shown
+from hearsay.read.match import Rule
+from hearsay.read.sentence import Draft, Sentence
 
+RULE = Rule(
+    "quotation",
+    reads={'[It](https://a.example) says "it is shut at night".': 'https://a.example says "it is shut at night".'},
+    skips=['See the section "how the valve stays shut" of [the manual](https://a.example).'],
+)
 URL = r"https?://(?:[^\s()<>\[\]\"]|\([^\s()]{0,80}\)){1,900}"
 SOURCE = pattern(
     rf"\[(?P<label>[^\[\]]{{0,300}})\]\((?P<link>{URL})[^()]{{0,200}}\)|"
@@ -27,26 +31,20 @@ NOT_A_QUOTATION = pattern(
     r"basically|essentially|"
     r"effectively|roughly|in effect|more or less|message|error|label\w*|not(?: \w+)?|n't \w+|never \w+)[,:]? $"
 )
-ATTRIBUTION = pattern(r"\s*(?:[-–—]{1,2}|\(|(?i:\W{0,2}(?:source|from|via)\b)|\[)")
+ATTRIBUTION = pattern(r"\s*(?:[-–—]{1,2}|\(|(?i:\W{0,2}(?:source|from|via)\b)|\[[^\]]*\]\S*\s*$)")
 
 
-def claims(scene: Scene) -> Iterator[Claim]:
-    raw = " ".join(scene.raw.split())
-    sources = list(_sources(scene, raw))
-    if scene.block.quoted and scene.block.kind == "paragraph" and not sources:
-        yield from _block_quote(scene, raw)
+def drafts(sentence: Sentence) -> Iterator[Draft]:
+    raw = " ".join(sentence.raw.split())
+    sources = list(_sources(sentence, raw))
+    if sentence.block.quoted and sentence.block.kind == "paragraph" and not sources:
+        yield from _block_quote(sentence, raw)
         return
     for found in QUOTATION.finditer(re.sub(r"`[^`]*`", lambda code: code[0].replace('"', "'"), raw)):
         quote, before = plain(found[1]).replace("`", "").rstrip(","), raw[: found.start()]
         own = [(url, at) for url, at in sources if at.end() <= found.start() or at.start() >= found.end()]
         in_label = any(at.start() < found.start() < at.end() for _, at in sources)
-        if (
-            not own
-            or in_label
-            or _is_title(quote)
-            or NOT_A_QUOTATION.search(plain(before) + " ")
-            or not scene.text.count('"') > 1
-        ):
+        if not own or in_label or _is_title(quote) or NOT_A_QUOTATION.search(plain(before) + " "):
             continue
         url, at = min(own, key=lambda each: min(abs(each[1].end() - found.start()), abs(each[1].start() - found.end())))
         around = plain(before + raw[found.end() :])
@@ -63,7 +61,9 @@ def claims(scene: Scene) -> Iterator[Claim]:
         )
         if SAYS.search(around) or (is_beside and len(quote.split()) > 6):
             is_sure = (is_beside or is_speaker) and len({url for url, _ in own}) == 1
-            yield _claim(scene, url, quote, "" if is_sure else "The link may not be what the words are quoted from.")
+            yield _draft(
+                sentence, url, quote, "" if is_sure else "The link may not be what the words are quoted from.", found[1]
+            )
 
 
 def _is_title(text: str) -> bool:
@@ -71,21 +71,21 @@ def _is_title(text: str) -> bool:
     return len(text.split()) < 4 or sum(word[0].isupper() for word in long_words) > 0.7 * len(long_words)
 
 
-def _sources(scene: Scene, text: str) -> Iterator[tuple[str, re.Match[str]]]:
+def _sources(sentence: Sentence, text: str) -> Iterator[tuple[str, re.Match[str]]]:
     for found in SOURCE.finditer(text):
         url = (
             found["link"]
             or (found["bare"] or "").rstrip(".,;:")
-            or _definitions(scene).get(found["reference"] or found["footnote"])
+            or _definitions(sentence).get(found["reference"] or found["footnote"])
         )
         if url:
             yield url, found
 
 
-def _definitions(scene: Scene) -> dict[str, str]:
-    memo = scene.story.memo
+def _definitions(sentence: Sentence) -> dict[str, str]:
+    memo = sentence.story.memo
     if "definitions" not in memo:
-        lines = re.findall(r"(?m)^ {0,3}\[(\^?[\w -]{1,40})\]:? (.{1,900})", scene.story.text)
+        lines = re.findall(r"(?m)^ {0,3}\[(\^?[\w -]{1,40})\]:? (.{1,900})", sentence.story.text)
         found = {label: source for label, rest in lines if (source := SOURCE.search(rest))}
         memo["definitions"] = {
             label: each["link"] or (each["bare"] or "").rstrip(".,;") for label, each in found.items()
@@ -94,23 +94,30 @@ def _definitions(scene: Scene) -> dict[str, str]:
     return definitions
 
 
-def _block_quote(scene: Scene, raw: str) -> Iterator[Claim]:
-    block = scene.block
+def _block_quote(sentence: Sentence, raw: str) -> Iterator[Draft]:
+    block = sentence.block
     last_line = block.text[-900:].rpartition("\n")[2]
     after = [
         text for text in (last_line, block.following) if ATTRIBUTION.match(text) and len(plain(text).split()) <= 16
     ]
-    lead_in = (
-        scene.parent.raw
-        if scene.parent and scene.parent.raw.endswith(":") and not is_shown(plain(scene.parent.raw))
-        else ""
-    )
+    lead_in = sentence.parent.raw if sentence.parent and sentence.parent.raw.endswith(":") else ""
     is_introduced = SAYS.search(plain(lead_in)) or re.match(r"(?i)from\b", lead_in)
-    urls = [url for text in [*after, *[lead_in] * bool(is_introduced)] for url, _ in _sources(scene, text)]
+    urls = [url for text in [*after, *[lead_in] * bool(is_introduced)] for url, _ in _sources(sentence, text)]
     quote = plain(raw).replace("`", "").strip('" ')
-    if urls and len(quote) >= 15 and not _is_title(quote):
-        yield _claim(scene, urls[0], quote, "" if len(set(urls)) == 1 else "The quotation has several links.")
+    if urls and len(quote) >= 15 and not quote.endswith("?") and not _is_title(quote):
+        yield _draft(sentence, urls[0], quote, "" if len(set(urls)) == 1 else "The quotation has several links.", raw)
 
 
-def _claim(scene: Scene, url: str, quote: str, doubt: str) -> Claim:
-    return scene.claim("citation", None, {"doubt": doubt}, source=url, value=quote)
+def _draft(sentence: Sentence, url: str, quote: str, doubt: str, written: str) -> Draft:
+    at = sentence.raw.find(written)
+    start, end = (at, at + len(written)) if at >= 0 else (0, len(sentence.raw))
+    first = [each for each in sentence.units if each.start >= sentence.start + start][:1] or sentence.units[:1]
+    return Draft(
+        RULE,
+        "citation",
+        first,
+        None,
+        {"source": url, "value": quote},
+        doubt,
+        place=(sentence.start + start, sentence.start + end),
+    )

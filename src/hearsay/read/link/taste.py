@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from hearsay.model.claims import Claim
 from hearsay.model.patterns import pattern
 from hearsay.model.taste import CATEGORIES, category_in
-from hearsay.read.scene import Scene
+from hearsay.read.match import Rule
+from hearsay.read.sentence import Draft, Sentence
 
-CAPITAL = r"[A-ZÀ-ÞĀ-Ž\d][\w'&!.+$:-]*"
+RULE = Rule("taste", reads={"Fans of Wren Atlas also like Iron Orchard.": "Fans of Wren Atlas like Iron Orchard."})
+CAPITAL = r"[A-ZÀ-ÞĀ-Ž\d](?:[\w'&+$:-]|(?<!\w\w\w)[.!]|[.!](?=\w))*"
 SMALL = r"(?:of|the|a|an|in|on|at|to|for|from|with|de|la|von|van|&|and the)"
 TITLE = rf'(?:"[^"]{{1,80}}"|{CAPITAL}(?: (?:{SMALL} ){{0,2}}{CAPITAL}){{0,8}}(?<![.:!])(?: \(\d{{4}}\))?)'
 TITLES = rf"{TITLE}(?:(?:,|,? and|,? or) {TITLE}){{0,12}}"
@@ -37,20 +38,20 @@ def titles_in(text: str) -> list[str]:
 def audience_of(found: re.Match[str]) -> tuple[str, str | None]:
     """Its name, and its category if that is given."""
     name = found["named"] or OPENING_WORD.sub("", found["first"])
-    return name.replace('"', ""), found["kind"] and (category_in(found["kind"]) or "tv_show")
+    return name.replace('"', ""), (category_in(found["kind"]) or "tv_show") if found["kind"] else None
 
 
-def claims(scene: Scene) -> Iterator[Claim]:
-    for found in AUDIENCE.finditer(scene.text):
-        if likes := LIKES.match(scene.text, found.end()):
+def drafts(sentence: Sentence) -> Iterator[Draft]:
+    for found in AUDIENCE.finditer(sentence.text):
+        if likes := LIKES.match(sentence.text, found.end()):
             subject, own_category = audience_of(found)
             category = likes["kind"] and (category_in(likes["kind"]) or "tv_show")
-            for pick in titles_in(likes["picks"]):
-                yield scene.claim(
-                    "audience_affinity",
-                    None,
-                    subject=subject,
-                    subject_category=own_category,
-                    value=pick,
-                    category=category,
-                )
+            yield from (pick(sentence, each, subject, own_category, category) for each in titles_in(likes["picks"]))
+
+
+def pick(sentence: Sentence, name: str, subject: str, own_category: str | None, category: str | None) -> Draft:
+    at = sentence.raw.rfind(name)
+    start, end = (at, at + len(name)) if at >= 0 else (0, len(sentence.raw))
+    first = [each for each in sentence.units if each.start >= sentence.start + start][:1] or sentence.tokens[:1]
+    parts = {"subject": subject, "subject_category": own_category, "value": name, "category": category}
+    return Draft(RULE, "audience_affinity", first, None, parts, place=(sentence.start + start, sentence.start + end))

@@ -1,0 +1,170 @@
+"""Whether a draft becomes a claim, how sure its name is, and whether it may accuse. Nothing else decides these."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from hearsay.model import words
+from hearsay.model.claims import Claim, Fields, Naming, Reading, Skipped
+from hearsay.model.statements import statement_of
+from hearsay.model.versions import numbers
+from hearsay.read import scope
+from hearsay.read.names import Sort
+from hearsay.read.sentence import Draft, Mention, Sentence
+
+DECISIVE: tuple[Sort, ...] = ("command", "form", "link", "called", "column")
+EXISTENCE = ("package_exists", "version_exists")
+UNSAID = {
+    scope.SHOWN: "The words are shown, not meant: an example, a log or a mistake.",
+    scope.HEDGED: "The author is not sure of it, or it is only a plan.",
+    scope.ASKED: "It is a question.",
+}
+ANOTHERS_WORDS = "These may be another's words, quoted."
+# A release is named without being vouched for.
+UNVOUCHED = {
+    scope.PAST: "The text tells what was in use, and does not vouch for it.",
+    scope.DIAGNOSIS: "The text tells of a fault, and this may be its cause.",
+}
+
+
+class Case(NamedTuple):
+    """What is known of one mention of a name."""
+
+    here: bool  # this very place shows it to be a package
+    project: bool
+    direct: bool
+    text: bool  # another place in the text shows it
+    listed: bool
+    code: bool
+    word: bool  # in the dictionary, and not in a code span
+    product: bool  # also a server, a runtime or the like
+    parts: int  # of its version
+    strong: bool  # what is said of it is said of packages
+    upgraded: bool
+    pair: bool
+
+
+# The first row that fits decides. None skips it.
+ADMISSION: list[tuple[Callable[[Case], object], Naming | None]] = [
+    (lambda c: c.here, Naming.SURE),
+    (lambda c: c.product, None),
+    (lambda c: c.parts == 1 and c.word and not (c.listed and (c.upgraded or c.strong) and not c.pair), None),
+    (lambda c: 0 < c.parts < 3 and c.word and not (c.strong or c.upgraded), None),
+    (lambda c: (c.project or c.text) and 0 < c.parts < 3 and not (c.strong or c.upgraded), Naming.GUESS),
+    (lambda c: c.direct or (c.project and not c.word), Naming.SURE),
+    (lambda c: c.project or c.text, Naming.LIKELY),
+    (lambda c: c.listed and c.strong, Naming.LIKELY),
+    (lambda c: (c.listed or c.code) and c.parts > 1 and (c.strong or c.upgraded), Naming.LIKELY),
+    (lambda c: c.listed and (c.parts or not c.word), Naming.GUESS),
+    (lambda c: c.parts == 1, None),
+    (lambda c: c.parts > 2 and c.pair and not c.word, Naming.LIKELY),
+    (lambda c: c.parts > 2 and (not c.word or c.strong or c.pair), Naming.GUESS),
+    (lambda c: c.strong and not c.word, Naming.GUESS),
+]
+
+
+def naming_of(mention: Mention, *, is_strong: bool = False) -> Naming | None:
+    name = mention.name
+    if mention.requirement and not name.refusal:
+        return mention.requirement.naming
+    if name.refusal or (name.article and not mention.version and not name.own and words.is_english(name.text)):
+        return None
+    pins = [each.pin for each in name.others if each.pin]
+    in_code = any(each.sort == "code" for each in name.own)
+    parts = len(numbers(mention.version or ""))
+    # In lower case, a product's name is its client's, where the text or the project has that.
+    is_client = name.text.islower() and name.has("project", *DECISIVE) and mention.first.kind != "runtime"
+    case = Case(
+        here=any(each.sort in DECISIVE for each in name.own),
+        project=bool(pins) or any(each.sort in DECISIVE for each in name.others),
+        direct=any(pin.is_direct for pin in pins) or any(each.sort in DECISIVE for each in name.others),
+        text=name.has("text"),
+        listed=name.has("listed"),
+        code=in_code and (parts > 2 or "_" not in name.text),
+        word=words.is_english(name.text) and not in_code,
+        product=name.text.lower() in words.PRODUCTS and not is_client,
+        parts=parts,
+        strong=is_strong,
+        upgraded=mention.verb == "upgrades" or (mention.verb == "moves" and parts > 2),
+        pair=mention.is_pair and parts != 1,
+    )
+    naming = next((result for fits, result in ADMISSION if fits(case)), None)
+    return min(naming, Naming.LIKELY) if naming and mention.is_inherited else naming
+
+
+def admit(sentence: Sentence, draft: Draft) -> Claim | Skipped:
+    story, about, rule = sentence.story, draft.about, draft.rule
+    start, end = draft.place or (min(t.start for t in draft.tokens), max(t.end for t in draft.tokens))
+    said = " ".join(story.text[start:end].split())
+    naming = (
+        naming_of(about, is_strong=rule.of_packages or "symbol" in draft.parts)
+        if about
+        else Naming.GUESS
+        if draft.is_guess
+        else Naming.SURE
+    )
+    why, doubt = _by_stance(sentence, draft)
+    if about and draft.parts.get("vulnerability") and not about.name.refusal:
+        naming = Naming.SURE  # the advisory itself says which package it is about
+    if about and naming is None:
+        why = f"{about.name.text} {about.name.refusal or 'has too little evidence of being a package'}."
+    if why or naming is None:
+        return Skipped(words=said, why=why, rule=rule.id, span=story.span(start, end))
+    fields = story.fields_of(about, **draft.parts) if about else Fields(**draft.parts)
+    how: dict[str, Any] = {"naming": min(naming, Naming.GUESS) if draft.is_guess else naming}
+    if about:
+        name, versions = about.name, story.releases.get(about.key, ())
+        doubt = (
+            doubt or about.doubt or _as_server(about) or next((each.doubt for each in draft.others if each.doubt), "")
+        )
+        how |= {
+            "evidence": tuple(dict.fromkeys(f"{name.text} {each.why}" for each in name.evidence))
+            or (f"{name.text} stands where a package would",),
+            "other_versions": tuple(each for each in versions if each != fields.version)[:4],
+            "pinned": bool(about.requirement and about.requirement.pinned and fields.version == about.version),
+            "private": any(each.is_private for each in name.evidence),
+            "may_be_own": not name.has("project", "command", "listed", "column") or about.rule == "version-bump",
+        }
+    others = tuple(story.fields_of(each, **draft.parts) for each in draft.others)
+    how["alternatives" if fields.vulnerability else "companions"] = others
+    reading = Reading(
+        rule=rule.id,
+        words=said,
+        sentence=sentence.span,
+        doubt=doubt or draft.doubt or None,
+        hints=story.hints,
+        only_if_false=draft.by_the_way,
+        **how,
+    )
+    statement = draft.statement or statement_of(draft.kind, fields)
+    return Claim(type=draft.kind, fields=fields, statement=statement, span=story.span(start, end), reading=reading)
+
+
+def _by_stance(sentence: Sentence, draft: Draft) -> tuple[str, str]:
+    """Why it is no claim, else why it must not accuse."""
+    about, is_asked = draft.about, sentence.story.lexicon.background.is_asked
+    stances = {token.stance for token in (draft.tokens[:1] if draft.statement else draft.tokens)}
+    stances = set() if draft.kind == "citation" and sentence.block.quoted else stances
+    vouches = draft.kind in EXISTENCE and not draft.parts.get("negated")
+    if unsaid := next((each for each in UNSAID if each in stances), None):
+        if not is_asked or unsaid == scope.SHOWN:
+            return UNSAID[unsaid], ""
+        return "", UNSAID[unsaid] if unsaid == scope.HEDGED else ""
+    if vouches and scope.GONE in stances:
+        return "The text sets that release aside.", ""
+    if draft.kind != "citation" and (scope.QUOTED in stances or sentence.block.quoted):
+        return "", ANOTHERS_WORDS
+    if about and about.last.stance in (scope.SHOWN, scope.HEDGED):
+        return "", "The words that name the package are not sure of it."
+    if vouches and (unvouched := stances & UNVOUCHED.keys() - {scope.DIAGNOSIS * draft.tokens[-1].is_done}):
+        return "", UNVOUCHED[unvouched.pop()]
+    is_rule = draft.statement or (vouches and (draft.tokens[-1].is_done or draft.tokens[-1].wanted))
+    return "", "It is said under a condition." if scope.CONDITIONAL in stances and not is_rule else ""
+
+
+def _as_server(about: Mention) -> str:
+    """A client's versions are told from its server's by those that the project has."""
+    name = about.name
+    if name.text.lower() not in words.PRODUCTS or name.text == "Go" or not about.version or any(e.sort in DECISIVE for e in name.own):
+        return ""
+    pinned = {numbers(v)[:1] for each in name.others if each.pin for v in (*each.pin.versions, each.pin.range or "")}
+    return "" if numbers(about.version)[:1] in pinned else f"{name.text} is also a product, which may be what is meant."

@@ -1,1 +1,0 @@
-"""What a sentence names: packages, symbols, dates and advisories."""

@@ -1,0 +1,317 @@
+"""Which ids each cue governs, and which releases it is said of."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from hearsay.model.claims import ClaimType
+from hearsay.read import match
+from hearsay.read.document.tokens import Token
+from hearsay.read.link.packages import drafted
+from hearsay.read.link.subjects import (
+    POINTS_BACK,
+    bare,
+    is_package,
+    mentions_in,
+    objects_after,
+    packages_in,
+    subjects_before,
+)
+from hearsay.read.match import Frame, Rule
+from hearsay.read.rules.advisories import BESIDE, CUES, EXISTS, FIXED_IN, FIXES, OF_PACKAGE, OPEN
+from hearsay.read.sentence import Draft, Mention, Sentence
+
+MAX_ALTERNATIVES = 30
+UNSAID = "The text does not say that this is fixed."
+MAY_BE_AFFECTED = "The version may be the affected one, not the fix."
+OTHER_MEANS = "(by|via|with) (?!UPGRADE|move|raise|require|switch|force|install|set|add|use) <word>"
+
+
+def cues_in(sentence: Sentence) -> list[Frame]:
+    """In order, and none inside another, nor in a gloss in brackets that only describes the bug."""
+    found = (f for rule in CUES if rule in sentence.rules for f in match.frames(rule, sentence.units, sentence.code))
+    cues: list[Frame] = []
+    for frame in sorted(found, key=lambda each: (each.first, -each.end)):
+        gloss = match.search("<advisory> '(' ((?!')'|<advisory>|<version>) ANY)* $", sentence.code, 0, frame.first)
+        is_gloss = (
+            gloss
+            and frame.rule is not OPEN
+            and sentence.goes_on("((?!')'|<advisory>|<version>) ANY)* ')'", frame.first)
+        )
+        if (not cues or frame.first >= cues[-1].end) and not is_gloss:
+            cues.append(frame)
+    return cues
+
+
+def ids_in(sentence: Sentence) -> list[Token]:
+    return [
+        each for each in sentence.units if each.kind == "advisory" and not each.value.lower().endswith(("0000", "xxxx"))
+    ]
+
+
+def link(sentence: Sentence) -> Iterator[Draft]:
+    ids, cues = ids_in(sentence), cues_in(sentence)
+    drafts: list[Draft] = []
+    for index, (cue, own) in enumerate(zip(cues, _ids_by_cue(sentence, cues, ids), strict=True)):
+        follows_open = index and cues[index - 1].rule is OPEN and cue.first - cues[index - 1].end < 2
+        if cue.rule is not OPEN and not (follows_open and cue.rule is FIXES):
+            own = own or _pointed_back(sentence, cue)
+            drafts += _said_by(sentence, cue, own, _releases_for(sentence, cue, cues[:index])) if own else ()
+    yield from drafts
+    if ids and not cues:
+        yield from (drafts := list(_implied(sentence, ids)))
+    for token in (each for each in ids if not any(each in draft.tokens for draft in drafts)):
+        frames = match.frames(OF_PACKAGE, sentence.units, sentence.code)
+        named = [bare(sentence, f.slots["package"][0]) for f in frames if f.slot("advisory") is token]
+        if named and is_package(named[0]):
+            yield from linked(OF_PACKAGE, "affected_by_vulnerability", [token], named[:1])
+        elif not (sentence.story.bumps or any(each.version for each in sentence.releases)):
+            # Beside a release, "it exists" would read as backing for a claim that was not understood.
+            at = sentence.units.index(token) + 1
+            end = sentence.goes_on("do exist|be real", at)
+            negated = bool(end and sentence.units[end - 1].is_denied)
+            yield Draft(
+                EXISTS, "vulnerability_exists", [token], None, {"vulnerability": token.value, "negated": negated}
+            )
+
+
+def rated(sentence: Sentence, frames: list[Frame]) -> Iterator[Draft]:
+    for frame in frames:
+        value = frame.slots["value"][0]
+        parts = {"vulnerability": frame.slots["advisory"][0].value, "value": value.value.removesuffix("-severity")}
+        yield from (replace(each, tokens=[value]) for each in drafted(sentence, frame, None, **parts))  # type: ignore[arg-type]
+
+
+def linked(
+    rule: Rule,
+    kind: ClaimType,
+    ids: Sequence[Token],
+    releases: list[Mention],
+    *,
+    negated: bool = False,
+    doubt: str = "",
+    cue: Sequence[Token] = (),
+) -> Iterator[Draft]:
+    """Where several releases may be meant, the advisory will pick its own."""
+    for token in ids if releases else ():
+        first, *others = sorted(releases, key=lambda m: m.last.end < token.start < releases[0].last.end)
+        own = [token] if token is not ids[0] or not cue or not 0 <= token.start - cue[-1].end < 12 else [*cue, token]
+        parts = {"vulnerability": token.value, "negated": negated}
+        yield Draft(rule, kind, own, first, parts, doubt, others[:MAX_ALTERNATIVES])
+
+
+def _said_by(sentence: Sentence, cue: Frame, ids: list[Token], releases: list[Mention]) -> Iterator[Draft]:
+    rule, doubt = cue.rule, ""
+    assert rule.gives
+    negated = cue.is_denied != (rule.denial == "affirms")
+    means = match.search(OTHER_MEANS, sentence.code)
+    if rule.gives == "fixes_vulnerability" and (
+        (means and sentence.units[means.end() - 1].value.endswith("ing"))
+        or sentence.says("backport", "backported", "patch-package")
+    ):
+        doubt = "The fix may be the author's own, not the release's."
+    if negated and (
+        sentence.has("because|since|as|for us|in practice|when|alone", cue.first)
+        or sentence.says("fully", "completely")
+    ):
+        doubt = "The denial may be about how the package is used."
+    is_each = rule is FIXED_IN or rule.gives == "affected_by_vulnerability"
+    for own in [[each] for each in releases] if is_each else [releases]:
+        for draft in linked(rule, rule.gives, ids, own, negated=negated, doubt=doubt, cue=cue.tokens):
+            if draft.tokens[-1] not in sentence.units or any(each.stance for each in cue.tokens):
+                draft.tokens = [*cue.tokens, *(each for each in draft.tokens if each in sentence.units)]
+            yield draft
+
+
+def _ids_by_cue(sentence: Sentence, cues: list[Frame], ids: list[Token]) -> list[list[Token]]:
+    """For each cue, the ids that follow it in its clause, else those that lead up to it."""
+    places = {
+        token: sentence.units.index(token)
+        for token in ids
+        if not token.is_denied or sentence.says("neither") or any(c.is_denied for c in cues)
+    }
+    owned: list[list[Token]] = []
+    for index, cue in enumerate(cues):
+        stop = cues[index + 1].first if cues[index + 1 :] else len(sentence.units)
+        # "1.0 fixes A and 2.0 B": another version starts another statement.
+        ends = match.search(
+            "';'|while|whereas|but|though|although|however|instead|rather|unlike|(','|and) <version> <advisory>",
+            sentence.code,
+            cue.end,
+            stop,
+        )
+        own = [token for token, at in places.items() if cue.first <= at < (ends.start() if ends else stop)]
+        if cues[index + 1 :] and own[1:] and sentence.has("<advisory> ASIDE? AUX* $", places[own[-1]], stop):
+            own = own[:1]  # "fixes A and B is fixed in…": the last id is the next clause's subject
+        leading = [token for token, at in places.items() if at < cue.first]
+        if leading and (not own or (cue.rule is FIXED_IN and places[own[0]] >= cue.end)):
+            free = [t for t in leading if not owned or (places[t] > cues[index - 1].first and t not in owned[-1])]
+            own = free[-1:] if free and owned else free or (owned[-1] if cue.rule is not OPEN else [])
+        owned.append(own)
+    return owned
+
+
+def _pointed_back(sentence: Sentence, cue: Frame) -> list[Token]:
+    """The ids that "it", "the vulnerability" or "both advisories" stand for."""
+    them = "(it|them|both|PRONOUN|all of?)* (<number>|two|three)? security? FLAW?"
+    if cue.rule is FIXES:
+        found = match.match(f"{them} (?=END)", sentence.code, cue.end)
+        is_meant = found and (found[0] or len(cue.tokens) > 1)
+    else:
+        found = match.match(f"{them} AUX* $", sentence.code, 0, cue.first)
+        is_meant = found and cue.rule is FIXED_IN
+    if not found or not is_meant or ids_in(sentence):
+        return []
+    words = sentence.units[slice(*found.span())]
+    said = {each.value for each in words}
+    if words and match.search("FLAW", found[0]) and words[0].article in ("a", "an"):
+        return []
+    is_plural = said & {
+        "them",
+        "both",
+        "these",
+        "those",
+        "all",
+        "they",
+        "advisories",
+        "vulnerabilities",
+        "cves",
+        "issues",
+    }
+    is_far = match.search("vulnerability|advisory|cve", found[0])
+    for near in sentence.earlier(12) if is_far else list(sentence.surroundings())[:1]:
+        if "-" in near.raw and (ids := ids_in(near)):
+            for other in near.earlier(6) if is_plural and len(ids) == 1 else ():
+                ids = [*ids_in(other), *ids] if other.block.parent is near.block.parent else ids
+            ids = list({each.value: each for each in ids}.values())
+            fits = len(ids) == 2 if "both" in said else is_plural or len(ids) == 1
+            return ids if fits and not any(each.rule is OPEN for each in cues_in(near)) else []
+    return []
+
+
+def _releases_for(sentence: Sentence, cue: Frame, earlier: list[Frame]) -> list[Mention]:
+    """The releases that the cue may be said of, the likeliest first."""
+    units, is_fix = sentence.units, cue.rule.gives == "fixes_vulnerability"
+    start = cue.tokens[0].start
+    if cue.rule.match.endswith("{object}"):
+        at = sentence.goes_on("(':'|NOUN|QUALITY|UPGRADE|to|all|of)*", cue.end) or cue.end
+        listed = objects_after(sentence, at)[0]
+        if listed[:1] and listed[0].role == "old" and is_fix and at > cue.end:
+            listed = [each for each in sentence.releases if each.role == "new"]
+        if listed := [each for each in listed if each.version or (not is_fix and is_package(each))]:
+            return listed
+        if not is_fix or not sentence.goes_on("this <word>? (pr|NOUN|UPGRADE|change)|UPGRADE", cue.end):
+            return []
+    if not is_fix:
+        subjects = [each for each in subjects_before(sentence, cue.first) if each.version or is_package(each)]
+        if not cue.is_denied and any(each.role == "old" for each in sentence.releases):
+            subjects = [each for each in subjects if each.role != "new"]
+        return subjects or [m for m in sentence.releases if m.last.end <= start and (m.version or " ")[0] in "<>"][-1:]
+    releases = [
+        m
+        for m in sentence.releases
+        if m.version and m.role not in ("old", "bound") and m.last.stance != "gone" and not m.name.refusal
+    ]
+    before, moves = [m for m in releases if m.last.end <= start], [m for m in releases if m.role == "new"]
+    since = max(
+        (t.end for t in ids_in(sentence) if earlier and earlier[-1].tokens[0].start < t.end <= start), default=0
+    )
+    nearest = [m for m in before if m.last.end > since] or before
+    if nearest and (nearest[-1].role == "new" or not moves or cue.first - units.index(nearest[-1].last) < 5):
+        chosen = [m for m in reversed(nearest) if m.role == "new" or m is nearest[-1]]
+        return (
+            chosen if _is_the_fix(sentence, nearest[-1], cue) else [replace(m, doubt=MAY_BE_AFFECTED) for m in chosen]
+        )
+    if releases:
+        return moves or [replace(m, doubt=MAY_BE_AFFECTED) for m in releases]
+    if (
+        any(each.version for each in sentence.releases if is_package(each) or (each.version or "").count(".") > 1)
+        or cue.is_denied
+    ):
+        return []  # the sentence has a version of its own, of something else
+    is_pronoun = cue.first < 2 or sentence.has(POINTS_BACK, 0, cue.first)
+    return _from_around(sentence, is_pronoun=is_pronoun)
+
+
+def _is_the_fix(sentence: Sentence, release: Mention, cue: Frame) -> bool:
+    """Whether the words around a release leave no doubt that it is what fixes, not what needs fixing."""
+    first, end = sentence.units.index(release.first), sentence.units.index(release.last) + 1
+    if sentence.has("lack|predate|miss|need|must|before|enough|insufficient|too old", end, cue.first):
+        return False
+    if sentence.has("revert|downgrade|roll back", 0, first):
+        return False
+    if release.role == "new" or sentence.has("<advisory> ... and $", end, cue.first):
+        return True
+    leads = "('(' ... ')'|','|':'|'('|DASH|which|that|it|both|AUX|release|version|update|security|with|ASIDE)* $"
+    is_noun = cue.tokens[0].value in ("fix", "patch") and not cue.is_denied and end == cue.first
+    is_plural = (release.version or "")[0] in "<>^~" or sentence.has("and", 0, cue.first)
+    opens = sentence.has(
+        "(^|BREAK|or|nor|while|that|since|as|to|with|use|in|on|of|version|release|both|new|'#') $", 0, first
+    )
+    return opens and bool(match.match(leads, sentence.code, end, cue.first)) and (not is_noun or is_plural)
+
+
+def _from_around(sentence: Sentence, *, is_pronoun: bool) -> list[Mention]:
+    named, bumps = {each.key for each in packages_in(sentence)} & sentence.story.releases.keys(), sentence.story.bumps
+    for near in sentence.surroundings():
+        releases = [
+            m
+            for m in near.releases
+            if m.version and m.role in ("new", "plain") and is_package(m) and (not named or m.key in named)
+        ]
+        if moves := [each for each in releases if each.role == "new"]:
+            return moves
+        if releases and is_pronoun:
+            is_about_it = sentence.has("^ (it|(this|that)? QUALITY? (release|version))")
+            says_affected = any(cue.rule.gives == "affected_by_vulnerability" for cue in cues_in(near))
+            is_sure = (is_about_it and near is sentence.previous) or (near is sentence.parent and not bumps)
+            if is_sure and not says_affected:
+                return releases
+            if not bumps:
+                return [replace(each, doubt="The version may be the one in use, not the fix.") for each in releases]
+        if any(each.role == "new" and each.version for each in near.releases) and not named:
+            return []
+    return [each for each in bumps[:2000] if not named or each.key in named][:MAX_ALTERNATIVES]
+
+
+def releases_around(sentence: Sentence, *, is_listed: bool) -> tuple[list[Mention], str]:
+    """For ids that stand under a line which says what they are: the releases that fix them, and any doubt of that."""
+    above = next((cues[-1] for near in sentence.ancestors() if (cues := cues_in(near))), None)
+    says_fixed = above is not None and above.rule.gives == "fixes_vulnerability" and not above.is_denied
+    if not is_listed or (above and not says_fixed):
+        return [], ""
+    is_under_bump = sentence.parent and any(each.role == "new" for each in sentence.parent.releases)
+    memo = sentence.story.memo
+    if "only fixes" not in memo:
+        rules = {cue.rule for each in sentence.story.sentences[:200] for cue in cues_in(each)}
+        memo["only fixes"] = FIXES in rules and OPEN not in rules
+    return _from_around(sentence, is_pronoun=says_fixed), "" if says_fixed or is_under_bump or memo[
+        "only fixes"
+    ] else UNSAID
+
+
+def _implied(sentence: Sentence, ids: list[Token]) -> Iterator[Draft]:
+    """Ids with no cue beside them: after a bump, or in a list."""
+    above = next((cues[-1] for near in sentence.ancestors() if (cues := cues_in(near))), None)
+    if above and (above.rule is OPEN or above.is_denied):
+        return
+    units, versioned = sentence.units, [each for each in sentence.releases if each.version and not each.name.refusal]
+    if moves := [each for each in versioned if each.role == "new"]:
+        at = units.index(ids[0])
+        since = max((units.index(m.last) + 1 for m in moves if m.last.end <= ids[0].start), default=at)
+        joins = match.match(
+            "(BREAK|'['|'#'|for|security|due to|because of|per|re|against|FLAW)* $", sentence.code, since, at
+        )
+        is_plain = joins and not sentence.has("downgrade|revert|roll|<version> '(' IDS ')' (to|<arrow>)")
+        yield from linked(BESIDE, "fixes_vulnerability", ids, moves, doubt="" if is_plain else UNSAID)
+    elif versioned and any(map(is_package, versioned)):
+        for token in ids:
+            past = sentence.goes_on("IDS ')'? (in|':')", units.index(token))
+            inside = [each for each in versioned if past and units[past:][:1] == [each.first]]
+            yield from linked(BESIDE, "affected_by_vulnerability", [token], inside, doubt="The version may be the fix.")
+        if sentence.block.in_list and all((each.version or " ")[0] in "<>" for each in versioned):
+            releases, doubt = releases_around(sentence, is_listed=True)
+            yield from linked(BESIDE, "fixes_vulnerability", ids, releases, doubt=doubt)
+    else:
+        is_listed = sentence.block.in_list or len(mentions_in(sentence)) + 2 * len(ids) + 2 >= len(units)
+        releases, doubt = releases_around(sentence, is_listed=is_listed)
+        yield from linked(BESIDE, "fixes_vulnerability", ids, releases, doubt=doubt)

@@ -1,0 +1,231 @@
+"""The packages that a frame is said of: in its clause, else in its sentence, its list's parent or its heading."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from hearsay.model import words
+from hearsay.read import match
+from hearsay.read.admit import naming_of
+from hearsay.read.document.tokens import Token
+from hearsay.read.link.releases import name_at, role_of
+from hearsay.read.sentence import Mention, Sentence
+
+SEVERAL = "The text names several things that this may be about."
+FILLER = "AUX|can|NOUN|on REGISTRY|'s|','|':'|DASH|'('|')'|all|each"
+POINTS_BACK = "(it|its|they|both|(this|that|these|those)? QUALITY* (NOUN|one|UPGRADE)|this|that) (AUX|'s|can)* $"
+
+
+def is_package(mention: Mention) -> bool:
+    return naming_of(mention, is_strong=mention.rule == "title" or (mention.version or "").count(".") > 1) is not None
+
+
+def names_in(sentence: Sentence) -> list[Mention]:
+    """The packages that it names without a version."""
+    if sentence.names is None:
+        taken = {each.key for each in sentence.releases} | {"npm", "pip", "pypi"}
+        named = [token for token in sentence.units if _may_name(token)]
+        is_alone = len(named) == 1 and len(sentence.units) <= 2
+        sentence.names = []
+        for token in named:
+            mention = bare(sentence, token)
+            is_word = (
+                words.is_english(token.text) and not token.in_code and not mention.name.has("text", "called", "command")
+            )
+            if (
+                mention.key not in taken
+                and (is_alone or not is_word)
+                and naming_of(mention, is_strong=is_alone) is not None
+            ):
+                taken.add(mention.key)
+                mention.rule = "title" if is_alone else ""
+                sentence.names.append(mention)
+    return sentence.names
+
+
+def _may_name(token: Token) -> bool:
+    is_word = token.kind == "word" and not match.is_known(token) and (token.in_code or token.value not in words.GRAMMAR)
+    return is_word or token.kind == "identifier"
+
+
+def bare(sentence: Sentence, token: Token) -> Mention:
+    return Mention(name_at(sentence, token), None, token, token)
+
+
+def mentions_in(sentence: Sentence) -> list[Mention]:
+    return sorted([*sentence.releases, *names_in(sentence)], key=lambda each: each.first.start)
+
+
+def packages_in(sentence: Sentence) -> list[Mention]:
+    return [each for each in mentions_in(sentence) if is_package(each)]
+
+
+def topic(sentence: Sentence) -> Mention | None:
+    """The package that the text around is about, with a doubt if it names several things."""
+    for near in sentence.surroundings():
+        if named := mentions_in(near):
+            if not (packages := packages_in(near)):
+                return None
+            chosen = next((each for each in reversed(packages) if each.role == "new"), packages[0])
+            several = len({each.key for each in packages}) > 1 or named[0] not in packages
+            return replace(chosen, doubt=chosen.doubt or SEVERAL * several, is_inherited=True)
+    return None
+
+
+def inherit(sentence: Sentence) -> None:
+    """A version without a name belongs to the package named before it, in the sentence or around it."""
+    owned = {each.last for each in sentence.releases}
+    for at, token in enumerate(sentence.units):
+        if (
+            token.kind != "version"
+            or token in owned
+            or sentence.has("(cvss|score|UPGRADE version to) (of|':')? $", max(0, at - 4), at)
+        ):
+            continue
+        role = role_of(sentence, token, token)
+        is_marked = (
+            role != "plain"
+            or token.value[-1] in "xX"
+            or sentence.has("(version|release|in|since|LATEST AUX) $", max(0, at - 3), at)
+        )
+        if not is_marked and token.value.count(".") < 2:
+            continue
+        if sentence.has("(<word>|SYMBOL_NOUN) (to|from) (NOUN|QUALITY)* $", max(0, at - 5), at) and not sentence.has("us (to|from)"):
+            continue  # something else is moved
+        named = [each for each in mentions_in(sentence) if each.first.kind != "runtime" or each.version]
+        earlier = [each for each in named if each.first.start < token.start]
+        later = [each for each in named if not each.version and each.first.start > token.start]
+        if owner := earlier[-1] if earlier else later[0] if later else topic(sentence):
+            several = len({each.key for each in earlier if is_package(each)}) > 1
+            is_moved = role == "new" and sentence.has("UPGRADE|move", 0, at)
+            own = Mention(
+                owner.name, token.value, token, token, "elided", role, "upgrades" if is_moved else "", is_inherited=True
+            )
+            own.doubt = owner.doubt or SEVERAL * several
+            sentence.releases.append(own)
+    sentence.releases.sort(key=lambda each: each.last.start)
+
+
+def share_version(sentence: Sentence) -> None:
+    """An item that is only a name, under "Updated these packages to 2.0.0:", has that version."""
+    above = sentence.parent
+    if not (above and sentence.block.in_list and above.text.endswith(":") and len(sentence.raw.split()) == 1):
+        return
+    moved = [each for each in above.units if each.kind == "version" and role_of(above, each, each) == "new"]
+    if (
+        len(moved) == 1
+        and len(sentence.units) == 1
+        and above.has("UPGRADE")
+        and above.has("packages|dependencies|following")
+    ):
+        token = sentence.units[0]
+        name = name_at(sentence, token)
+        sentence.releases.append(Mention(name, moved[0].value, token, token, "shared-version", "new", "upgrades"))
+
+
+def subjects_before(sentence: Sentence, at: int) -> list[Mention]:
+    """Those of which the words from unit `at` on are said."""
+    units, end = sentence.units, at
+    while end and (skipped := _filler_before(sentence, end)):
+        end -= skipped
+    earlier = [each for each in mentions_in(sentence) if end and each.first.start < units[end - 1].end]
+    if not end:
+        is_open = sentence.block.in_list or (at and sentence.has(f"^{POINTS_BACK}", 0, at))
+        return [found] if is_open and (found := topic(sentence)) else []
+    last = units[end - 1]
+    if own := [each for each in sentence.releases if last in (each.first, each.last) or (each.rule == "version-of" and each.name.text == last.text)]:
+        return _with_list(sentence, own, at)
+    if last.value in ("and", "but", "which") or sentence.has(POINTS_BACK, end - 1, at):
+        return _pointed_at(sentence, last, earlier)
+    if not _may_name(last) and last.kind != "symbol":
+        return []
+    named = next(
+        (each for each in sentence.releases if each.key == bare(sentence, last).key and each.role == "new"), None
+    )
+    return [named] if named and named.first.start > last.start else _with_list(sentence, [bare(sentence, last)], at)
+
+
+def _filler_before(sentence: Sentence, end: int) -> int:
+    values = [each.value for each in sentence.units[max(0, end - 12) : end]]
+    if values[-1] == ")" and "(" in values:
+        length = values[::-1].index("(") + 1
+        if not any(
+            each.last in sentence.units[end - length : end] and each.first.start < sentence.units[end - length].start
+            for each in sentence.releases
+        ):
+            return length
+    return next(
+        (n for n in (2, 1) if end >= n and (f := match.match(FILLER, sentence.code, end - n, end)) and f.end() == end),
+        0,
+    )
+
+
+def _with_list(sentence: Sentence, found: list[Mention], verb: int) -> list[Mention]:
+    """With those that "and" joins to it, if the verb is plural. One after a preposition may not be the subject."""
+    units = sentence.units
+    at = units.index(found[0].first)
+    is_bare_verb = units[verb].kind == "word" and not units[verb].value.endswith(("s", "ed"))
+    is_plural = sentence.has("are|were|both|all", max(0, at - 8), verb + 1) or found[0].last.is_denied
+    is_plural |= units[verb - 1].text == "have" or (is_bare_verb and not sentence.has("AUX", at, verb + 1))
+    while (
+        is_plural
+        and (joint := match.search("(','? (and|nor)|',') $", sentence.code, max(0, at - 2), at))
+        and joint.start()
+    ):
+        before = units[joint.start() - 1]
+        others = [each for each in mentions_in(sentence) if each.last is before]
+        if not others:
+            break
+        found, at = others + found, units.index(others[0].first)
+    is_apposition = sentence.has("','|'('|':'|DASH", units.index(found[-1].last) + 1, verb + 1)
+    if (
+        at
+        and not is_apposition
+        and sentence.has("(for|around|in|with|on|from|against|(?!NOUN) <word> of) $", max(0, at - 2), at)
+    ):
+        return [replace(each, doubt="The words may be about something that only has to do with it.") for each in found]
+    return found
+
+
+def _pointed_at(sentence: Sentence, last: Token, earlier: list[Mention]) -> list[Mention]:
+    if not earlier:
+        is_own = last.value in ("and", "but", "which") and not sentence.has(f"^{POINTS_BACK.removesuffix('$')}")
+        opening = sentence.units[0]
+        if is_own and _may_name(opening) and sentence.goes_on("AUX|require|need", 1):
+            return [bare(sentence, opening)]
+        return [] if is_own or not (found := topic(sentence)) else [found]
+    if last.value == "that" and not sentence.has("BREAK that $", 0, sentence.units.index(last) + 1):
+        return []  # it narrows the name before it
+    if last.value == "which":
+        at = sentence.units.index(last)
+        return subjects_before(sentence, at) if at else []
+    chosen = next((each for each in earlier if each.role == "new"), earlier[0])
+    if last.value in ("and", "but") and not _opens_clause(sentence, chosen):
+        return []
+    packages = {each.key: each for each in earlier if is_package(each)}
+    if last.value in ("both", "they"):
+        return list(packages.values())
+    return [replace(chosen, doubt=SEVERAL) if len(packages) > 1 else chosen]
+
+
+def _opens_clause(sentence: Sentence, mention: Mention) -> bool:
+    at = sentence.units.index(mention.first)
+    return sentence.has("(^|BREAK|that|since) (NOUN|<runtime>|QUALITY)* $", 0, at)
+
+
+def objects_after(sentence: Sentence, at: int) -> tuple[list[Mention], int]:
+    """The packages that are listed from unit `at` on, and where the list ends."""
+    found = list(_listed(sentence, at))
+    return found, max((sentence.units.index(t) + 1 for each in found for t in (each.first, each.last)), default=at)
+
+
+def _listed(sentence: Sentence, at: int | None) -> Iterator[Mention]:
+    while at is not None and at < len(sentence.units):
+        token = sentence.units[at]
+        own = next((each for each in sentence.releases if each.first is token), None)
+        if not own and not _may_name(token) and token.kind != "symbol":
+            return
+        own = own or bare(sentence, token)
+        yield own
+        at = sentence.goes_on(
+            "PACKAGE_NOUN? (','? (and|or)|',') (?!PACKAGE VERSION? (AUX|<word>))", sentence.units.index(own.last) + 1
+        )

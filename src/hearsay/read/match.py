@@ -1,0 +1,215 @@
+"""Rules as data, and the matching of their patterns against tokens.
+
+A pattern is a sequence of these, with `(a|b)`, `?`, `*`, `+`, `^`, `$`, `(?=…)` and `(?!…)` as in regular expressions:
+
+    fix       a word, in any inflection (write `fixed` for that form alone)
+    ','       a mark
+    <date>    a token of that kind
+    NOUN      a phrase from the vocabulary
+    {name:PHRASE} or {phrase}     a slot
+    ANY       any token
+    ...       a gap of a few tokens, none of them a STOP
+
+`{subject}` at the start and `{object}` at the end match nothing: they say where the link stage is to look.
+Each token becomes one character, and so each pattern a small regular expression.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import TYPE_CHECKING, Literal, get_args
+from zlib import crc32
+
+from hearsay.model.claims import ClaimType
+from hearsay.model.patterns import pattern
+from hearsay.read.document.tokens import Kind, Token
+from hearsay.read.vocabulary import IRREGULAR, PHRASES
+
+if TYPE_CHECKING:
+    from hearsay.read.sentence import Draft, Sentence
+
+Link = Callable[["Sentence", list["Frame"]], Iterable["Draft"]]
+Needs = list[frozenset[str]]  # a sentence must hold a word of each set
+
+PIECE = pattern(r"\{[\w:]+\}|<\w+>|'s\b|'.'|\.\.\.|\(\?[=!]|[()|?*+^$]|\w[\w./-]*")
+# What a quick look at the raw text must find, for a token of that kind to be there.
+SIGNS = {"version": "0", "number": "0", "date": "0", "count": "0", "advisory": "0", "symbol": "`", "identifier": "`"}
+SIGNS |= {"setting": "`"}
+CODES = {f"<{kind}>": chr(ord("a") + index) for index, kind in enumerate(get_args(Kind))}
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """`reads` gives a statement that each text must yield, and `skips` texts that must yield none by this rule."""
+
+    id: str
+    match: str = ""
+    gives: ClaimType | None = None
+    row: str = ""  # in place of a pattern: the columns that a table's row must have
+    # A denial in the matched words denies the claim. It may instead affirm it, be required, or rule the match out.
+    denial: Literal["denies", "affirms", "required", "required to affirm", "skips"] = "denies"
+    needs: Literal["", "version", "evidence"] = ""  # of its subject
+    of_packages: bool = False  # only packages are spoken of so, which is evidence for the name
+    unless: str = ""  # a pattern that rules the match out, anywhere in its sentence
+    doubt: str = ""  # why it must not accuse
+    doubt_if: str = ""  # a pattern for when that is so, if not always
+    reads: Mapping[str, str] = field(default_factory=dict)
+    skips: Sequence[str] = ()
+
+
+@dataclass(slots=True)
+class Frame:
+    rule: Rule
+    first: int  # indexes of units
+    end: int
+    tokens: list[Token]
+    slots: dict[str, list[Token]]
+
+    @property
+    def is_denied(self) -> bool:
+        return any(token.is_denied for token in self.tokens)
+
+    def slot(self, name: str) -> Token | None:
+        return next(iter(self.slots.get(name, ())), None)
+
+
+@cache
+def _forms(word: str) -> set[str]:
+    if word in IRREGULAR or not word.isalpha() or len(word) < 3:
+        return {word, *IRREGULAR.get(word, "").split()}
+    stem = word.removesuffix("e")
+    plural = f"{word[:-1]}ies" if word[-1] == "y" else f"{word}es" if word[-1] in "sxh" else f"{word}s"
+    return {word, plural, f"{stem}ed", f"{stem}ing", f"{word}{word[-1]}ed", f"{word}{word[-1]}ing"}
+
+
+def _code(form: str) -> str:
+    """The words of rules have characters of their own. Any other has one by its hash, so that links can look for it."""
+    if form in CODES:
+        return CODES[form]
+    return chr(
+        (0x20000 if form[0].isalnum() else 0x10000) + crc32(form.encode()) % (0xE0000 if form[0].isalnum() else 0xFFFF)
+    )
+
+
+@cache
+def parsed(source: str) -> tuple[str, Needs]:
+    return _choice(PIECE.findall(source)[::-1])
+
+
+def _choice(pieces: list[str]) -> tuple[str, Needs]:
+    """Takes pieces off the end of the list, up to the bracket that closes the choice."""
+    options: list[tuple[str, Needs]] = [("", [])]
+    while pieces and (piece := pieces.pop()) != ")":
+        if piece == "|":
+            options.append(("", []))
+            continue
+        source, needs = _item(piece, pieces)
+        if pieces and pieces[-1] in "?*+":
+            source, needs = f"(?:{source}){pieces[-1]}", needs if pieces[-1] == "+" else []
+            pieces.pop()
+        options[-1] = options[-1][0] + source, options[-1][1] + needs
+    if len(options) == 1:
+        return options[0]
+    either = (
+        [frozenset().union(*(min(needs, key=_commonness) for _, needs in options))]
+        if all(n for _, n in options)
+        else []
+    )
+    return "|".join(source for source, _ in options), either
+
+
+def _commonness(forms: frozenset[str]) -> int:
+    return -min(map(len, forms))  # short words are the frequent ones
+
+
+def _item(piece: str, pieces: list[str]) -> tuple[str, Needs]:
+    if piece[0] == "(":
+        source, needs = _choice(pieces)
+        return (f"(?:{source})", needs) if piece == "(" else (f"{piece}{source})", [])
+    if piece in ("{subject}", "{object}", "^", "$"):
+        return piece if len(piece) == 1 else "", []
+    if piece == "ANY":
+        return ".", []
+    if piece == "...":
+        return f"(?:(?!{parsed('STOP')[0]}).){{0,12}}?", []
+    if piece[0] == "{":
+        name, _, phrase = piece[1:-1].partition(":")
+        source, needs = parsed((phrase or name).upper())
+        return f"(?P<{name}__>{source})", needs
+    if piece.isupper():
+        source, needs = parsed(PHRASES[piece])
+        return f"(?:{source})", needs
+    if piece == "<word>":
+        return f"[{CODES[piece]}\U00020000-\U000fffff]", []
+    if piece[0] == "<":
+        return CODES[piece], [frozenset(SIGNS[piece[1:-1]])] if piece[1:-1] in SIGNS else []
+    if piece[0] == "'":
+        return _code(piece if piece == "'s" else piece[1]), []
+    forms = _forms(piece)
+    return f"[{''.join(map(_code, forms))}]", [frozenset(form.partition("-")[0] for form in forms)]
+
+
+@cache
+def _compiled(source: str) -> re.Pattern[str]:
+    numbers = iter(range(1000))  # a slot may stand in several branches
+    return re.compile(re.sub("__>", lambda _: f"__{next(numbers)}>", parsed(source)[0]))
+
+
+def is_known(token: Token) -> bool:
+    """Whether patterns know it as a word, so that it fills no slot for a name."""
+    return token.kind in ("word", "mark") and not token.in_code and token.value in CODES
+
+
+def encoded(units: Iterable[Token], names: Sequence[Token] = ()) -> str:
+    """`names` are words that patterns know, but that name a package here."""
+    plain = ("word", "mark")
+    return "".join(
+        _code(u.value) if u.kind in plain and not u.in_code and u not in names else CODES[f"<{u.kind}>"] for u in units
+    )
+
+
+def search(source: str, code: str, first: int = 0, end: int | None = None) -> re.Match[str] | None:
+    return _compiled(source).search(code, first, len(code) if end is None else end)
+
+
+def match(source: str, code: str, first: int, end: int | None = None) -> re.Match[str] | None:
+    return _compiled(source).match(code, first, len(code) if end is None else end)
+
+
+def frames(rule: Rule, units: list[Token], code: str) -> Iterator[Frame]:
+    for found in _compiled(rule.match).finditer(code):
+        slots = {
+            name.partition("__")[0]: units[slice(*found.span(name))] for name, own in found.groupdict().items() if own
+        }
+        yield Frame(rule, *found.span(), units[slice(*found.span())], slots)
+
+
+class Index:
+    """The rules that a sentence could match, told from its words without making tokens of it."""
+
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._bits: dict[str, int] = {}
+        self._needs: dict[Rule, int] = {}
+        bit_of: dict[frozenset[str], int] = {}
+        for piece in PIECE.findall(" ".join([*PHRASES.values(), *(rule.match for rule in rules)])):
+            for form in (
+                _forms(piece)
+                if piece[0].islower()
+                else [piece.strip("'") if piece != "'s" else piece] * (piece[0] == "'")
+            ):
+                CODES.setdefault(form, chr(0x100 + len(CODES)))
+        for rule in rules:
+            needs = parsed(rule.match)[1]
+            self._needs[rule] = sum({bit_of.setdefault(forms, 1 << len(bit_of)) for forms in needs})
+        for forms, bit in bit_of.items():
+            for form in forms:
+                self._bits[form] = self._bits.get(form, 0) | bit
+
+    def rules_for(self, raw: str) -> list[Rule]:
+        present = 0
+        for word in re.findall(r"[a-z]+", raw.lower().replace("n't", "")):
+            present |= self._bits.get(word, 0)
+        present |= self._bits["0"] if re.search(r"\d", raw) else 0
+        present |= self._bits["`"] if re.search(r"[`_(]|<code>|\w\.\w|Python", raw) else 0
+        return [rule for rule, needs in self._needs.items() if needs & present == needs]

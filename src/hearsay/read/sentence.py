@@ -1,0 +1,174 @@
+"""A sentence, a row or a line of code, with its place in the text and what the stages have found in it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from hearsay.model.claims import ClaimType, Fields, Span
+from hearsay.project.requirement import Requirement
+from hearsay.read import match, scope
+from hearsay.read.document.blocks import Block
+from hearsay.read.document.sentences import plain
+from hearsay.read.document.tokens import Token, tokens_of
+from hearsay.read.match import Rule
+from hearsay.read.names import Lexicon, Name
+
+# A "bound" is a range that is said to be affected.
+Role = Literal["plain", "old", "new", "bound"]
+Verb = Literal["", "moves", "upgrades"]
+NEAREST = 8  # sentences to look back for a subject
+
+
+@dataclass(slots=True, eq=False)
+class Mention:
+    """A name, with its version if it has one. It may turn out to be no package."""
+
+    name: Name
+    version: str | None
+    first: Token
+    last: Token
+    rule: str = ""
+    role: Role = "plain"
+    verb: Verb = ""
+    is_pair: bool = False  # one side of "from … to …"
+    is_inherited: bool = False  # the name stands elsewhere
+    doubt: str = ""
+    requirement: Requirement | None = None
+    place: tuple[int, int] | None = None  # inside a command
+
+    @property
+    def key(self) -> str:
+        return self.name.key
+
+
+@dataclass(slots=True)
+class Draft:
+    """A claim as a rule and the links make it, before it is admitted."""
+
+    rule: Rule
+    kind: ClaimType
+    tokens: list[Token]  # its own words
+    about: Mention | None = None
+    parts: dict[str, Any] = field(default_factory=dict)
+    doubt: str = ""
+    others: list[Mention] = field(default_factory=list)  # what else it may be, or is also, about
+    statement: str = ""
+    is_guess: bool = False  # nothing but its form shows that the subject is from outside
+    by_the_way: bool = False
+    place: tuple[int, int] | None = None
+
+
+@dataclass
+class Story:
+    """What the text as a whole says."""
+
+    text: str
+    span: Callable[[int, int], Span]  # from offsets in `text` to the input's own
+    lexicon: Lexicon
+    hints: tuple[str, ...] = ()
+    ecosystem: str | None = None
+    sentences: list["Sentence"] = field(default_factory=list)
+    releases: dict[str, dict[str, Mention]] = field(default_factory=dict)  # by name and version
+    memo: dict[str, Any] = field(default_factory=dict)  # for what a rule works out once
+
+    @cached_property
+    def bumps(self) -> list[Mention]:
+        return [each for own in self.releases.values() for each in own.values() if each.role == "new"]
+
+    def fields_of(self, about: Mention, **parts: Any) -> Fields:
+        own: dict[str, Any] = {"package": about.name.text, "version": about.version}
+        own["ecosystem"] = about.name.ecosystem or self.ecosystem
+        return Fields(**own | parts)
+
+
+@dataclass(eq=False)
+class Sentence:
+    """Most sentences wake no rule, so even their tokens are made only when asked for."""
+
+    story: Story
+    block: Block
+    start: int
+    raw: str
+    parent: "Sentence | None"
+    previous: "Sentence | None"
+    given: list[Token] | None = None  # its tokens, where they are not prose
+    cells: dict[str, list[Token]] = field(default_factory=dict)  # of a row, by the column's role
+    is_diagnosed: bool = False  # the next sentence says that it tells of a fault
+    rules: list[Rule] = field(default_factory=list)
+    releases: list[Mention] = field(default_factory=list)
+    names: list[Mention] | None = None  # those without a version, once they are asked for
+
+    @cached_property
+    def text(self) -> str:
+        return plain(self.raw)
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        return tokens_of(self.raw, self.start) if self.given is None else self.given
+
+    @cached_property
+    def units(self) -> list[Token]:
+        return scope.mark(self.tokens, self.raw, is_diagnosed=self.is_diagnosed)
+
+    @cached_property
+    def code(self) -> str:
+        return match.encoded(self.units, [each for at, each in enumerate(self.units) if self._is_name(at, each)])
+
+    def _is_name(self, at: int, token: Token) -> bool:
+        """Whether a word that patterns know, such as `resolve`, names a package here."""
+        if not match.is_known(token) or token.kind != "word" or token.article:
+            return False
+        before = self.units[at - 1].value if at else ""
+        ahead = [each.kind for each in self.units[at + 1 : at + 3] if each.value not in ("from", "to")][:1]
+        if ahead != ["version"] and before not in ("package", "library"):
+            return False
+        if token.text == "Go" or not token.text.islower():
+            return token.text == "Go"
+        is_noun = match.match("NOUN|PRONOUN|QUALITY|UPGRADE|AUX|to|from|in|on|of|and", match.encoded([token]), 0)
+        if is_noun and not token.value.endswith("ing"):
+            return False
+        is_placed = token.value.endswith("ing") or (at and match.match("UPGRADE", match.encoded(self.units[at - 1 : at]), 0))
+        evidence = self.story.lexicon.name(token.text).evidence
+        return any(is_placed or (each.pin and each.pin.is_direct and ahead == ["version"]) for each in evidence)
+
+    @cached_property
+    def span(self) -> Span:
+        return self.story.span(self.start, self.start + len(self.raw))
+
+    def has(self, source: str, first: int = 0, end: int | None = None) -> bool:
+        return bool(match.search(source, self.code, first, end))
+
+    def goes_on(self, source: str, at: int) -> int | None:
+        """Where the pattern ends, if the units from there on match it."""
+        found = match.match(source, self.code, at)
+        return found.end() if found else None
+
+    def says(self, *words: str) -> bool:
+        return any(token.value in words for token in self.tokens)
+
+    def ancestors(self) -> Iterator["Sentence"]:
+        above = self.parent
+        for _ in range(NEAREST):
+            if above:
+                yield above
+                above = above.parent
+
+    def earlier(self, number: int = NEAREST) -> Iterator["Sentence"]:
+        before = self.previous
+        for _ in range(number):
+            if before:
+                yield before
+                before = before.previous
+
+    def surroundings(self) -> Iterator["Sentence"]:
+        """Where a left-out subject may stand, nearest first."""
+        block = self.block
+        yield from (each for each in self.earlier() if each.block is block)
+        if not block.in_list and block.kind != "row":
+            others = (each for each in self.earlier(3) if each.block is not block and not each.block.in_list)
+            yield from (each for each in others if each.block.parent is block.parent)
+        for above in self.ancestors():
+            yield above
+            if above.previous and above.previous.block is above.block:
+                yield above.previous

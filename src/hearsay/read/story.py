@@ -1,0 +1,125 @@
+"""A text to its sentences, rows and lines of code, less the blocks that the author only shows."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from hearsay.model.claims import Span
+from hearsay.model.deadline import check_time
+from hearsay.model.ecosystems import ECOSYSTEMS
+from hearsay.model.patterns import pattern
+from hearsay.read import scope
+from hearsay.read.document import columns
+from hearsay.read.document.blocks import Block, blocks_of
+from hearsay.read.document.cleaning import clean
+from hearsay.read.document.sentences import Stretch, plain, sentences_of
+from hearsay.read.document.tokens import Token
+from hearsay.read.names import Background, Lexicon
+from hearsay.read.sentence import Sentence, Story
+
+DEPENDABOT = {"pip": "pypi", "uv": "pypi", "npm_and_yarn": "npm", "bun": "npm", "cargo": "cargo", "bundler": "rubygems"}
+DEPENDABOT |= {"go_modules": "go", "maven": "maven", "gradle": "maven", "nuget": "nuget"}
+ELSEWHERE = "elsewhere"  # in place of an ecosystem: images, actions and the like
+BLAMES_THE_LAST = pattern(rf"(?i)(?:this|that|it)\b(?:(?!{scope.REMEDY}).){{0,40}}\b(?:{scope.FAULT})\b")
+
+
+class StoryBuilder:
+    """Reads one text. `file` names it in the spans."""
+
+    def __init__(self, text: str, file: str | None, background: Background) -> None:
+        self._cleaned, self._file = clean(text), file
+        self._line_starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", text))]
+        lower = self._cleaned.text.lower()
+        hints = tuple(name for name, each in ECOSYSTEMS.items() if _has_any(lower, each.cues.split()))
+        manager = re.search(r"package-manager=(\w+)", lower)
+        ecosystem = DEPENDABOT.get(manager[1], ELSEWHERE) if manager else None
+        self.story = Story(self._cleaned.text, self.span, Lexicon(background), hints, ecosystem)
+        self.shown: list[Block] = []
+        self._last_of: dict[Block, Sentence] = {}
+        self._sets_apart: dict[Block, bool] = {}
+        self._form: list[tuple[Block, Stretch, columns.Cell]] = []
+
+    def read(self) -> Story:
+        for block in blocks_of(self._cleaned.text, self._cleaned.ignores):
+            check_time()
+            if block.kind != "paragraph":
+                self._end_form()
+            if self._is_shown(block):
+                self.shown.append(block)
+            elif block.kind == "code":
+                self._read_code(block)
+            elif block.kind == "row":
+                self._add_row(block, block.start, block.text, list(columns.cells_of(block)))
+            else:
+                for stretch in sentences_of(block):
+                    self._read_sentence(block, stretch)
+        self._end_form()
+        return self.story
+
+    def read_as_code(self) -> Story:
+        """For a text that is a manifest or a script."""
+        self._read_code(Block("code", 0, self._cleaned.text), self._file)
+        return self.story
+
+    def span(self, start: int, end: int) -> Span:
+        first, last = self._cleaned.original(start), self._cleaned.original(max(start, end - 1)) + (end > start)
+        return Span(first, last, bisect_right(self._line_starts, first), self._file)
+
+    def _is_shown(self, block: Block) -> bool:
+        above = block.parent
+        if above and above not in self._sets_apart:
+            header = self._last_of.get(above)
+            is_lead_in = header and header.text.endswith(":") and header.units
+            self._sets_apart[above] = not header or scope.sets_apart(header.tokens if is_lead_in else [], header.text)
+            is_example = header and is_lead_in and re.search(r"(?i)for (?:example|instance)|e\.g", header.text)
+            self._sets_apart[above] &= not (is_example and block.kind == "code")
+        return bool(above and self._sets_apart[above]) or (block.kind == "code" and scope.is_at_fault(block))
+
+    def _read_sentence(self, block: Block, stretch: Stretch) -> None:
+        cell = columns.entry_of_form(stretch) if ":" in stretch.raw[:40] else None
+        if not cell or cell.role in {other.role for _, _, other in self._form}:
+            self._end_form()
+        if cell:
+            self._form.append((block, stretch, cell))
+        else:
+            self._add(block, stretch.start, stretch.raw)
+
+    def _end_form(self) -> None:
+        """Lines of "Key: value" are a row, where there are several."""
+        form, self._form = self._form, []
+        if len(form) > 1:
+            (block, first, _), last = form[0], form[-1][1]
+            self._add_row(block, first.start, self.story.text[first.start : last.end], [cell for _, _, cell in form])
+            self._last_of |= {each: self._last_of[block] for each, _, _ in form}
+        elif form:
+            self._add(form[0][0], form[0][1].start, form[0][1].raw)
+
+    def _add_row(self, block: Block, start: int, raw: str, cells: Sequence[columns.Cell]) -> None:
+        by_role = columns.by_role(cells)
+        tokens = sorted((token for own in by_role.values() for token in own), key=lambda token: token.start)
+        self._add(block, start, raw, tokens).cells = by_role
+
+    def _read_code(self, block: Block, file: str | None = None) -> None:
+        from hearsay.read.document.fences import lines_of
+
+        lines, is_manifest = lines_of(block, file)
+        for start, raw, tokens in lines:
+            self._add(block, start, raw, tokens)
+        if not is_manifest:
+            self._add(block, block.start, block.text, [])
+
+    def _add(self, block: Block, start: int, raw: str, tokens: list[Token] | None = None) -> Sentence:
+        sentences = self.story.sentences
+        previous, parent = (
+            sentences[-1] if sentences else None,
+            self._last_of.get(block.parent) if block.parent else None,
+        )
+        if previous and previous.block is block and BLAMES_THE_LAST.match(plain(raw[:100])):
+            previous.is_diagnosed = True
+        sentences.append(Sentence(self.story, block, start, raw, parent, previous, tokens))
+        self._last_of[block] = sentences[-1]
+        return sentences[-1]
+
+
+def _has_any(text: str, words: Sequence[str]) -> bool:
+    return any(word in text and re.search(rf"(?<![a-z]){re.escape(word)}(?!\w)", text) for word in words)
