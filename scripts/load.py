@@ -31,7 +31,7 @@ async def repeat(port, request, seen, pause=0.0):
 
 
 def check(client):
-    body = json.dumps({"text": f"tidewater 1.{client % 15}.0 fixes CVE-2023-1001."})
+    body = json.dumps({"text": f"tidewrack 1.{client % 15}.0 fixes CVE-2023-1001."})
     head = f"POST /api/check HTTP/1.1\r\nHost: a\r\nX-Forwarded-For: 203.0.113.{client}\r\nContent-Length: {len(body)}"
     return f"{head}\r\n\r\n{body}".encode()
 

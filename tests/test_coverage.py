@@ -10,11 +10,11 @@ from standin.server import Reply
 import hearsay
 
 FLAGS = ("--fail-on-contradicted", "--fail-on-incomplete")
-BLOCK = "With tidewater 2.0.0:\n```python\nimport tidewater\ntidewater.Client(bogus=1)\n```"
+BLOCK = "With tidewrack 2.0.0:\n```python\nimport tidewrack\ntidewrack.Client(bogus=1)\n```"
 
 
 @pytest.mark.parametrize("form", ["--markdown", "--sarif", "--feedback", "--json"])
-@pytest.mark.parametrize("text", [BLOCK, "pip install tidewater==2.0.0"])
+@pytest.mark.parametrize("text", [BLOCK, "pip install tidewrack==2.0.0"])
 def test_a_failed_look_up(outside, cli, form, text):
     outside.fault = lambda asked, reply: Reply({}, 403)
     assert "went unchecked" in cli("check", form, *FLAGS, stdin=text, status=3).stdout
@@ -39,14 +39,14 @@ def test_a_bad_batch_line(cli):
 
 def test_the_stop_hook_tells_the_user_and_does_not_block(outside, cli):
     outside.fault = lambda asked, reply: Reply({}, 403)
-    event = {"hook_event_name": "Stop", "last_assistant_message": "pip install tidewater==2.0.0"}
+    event = {"hook_event_name": "Stop", "last_assistant_message": "pip install tidewrack==2.0.0"}
     answer = json.loads(cli("hook", "claude-code", stdin=json.dumps(event)).stdout)
     assert list(answer) == ["systemMessage"] and "went unchecked" in answer["systemMessage"]
 
 
 def test_a_crashed_check(outside):
     program = "import hearsay.checks.packages.existence as e; e.locate = None; import hearsay.__main__"
-    command = [sys.executable, "-c", program, "claim", "pip install tidewater", *FLAGS]
+    command = [sys.executable, "-c", program, "claim", "pip install tidewrack", *FLAGS]
     quiet, verbose = (subprocess.run(command + more, capture_output=True, text=True) for more in ([], ["-v"]))
     assert (quiet.returncode, quiet.stderr) == (3, "") and "itself failed" in quiet.stdout
     assert "Traceback" in verbose.stderr and "TypeError" in verbose.stderr
@@ -74,6 +74,6 @@ def test_files_that_were_passed_over_are_named(cli, write, git):
     [("これは依存関係の更新です。", "shift_jis"), ("Это обновление исправляет ошибку в библиотеке. " * 9, "cp1251")],
 )
 def test_other_code_pages_are_read(cli, words, encoding):
-    sentence = f"{words}`pip install tidewater==9.9.9`"
+    sentence = f"{words}`pip install tidewrack==9.9.9`"
     (claim,) = json.loads(cli("check", "--json", stdin=sentence.encode(encoding)).stdout)["claims"]
     assert claim["verdict"] == "contradicted" and claim["source_sentence"] in sentence

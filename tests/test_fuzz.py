@@ -91,8 +91,8 @@ def test_diffs(data):
 @given(damaged(REFERENCE.encode()))
 def test_pages(data):
     pages = [from_html(decoded(data, ""), "u")]
-    assert sum(len(p.text) for p in best_passages(pages, "drain waits", "tidewater.drain", "")) <= 4500
-    assert all(each.quote in pages[0].text for each in stated_of(pages, "tidewater.drain", None))
+    assert sum(len(p.text) for p in best_passages(pages, "drain waits", "tidewrack.drain", "")) <= 4500
+    assert all(each.quote in pages[0].text for each in stated_of(pages, "tidewrack.drain", None))
 
 
 @given(st.one_of(damaged(zipped({"a/b.py": "x = 1\n" * 50})), damaged(tarred({"a/b.py": "x = 1\n" * 50}))))

@@ -15,7 +15,7 @@ from standin.server import Reply
 from hearsay.apps.action import MARKER
 
 ACTION = yaml.safe_load((Path(__file__).parents[2] / "action.yml").read_text())
-FALSE = "tidewater 2.0.0 fixes CVE-2023-1001."
+FALSE = "tidewrack 2.0.0 fixes CVE-2023-1001."
 OWN = {"login": "github-actions[bot]", "type": "Bot"}
 
 
@@ -121,16 +121,16 @@ def test_agents_comments_count_and_its_own_does_not(step, comments):
 
 
 def test_added_lines_become_annotations(outside, step):
-    patch = "@@ -1 +1,2 @@\n buoy\n+tidewater==2.1.7"
+    patch = "@@ -1 +1,2 @@\n buoy\n+tidewrack==2.1.7"
     outside.routes["/github/repos/o/r/pulls/7/files"] = [
         {"filename": "a,b/requirements.txt", "patch": patch},
         {"filename": "x.png"},
     ]
-    assert "::error file=a%2Cb/requirements.txt,line=2,title=Hearsay::tidewater 2.1.7" in step("", check_diff="true")
+    assert "::error file=a%2Cb/requirements.txt,line=2,title=Hearsay::tidewrack 2.1.7" in step("", check_diff="true")
 
 
 def test_a_long_report_stays_under_githubs_limit(step, comments):
-    step("\n".join(f"pip install tidewater==1.0.{n}" for n in range(1, 480)))
+    step("\n".join(f"pip install tidewrack==1.0.{n}" for n in range(1, 480)))
     assert 50_000 < len(comments[0]["body"]) < 65_536
 
 

@@ -10,7 +10,7 @@ import jsonschema
 import pytest
 from standin.server import Reply
 
-TEXT = "# Deps\n\n- tidewater 1.3.0 → 2.0.0 — fixes CVE-2023-1001\n\nRun `npm i driftwood@2.0.0`.\n"
+TEXT = "# Deps\n\n- tidewrack 1.3.0 → 2.0.0 — fixes CVE-2023-1001\n\nRun `npm i driftlace@2.0.0`.\n"
 
 
 def verdicts(done):
@@ -72,7 +72,7 @@ def test_bad_usage_names_its_cause(cli, arguments, stdin, env, message):
 
 
 def test_past_500_claims_the_rest_is_dropped(cli):
-    text = "\n".join(f"pip install tidewater==1.0.{n}" for n in range(503))
+    text = "\n".join(f"pip install tidewrack==1.0.{n}" for n in range(503))
     report = json.loads(cli("check", "--json", stdin=text).stdout)
     assert (report["totals"]["claims"], len(report["dropped"])) == (500, 1)
 
@@ -80,7 +80,7 @@ def test_past_500_claims_the_rest_is_dropped(cli):
 def test_ctrl_c_ends_cleanly(outside):
     outside.fault = lambda asked, reply: Reply(delay=30)
     process = subprocess.Popen([sys.executable, "-m", "hearsay", "claim", "pip install buoy"], stderr=subprocess.PIPE)
-    while not outside.asked:
+    while not outside.asked and process.poll() is None:
         time.sleep(0.02)
     process.send_signal(signal.SIGINT)
     assert (process.communicate(timeout=10)[1].strip(), process.returncode) == (b"hearsay: interrupted", 130)
@@ -114,7 +114,7 @@ def test_batch_answers_before_its_input_ends(outside):
 
 
 def test_a_closed_pull_request_is_judged_by_its_day(outside, cli):
-    pull = {"title": "Bump", "body": "The latest version of tidewater is 2.0.2.", "closed_at": "2023-12-01T10:00:00Z"}
+    pull = {"title": "Bump", "body": "The latest version of tidewrack is 2.0.2.", "closed_at": "2023-12-01T10:00:00Z"}
     outside.routes["/github/repos/o/r/pulls/5"] = pull
     done = cli("check", "--json", "--github-pr", "https://github.com/o/r/pull/5/files", env={"GITHUB_TOKEN": "s3cret"})
     assert [verdict for _, verdict, _ in verdicts(done)] == ["supported"]

@@ -9,7 +9,7 @@ from standin.server import Reply
 
 import hearsay
 
-FALSE, TRUE = "tidewater 2.0.0 fixes CVE-2023-1001.", "tidewater 2.0.2 fixes CVE-2023-1001."
+FALSE, TRUE = "tidewrack 2.0.0 fixes CVE-2023-1001.", "tidewrack 2.0.2 fixes CVE-2023-1001."
 COMMON = {"session_id": "abc123", "transcript_path": "t.jsonl", "cwd": ".", "permission_mode": "default"}
 
 

@@ -16,7 +16,7 @@ COMMAND = [sys.executable, "-m", "hearsay", "mcp"]
 @pytest.fixture(params=["stdio", "http"])
 def server(request, outside):
     Path(".env").write_text("HEARSAY_TIMEOUT=nonsense")  # never read
-    Path("requirements.txt").write_text("tidewater==2.0.0")
+    Path("requirements.txt").write_text("tidewrack==2.0.0")
     env = os.environ | sphinx(outside) | {"HEARSAY_AUDIENCE_DATA": str(AUDIENCE)}
     if request.param == "stdio":
         yield StdioServerParameters(command=COMMAND[0], args=COMMAND[1:], env=env)
@@ -33,14 +33,14 @@ def test_the_official_client_drives_every_tool(outside, server):
             tools = (await client.list_tools()).tools
             assert len(tools) == 6 and all(tool.annotations.read_only_hint and tool.output_schema for tool in tools)
 
-            result = await client.call_tool("hearsay_claim", {"sentence": "tidewater 2.0.0 fixes CVE-2023-1001."})
+            result = await client.call_tool("hearsay_claim", {"sentence": "tidewrack 2.0.0 fixes CVE-2023-1001."})
             assert result.structured_content["claims"][0]["correction"].endswith("The fix is in 2.0.2.")
-            assert "CONTRADICTED: tidewater 2.0.0 fixes" in result.content[0].text
+            assert "CONTRADICTED: tidewrack 2.0.0 fixes" in result.content[0].text
 
-            result = await client.call_tool("hearsay_check", {"text": "`tidewater.drain` waits for the tide."})
+            result = await client.call_tool("hearsay_check", {"text": "`tidewrack.drain` waits for the tide."})
             assert "Passage from" in result.content[0].text
 
-            claims = [{"type": "yanked", "package": "tidewater", "version": "2.0.1"}, {"type": "nonsense"}]
+            claims = [{"type": "yanked", "package": "tidewrack", "version": "2.0.1"}, {"type": "nonsense"}]
             report = (await client.call_tool("hearsay_verify", {"claims": claims})).structured_content
             assert (report["totals"]["supported"], len(report["dropped"])) == (1, 1)
 
@@ -52,7 +52,7 @@ def test_the_official_client_drives_every_tool(outside, server):
             result = await client.call_tool("hearsay_taste", EXAMPLES["taste"].given)
             assert result.structured_content["totals"]["supported"] == 2
 
-            result = await client.call_tool("hearsay_upgrade", {"packages": ["tidewater==2.1.0"]})
+            result = await client.call_tool("hearsay_upgrade", {"packages": ["tidewrack==2.1.0"]})
             assert result.structured_content["upgrades"][0]["old"] == "2.0.0"
 
             result = await client.call_tool("hearsay_check", {"txt": "a"})
@@ -66,8 +66,8 @@ def test_the_server_knows_the_working_directorys_project_and_sees_it_change(outs
         server = StdioServerParameters(command=COMMAND[0], args=COMMAND[1:], env=dict(os.environ))
         async with Client(server) as client:
             for version in ("2.0.0", "2.1.0"):
-                write({"requirements.txt": f"tidewater=={version}"})
-                result = await client.call_tool("hearsay_claim", {"sentence": "tidewater supports Python 3.9."})
+                write({"requirements.txt": f"tidewrack=={version}"})
+                result = await client.call_tool("hearsay_claim", {"sentence": "tidewrack supports Python 3.9."})
                 yield result.structured_content["claims"][0]["verdict"]
 
     async def collect():

@@ -10,8 +10,8 @@ from standin.server import Reply
 from hearsay.library.examples import FOLDER
 
 YES, NO, UNSURE = "supported", "contradicted", "unverifiable"
-WAITS = "`tidewater.drain` waits for the tide."
-RETRIES = "tidewater retries a failed sounding by default."
+WAITS = "`tidewrack.drain` waits for the tide."
+RETRIES = "tidewrack retries a failed sounding by default."
 RIGHT = {"verdict": NO, "quote": "It doesn't wait for the tide - use a timer", "reason": "It does not wait."}
 WRONG_SECTION = {"verdict": YES, "quote": "this one waits for the tide to turn"}
 INVENTED = {"verdict": YES, "quote": "drain always waits for the tide"}
@@ -38,12 +38,12 @@ def jury(outside, ask):
 @pytest.mark.parametrize(
     ("text", "verdict"),
     [
-        ("`tidewater.drain` was added in tidewater 1.4.", YES),
-        ("`tidewater.drain` was added in tidewater 1.2.", NO),
-        ("`tidewater.drain` gained `force` in tidewater 1.9.", YES),
-        ("The `force` parameter of `tidewater.drain` defaults to `True`.", NO),
-        ("`tidewater.drain_all` is deprecated since tidewater 1.8.", YES),
-        ("`tidewater.drain_all` was removed in tidewater 1.12.", NO),
+        ("`tidewrack.drain` was added in tidewrack 1.4.", YES),
+        ("`tidewrack.drain` was added in tidewrack 1.2.", NO),
+        ("`tidewrack.drain` gained `force` in tidewrack 1.9.", YES),
+        ("The `force` parameter of `tidewrack.drain` defaults to `True`.", NO),
+        ("`tidewrack.drain_all` is deprecated since tidewrack 1.8.", YES),
+        ("`tidewrack.drain_all` was removed in tidewrack 1.12.", NO),
     ],
 )
 def test_code_decides_what_a_page_states_in_a_fixed_form(ask, text, verdict):
@@ -51,7 +51,7 @@ def test_code_decides_what_a_page_states_in_a_fixed_form(ask, text, verdict):
     assert (claim.verdict, claim.path) == (verdict, "docs")
 
 
-@pytest.mark.parametrize("text", ["`tidewater.drain` is deprecated.", "`tidewater.drain` accepts `quietly`."])
+@pytest.mark.parametrize("text", ["`tidewrack.drain` is deprecated.", "`tidewrack.drain` accepts `quietly`."])
 def test_a_pages_silence_proves_nothing(ask, text):
     assert ask(text).verdict == UNSURE
 
@@ -89,14 +89,14 @@ def test_agreement_is_the_verdict_in_the_pages_own_characters(jury):
     claim = jury(a=[RIGHT], b=[INVENTED, RIGHT])
     assert (claim.verdict, claim.path) == (NO, "jury")
     assert claim.quote == "It doesn’t wait for the tide — use a timer"
-    assert claim.source_url.endswith("/docs/api.html#tidewater.drain")
+    assert claim.source_url.endswith("/docs/api.html#tidewrack.drain")
 
 
 @pytest.mark.parametrize(
     ("reply", "found", "why"),
     [
         (INVENTED, False, "not in the passages"),
-        (WRONG_SECTION, True, "not about tidewater.drain"),
+        (WRONG_SECTION, True, "not about tidewrack.drain"),
         ({"verdict": NO, "quote": "It doesn't wait … use a timer for that"}, False, "ellipsis"),
         ({"verdict": NO, "quote": "the basin"}, False, "fewer than 15"),
         ({"verdict": NO, "quote": "", "reason": "The passages do not mention it."}, False, "fewer than 15"),
@@ -146,7 +146,7 @@ def tavily(outside, ask):
     outside.routes["/tavily/search"] = {
         "results": [{"url": url, "title": "", "content": "", "score": 1} for url in pages]
     }
-    content = "# Deep water\n\nBy default `tidewater. sound(` retries a failed sounding twice."
+    content = "# Deep water\n\nBy default `tidewrack. sound(` retries a failed sounding twice."
     outside.routes["/tavily/extract"] = lambda asked: {
         "results": [{"url": u, "raw_content": content} for u in asked.json["urls"]],
         "failed_results": [],

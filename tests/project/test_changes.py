@@ -5,7 +5,7 @@ import pytest
 
 import hearsay
 
-FALSE = "tidewater 2.0.0 fixes CVE-2023-1001.\n"
+FALSE = "tidewrack 2.0.0 fixes CVE-2023-1001.\n"
 
 
 def test_a_branch_is_compared_from_where_it_forked(git, commit, accused):
@@ -21,13 +21,13 @@ def test_a_branch_is_compared_from_where_it_forked(git, commit, accused):
 
 
 def test_odd_names_encodings_and_settings(git, commit, write, accused):
-    wide = "tidewater==9.9.1\r\n"
+    wide = "tidewrack==9.9.1\r\n"
     commit({"moved.md": "Text.\n" * 30, "requirements-dev.txt": wide.encode("utf-16"), "a.png": b"\0\1"})
     for setting in ("diff.mnemonicPrefix=true", "color.ui=always", "diff.noprefix=true", "diff.interHunkContext=9"):
         git("config", *setting.split("="))
     git("mv", "moved.md", 'ré"su mé.md')
     write({'ré"su mé.md': "Text.\n" * 30 + f"\n{FALSE}", "a.png": b"\0\2"})
-    write({"requirements-dev.txt": f"{wide}tidewater==9.9.2\r\n".encode("utf-16")})
+    write({"requirements-dev.txt": f"{wide}tidewrack==9.9.2\r\n".encode("utf-16")})
     git("add", "-A")
     assert set(accused("--diff", "staged")) == {('ré"su mé.md', 32), ("requirements-dev.txt", 2)}
     git("config", "diff.noprefix", "false")
@@ -41,9 +41,9 @@ def test_untracked_files_are_read_and_ignored_ones_are_not(commit, write, accuse
 
 
 def test_what_is_staged_is_judged_by_the_staged_project(git, write, accused):
-    write({"requirements.txt": "tidewater==2.1.0", "a.md": "The tidewater package supports Python 3.9."})
+    write({"requirements.txt": "tidewrack==2.1.0", "a.md": "The tidewrack package supports Python 3.9."})
     git("add", "-A")
-    write({"requirements.txt": "tidewater==2.0.0"})
+    write({"requirements.txt": "tidewrack==2.0.0"})
     assert (accused("--diff", "staged"), accused("--diff")) == ([("a.md", 1)], [])
 
 
@@ -56,7 +56,7 @@ def test_an_added_line_counts_though_an_old_one_says_the_same(commit, write, acc
 def test_a_changed_manifest_is_read_whole(git, commit, write, accused):
     others = {f"own-{n}": "workspace:*" for n in range(30)}
     commit({"package.json": {"dependencies": others}})
-    write({"package.json": {"dependencies": others | {"driftwood": "9"}}})
+    write({"package.json": {"dependencies": others | {"driftlace": "9"}}})
     diff = git("diff")
     assert accused("--diff") == accused("--diff", "-", stdin=diff) == [("package.json", 33)]
     git("checkout", ".")
@@ -84,9 +84,9 @@ def test_stdin_uses_the_project_of_the_working_directory(cli, git, write, accuse
 @pytest.mark.parametrize(
     ("name", "content", "line"),
     [
-        ("requirements.txt", "tidewater==9.1.0  # hearsay: ignore\ntidewater==9.2.0", 2),
-        ("requirements.txt", "# hearsay: ignore\ntidewater==9.1.0\ntidewater==9.2.0", 3),
-        ("Dockerfile", "RUN pip install tidewater==9.1.0 # hearsay: ignore\nRUN pip install tidewater==9.2.0", 2),
+        ("requirements.txt", "tidewrack==9.1.0  # hearsay: ignore\ntidewrack==9.2.0", 2),
+        ("requirements.txt", "# hearsay: ignore\ntidewrack==9.1.0\ntidewrack==9.2.0", 3),
+        ("Dockerfile", "RUN pip install tidewrack==9.1.0 # hearsay: ignore\nRUN pip install tidewrack==9.2.0", 2),
         ("a.ts", f"// {FALSE.strip()} hearsay: ignore\nf();\n\n// {FALSE}", 4),
     ],
 )
@@ -98,7 +98,7 @@ def test_a_comment_silences_its_line(write, accused, name, content, line):
 
 def test_the_library_checks_files_and_changes(outside, git, commit, write):
     commit({"a.md": "Text.\n", "hearsay.toml": 'ignore = ["CVE-2023-2002"]'})
-    write({"a.md": f"{FALSE}\ndriftwood 1.0.0 fixes CVE-2023-2002.\n"})
+    write({"a.md": f"{FALSE}\ndriftlace 1.0.0 fixes CVE-2023-2002.\n"})
     with hearsay.Context.create(repo=".") as context:
         reports = [hearsay.check_diff(given, context=context) for given in ("HEAD", git("diff"))]
         reports.append(hearsay.check_files([Path()], context=context))

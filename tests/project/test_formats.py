@@ -100,11 +100,11 @@ def test_the_nearest_lock_else_a_pin_else_a_range(write, files, meaning):
 
 def test_claims_in_two_workspaces_are_judged_by_their_own_locks(write, git, accused):
     for folder, version in (("old", "2.0.0"), ("new", "2.1.0")):
-        write({f"{folder}/uv.lock": lock(version).replace("kelp", "tidewater")})
-        write({f"{folder}/README.md": "The tidewater package supports Python 3.9."})
+        write({f"{folder}/uv.lock": lock(version).replace("kelp", "tidewrack")})
+        write({f"{folder}/README.md": "The tidewrack package supports Python 3.9."})
     assert accused(".") == [("new/README.md", 1)]
 
 
 def test_a_catalog_entry_is_a_claim(write, accused):
-    write({"pnpm-workspace.yaml": "packages:\n  - a/*\ncatalog:\n  flotsam: ^1.0.0\n  driftwood: ^1.99.0\n"})
+    write({"pnpm-workspace.yaml": "packages:\n  - a/*\ncatalog:\n  flotsam: ^1.0.0\n  driftlace: ^1.99.0\n"})
     assert accused("pnpm-workspace.yaml") == [("pnpm-workspace.yaml", 5)]

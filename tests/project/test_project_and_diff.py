@@ -41,13 +41,13 @@ def test_private_names_are_never_sent(outside, one, files):
 @pytest.mark.parametrize(
     "files",
     [
-        {"poetry.lock": '[[package]]\nname = "tidewater"\nversion = "2.0.0"'},
-        {"Pipfile.lock": '{"default": {"tidewater": {"version": "==2.0.0"}}}'},
-        {"requirements.txt": "\ufefftidewater==2.0.0\r\n"},
+        {"poetry.lock": '[[package]]\nname = "tidewrack"\nversion = "2.0.0"'},
+        {"Pipfile.lock": '{"default": {"tidewrack": {"version": "==2.0.0"}}}'},
+        {"requirements.txt": "\ufefftidewrack==2.0.0\r\n"},
     ],
 )
 def test_the_locked_version_is_the_one_meant(one, files):
-    assert one("The tidewater package requires Python 3.8+.", repo=project(**files)).verdict == "supported"
+    assert one("The tidewrack package requires Python 3.8+.", repo=project(**files)).verdict == "supported"
 
 
 @pytest.mark.parametrize(
@@ -65,31 +65,31 @@ def test_the_project_settles_the_ecosystem(one, files, verdict):
 
 
 def test_ignored_claims_are_left_out(check):
-    assert check("pip install tidewater==9.9.9", repo=project(**{"hearsay.toml": 'ignore = ["tide*"]'})).claims == ()
+    assert check("pip install tidewrack==9.9.9", repo=project(**{"hearsay.toml": 'ignore = ["tide*"]'})).claims == ()
 
 
 def test_project_settings_cannot_set_endpoints(check):
     with pytest.raises(SettingsError, match="only ignore, private and ecosystem"):
-        check("pip install tidewater", repo=project(**{"hearsay.toml": 'pypi_url = "https://evil.example"'}))
+        check("pip install tidewrack", repo=project(**{"hearsay.toml": 'pypi_url = "https://evil.example"'}))
 
 
 def test_a_broken_lock_file_is_noted(check):
-    assert check("pip install tidewater", repo=project(**{"uv.lock": "[["})).notes == (
+    assert check("pip install tidewrack", repo=project(**{"uv.lock": "[["})).notes == (
         "uv.lock could not be read, and was left out.",
     )
 
 
 CHANGES = {
-    "requirements.txt": ("buoy==9.0.0\ntidewater==8.0.0\n", "buoy==9.0.0\ntidewater==2.1.7\n"),
+    "requirements.txt": ("buoy==9.0.0\ntidewrack==8.0.0\n", "buoy==9.0.0\ntidewrack==2.1.7\n"),
     "app.py": (
         "x = 1\n",
-        'x = 1\nDATA = "tidewater 1.3.0 fixes CVE-2023-1001"\n# tidewater 1.4.0 fixes CVE-2023-1001.\n'
-        'def f():\n    """tidewater 2.0.2 fixes CVE-2023-1001."""\n',
+        'x = 1\nDATA = "tidewrack 1.3.0 fixes CVE-2023-1001"\n# tidewrack 1.4.0 fixes CVE-2023-1001.\n'
+        'def f():\n    """tidewrack 2.0.2 fixes CVE-2023-1001."""\n',
     ),
-    "web/a.ts": ("", "const a = 1; // driftwood 1.4.0 fixes CVE-2023-2002\n"),
+    "web/a.ts": ("", "const a = 1; // driftlace 1.4.0 fixes CVE-2023-2002\n"),
     "docs/a.md": (
-        "tidewater 1.6.0 fixes CVE-2023-1001.\n",
-        "tidewater 1.6.0 fixes CVE-2023-1001.\n\nRun `npm i flotsam`.\n",
+        "tidewrack 1.6.0 fixes CVE-2023-1001.\n",
+        "tidewrack 1.6.0 fixes CVE-2023-1001.\n\nRun `npm i flotsam`.\n",
     ),
 }
 EXPECTED = {

@@ -4,8 +4,8 @@ import pytest
 from standin.chat import scripted
 from standin.server import Reply
 
-TEXT = "Hello there. CVE-2023-1001 is history as of tidewater 2.0.0. Run `pip install buoy`."
-FIELDS = {"package": "tidewater", "version": "2.0.0", "vulnerability": "CVE-2023-1001"}
+TEXT = "Hello there. CVE-2023-1001 is history as of tidewrack 2.0.0. Run `pip install buoy`."
+FIELDS = {"package": "tidewrack", "version": "2.0.0", "vulnerability": "CVE-2023-1001"}
 CLAIM = {
     "type": "fixes_vulnerability",
     "statement": "It fixes it.",
@@ -52,7 +52,7 @@ def test_a_models_claim_is_checked(ask, script):
     [
         ({"fields": FIELDS | {"version": "2.0"}}, "'2.0' is not in the cited sentences"),
         ({"fields": FIELDS | {"colour": "red"}}, "unknown field 'colour'"),
-        ({"fields": {"package": "tidewater"}}, "fixes_vulnerability needs vulnerability"),
+        ({"fields": {"package": "tidewrack"}}, "fixes_vulnerability needs vulnerability"),
         ({"type": "is_nice"}, "unknown claim type 'is_nice'"),
         ({"confidence": 1}, "unknown key 'confidence'"),
         ({"negated": True}, '"negated" does not match the statement'),
@@ -73,7 +73,7 @@ def test_the_rules_stand_when_the_model_fails(ask, reply):
 
 def test_duplicates_merge_and_replies_are_cached(outside, ask):
     for _ in range(2):
-        report = ask({"claims": [CLAIM | {"sentences": [1]}]}, text="tidewater 2.0.0 fixes CVE-2023-1001.")
+        report = ask({"claims": [CLAIM | {"sentences": [1]}]}, text="tidewrack 2.0.0 fixes CVE-2023-1001.")
         assert [claim.origin for claim in report.claims] == ["pattern"]
     assert len(outside.paths("/llm")) == 1
 

@@ -113,7 +113,7 @@ def stocked():
     outside = Outside()
     old = {f"1.{minor}.0": {} for minor in range(15)}
     outside.pypi(
-        "tidewater",
+        "tidewrack",
         old
         | {
             "1.14.1": {},
@@ -132,7 +132,7 @@ def stocked():
         provides_extra=["fast"],
     )
     outside.npm(
-        "driftwood",
+        "driftlace",
         old
         | {
             "2.0.0-beta.2": {},
@@ -142,13 +142,13 @@ def stocked():
         latest="2.0.0",
         license="(MIT OR Apache-2.0)",
     )
-    outside.npm("flotsam", {"1.0.0": {"deprecated": "Use driftwood.", "license": {"type": "ISC"}}})
+    outside.npm("flotsam", {"1.0.0": {"deprecated": "Use driftlace.", "license": {"type": "ISC"}}})
     outside.pypi("buoy", old, license="MIT")
     outside.npm("buoy", {"0.1.0": {}}, license="GPL-3.0-only")
     bug = ("introduced 1.2.0", "fixed 1.14.1", "introduced 2.0.0", "fixed 2.0.2")
     specific = {"severity": "HIGH", "nvd_published_at": "2023-07-02T00:00:00Z"}
-    outside.advisory("GHSA-aaaa-2222-3333", "tidewater", *bug, aliases=["CVE-2023-1001"], database_specific=specific)
+    outside.advisory("GHSA-aaaa-2222-3333", "tidewrack", *bug, aliases=["CVE-2023-1001"], database_specific=specific)
     outside.advisory(
-        "GHSA-bbbb-2222-3333", "driftwood", "fixed 1.5.0", "introduced 0", ecosystem="npm", aliases=["CVE-2023-2002"]
+        "GHSA-bbbb-2222-3333", "driftlace", "fixed 1.5.0", "introduced 0", ecosystem="npm", aliases=["CVE-2023-2002"]
     )
     return outside

@@ -15,11 +15,11 @@ from hearsay.net.request import Request, Service
 from hearsay.store.facts import SqliteStore
 
 TEXT = """
-Bumps tidewater from 1.3.0 to 2.0.0, which fixes CVE-2023-1001. tidewater 2.1.0 has no known vulnerabilities.
+Bumps tidewrack from 1.3.0 to 2.0.0, which fixes CVE-2023-1001. tidewrack 2.1.0 has no known vulnerabilities.
 
-buoy is MIT licensed. driftwood 2.0.0 is GPL licensed. tidewater 2.0.0 depends directly on kelp.
+buoy is MIT licensed. driftlace 2.0.0 is GPL licensed. tidewrack 2.0.0 depends directly on kelp.
 
-Run `pip install tidewater==2.1.7 no-such-kelp` and `npm i driftwood@^1.2.0`. The flotsam npm package is deprecated.
+Run `pip install tidewrack==2.1.7 no-such-kelp` and `npm i driftlace@^1.2.0`. The flotsam npm package is deprecated.
 """
 FAULTS = {
     "503": lambda reply: Reply(status=503),

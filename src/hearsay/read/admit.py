@@ -164,7 +164,12 @@ def _by_stance(sentence: Sentence, draft: Draft) -> tuple[str, str]:
 def _as_server(about: Mention) -> str:
     """A client's versions are told from its server's by those that the project has."""
     name = about.name
-    if name.text.lower() not in words.PRODUCTS or name.text == "Go" or not about.version or any(e.sort in DECISIVE for e in name.own):
+    if (
+        name.text.lower() not in words.PRODUCTS
+        or name.text == "Go"
+        or not about.version
+        or any(e.sort in DECISIVE for e in name.own)
+    ):
         return ""
     pinned = {numbers(v)[:1] for each in name.others if each.pin for v in (*each.pin.versions, each.pin.range or "")}
     return "" if numbers(about.version)[:1] in pinned else f"{name.text} is also a product, which may be what is meant."

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hearsay.model.claims import Naming
 from hearsay.model.patterns import pattern
-from hearsay.model.words import is_ordinary
+from hearsay.model.words import GRAMMAR, is_ordinary
 from hearsay.project.requirement import Requirement, at_version, python_requirement, versioned
 
 
@@ -89,7 +89,8 @@ def _read(installer: Installer, words: list[str], is_code: bool) -> list[Require
         elif previous in (None, "-v", "--from", "--spec") or (installer.runs and previous in ("-p", "--package")):
             name = word if is_code else word.rstrip(".,:!")
             requirement = installer.read(name)
-            if not is_code and (requirement is None or (not requirement.version and is_ordinary(requirement.name))):
+            is_prose = requirement and not requirement.version and is_ordinary(requirement.name)
+            if not is_code and (requirement is None or (is_prose and not _is_sole_argument(name, words))):
                 return [each for each in found if not each.name.isalpha() or each.version]
             if requirement and installer.runs:
                 is_package = requirement.version or previous or "/" in name or requirement.ecosystem == "pypi"
@@ -104,7 +105,7 @@ def _read(installer: Installer, words: list[str], is_code: bool) -> list[Require
                 is_word = not is_code and requirement.name.isalpha() and not requirement.version
                 found.append(
                     requirement._replace(naming=Naming.LIKELY)
-                    if is_word and (len(words) > 1 or name != word)
+                    if is_word and (len(words) > 1 or name != word or is_prose)
                     else requirement
                 )
             if name != word:
@@ -112,3 +113,9 @@ def _read(installer: Installer, words: list[str], is_code: bool) -> list[Require
     if version and len(found) == 1 and found[0].ecosystem not in ("pypi", "npm"):
         return [found[0]._replace(version=version)]
     return found
+
+
+def _is_sole_argument(name: str, words: list[str]) -> bool:
+    """As in "pip install anchor", but not in "npm install fails"."""
+    plain = [word for word in words if not re.match(r"-|\d", word)]
+    return plain == [name] and name.lower() not in GRAMMAR and not name.endswith(("s", "ed", "ing", "ly"))

@@ -87,9 +87,8 @@ def _code(form: str) -> str:
     """The words of rules have characters of their own. Any other has one by its hash, so that links can look for it."""
     if form in CODES:
         return CODES[form]
-    return chr(
-        (0x20000 if form[0].isalnum() else 0x10000) + crc32(form.encode()) % (0xE0000 if form[0].isalnum() else 0xFFFF)
-    )
+    first, room = (0x20000, 0xE0000) if form[1:] or form.isalnum() else (0x10000, 0xFFFF)
+    return chr(first + crc32(form.encode()) % room)
 
 
 @cache
@@ -158,15 +157,15 @@ def _compiled(source: str) -> re.Pattern[str]:
 
 def is_known(token: Token) -> bool:
     """Whether patterns know it as a word, so that it fills no slot for a name."""
-    return token.kind in ("word", "mark") and not token.in_code and token.value in CODES
+    return _is_plain(token) and token.value in CODES
 
 
-def encoded(units: Iterable[Token], names: Sequence[Token] = ()) -> str:
-    """`names` are words that patterns know, but that name a package here."""
-    plain = ("word", "mark")
-    return "".join(
-        _code(u.value) if u.kind in plain and not u.in_code and u not in names else CODES[f"<{u.kind}>"] for u in units
-    )
+def _is_plain(token: Token) -> bool:
+    return token.kind == "mark" or (token.kind == "word" and not token.in_code and not token.is_name)
+
+
+def encoded(units: Iterable[Token]) -> str:
+    return "".join(_code(unit.value) if _is_plain(unit) else CODES[f"<{unit.kind}>"] for unit in units)
 
 
 def search(source: str, code: str, first: int = 0, end: int | None = None) -> re.Match[str] | None:

@@ -140,7 +140,9 @@ def mark(tokens: list[Token], raw: str, *, is_diagnosed: bool = False) -> list[T
 
     for found in CUE.finditer(prose):
         cue, at = CUES[(found.lastindex or 1) - 1], bisect_left(starts, found.start())
-        is_mended = cue.stance == DIAGNOSIS and re.search(rf"\b(?:{REMEDY}|if) (?:\S+ ){{0,4}}$", prose[: found.start()][-80:])
+        is_mended = cue.stance == DIAGNOSIS and re.search(
+            rf"\b(?:{REMEDY}|if) (?:\S+ ){{0,4}}$", prose[: found.start()][-80:]
+        )
         if not is_mended:
             first, end = _reach(cue, at, bisect_left(starts, found.end()), tokens, breaks, strong)
             cover(cue.stance, first, end)

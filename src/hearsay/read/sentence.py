@@ -109,26 +109,27 @@ class Sentence:
 
     @cached_property
     def units(self) -> list[Token]:
-        return scope.mark(self.tokens, self.raw, is_diagnosed=self.is_diagnosed)
+        units = scope.mark(self.tokens, self.raw, is_diagnosed=self.is_diagnosed)
+        for at, token in enumerate(units):
+            token.is_name = token.kind == "word" and match.is_known(token) and self._is_name(units, at)
+        return units
 
     @cached_property
     def code(self) -> str:
-        return match.encoded(self.units, [each for at, each in enumerate(self.units) if self._is_name(at, each)])
+        return match.encoded(self.units)
 
-    def _is_name(self, at: int, token: Token) -> bool:
+    def _is_name(self, units: list[Token], at: int) -> bool:
         """Whether a word that patterns know, such as `resolve`, names a package here."""
-        if not match.is_known(token) or token.kind != "word" or token.article:
+        token, before = units[at], units[max(0, at - 1) : at]
+        ahead = [each.kind for each in units[at + 1 : at + 3] if each.value not in ("from", "to")][:1]
+        if token.article or (ahead != ["version"] and not any(e.value in ("package", "library") for e in before)):
             return False
-        before = self.units[at - 1].value if at else ""
-        ahead = [each.kind for each in self.units[at + 1 : at + 3] if each.value not in ("from", "to")][:1]
-        if ahead != ["version"] and before not in ("package", "library"):
-            return False
-        if token.text == "Go" or not token.text.islower():
+        if not token.text.islower():
             return token.text == "Go"
         is_noun = match.match("NOUN|PRONOUN|QUALITY|UPGRADE|AUX|to|from|in|on|of|and", match.encoded([token]), 0)
         if is_noun and not token.value.endswith("ing"):
             return False
-        is_placed = token.value.endswith("ing") or (at and match.match("UPGRADE", match.encoded(self.units[at - 1 : at]), 0))
+        is_placed = token.value.endswith("ing") or match.match("UPGRADE", match.encoded(before), 0)
         evidence = self.story.lexicon.name(token.text).evidence
         return any(is_placed or (each.pin and each.pin.is_direct and ahead == ["version"]) for each in evidence)
 

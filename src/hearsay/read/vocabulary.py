@@ -44,7 +44,7 @@ PHRASES = {
     "UPGRADE": "bump|upgrade|update|downgrade|pin|override|lock",
     "PACKAGE_NOUN": "package|library|dependency|crate|gem",
     "NOUN": "PACKAGE_NOUN|version|release|module|requirement|constraint|floor|range|dep|devdependency|peer|dev|minimum"
-    "|pin|override|tool|npm|pypi",
+    "|pin|override|tool|npm|pypi|pre-commit hook",
     "QUALITY": "vulnerable|outdated|transitive|direct|old|new|newer|older|same|patched|fixed|affected|stable|current"
     "|installed|minor|major|patch|supported|required|LATEST",
     "LATEST": "latest|newest|most recent|current (?=stable|release)",

@@ -4,7 +4,7 @@ from standin.registries import zipped
 YES, NO, UNSURE = "supported", "contradicted", "unverifiable"
 
 FILES = {
-    "sextant/__init__.py": """
+    "sextano/__init__.py": """
         from .api import get, loose
         from .core import *
         from . import lazy
@@ -13,7 +13,7 @@ FILES = {
         except ImportError:
             def parse(text): ...
     """,
-    "sextant/api.py": """
+    "sextano/api.py": """
         from . import core
         def get(url, **kwargs):
             kwargs.setdefault("follow", True)
@@ -23,7 +23,7 @@ FILES = {
         def loose(**options):
             return dict(options)
     """,
-    "sextant/core.py": '''
+    "sextano/core.py": '''
         import warnings
         from dataclasses import dataclass
         from typing import overload
@@ -69,15 +69,15 @@ FILES = {
                 .. deprecated:: 1.0
             """
     ''',
-    "sextant/api.pyi": "\n\nclass Typed: ...",
-    "sextant/lazy.py": "def __getattr__(name): ...",
-    "sextant/_fast.cpython-311-x86_64-linux-gnu.so": b"\0",
-    "sextant/_typed.abi3.so": b"\0",
-    "sextant/_typed.pyi": "def pack(data, *, level=...): ...",
-    "sextant/boom.py": "raise SystemExit('this must never run')",
+    "sextano/api.pyi": "\n\nclass Typed: ...",
+    "sextano/lazy.py": "def __getattr__(name): ...",
+    "sextano/_fast.cpython-311-x86_64-linux-gnu.so": b"\0",
+    "sextano/_typed.abi3.so": b"\0",
+    "sextano/_typed.pyi": "def pack(data, *, level=...): ...",
+    "sextano/boom.py": "raise SystemExit('this must never run')",
 }
-EARLY = FILES | {"sextant/extra.py": "def gone(): ..."}
-LATE = FILES | {"sextant/extra.py": "def fresh(): ..."}
+EARLY = FILES | {"sextano/extra.py": "def gone(): ..."}
+LATE = FILES | {"sextano/extra.py": "def fresh(): ..."}
 
 
 @pytest.fixture(autouse=True)
@@ -93,54 +93,54 @@ def published(outside):
         },
     )
     releases = {f"1.{minor}.0": {"files": EARLY if minor < 12 else LATE} for minor in range(16)}
-    outside.pypi("sextant", releases, requires_dist=["anchor>=1"])
+    outside.pypi("sextano", releases, requires_dist=["anchor>=1"])
 
 
 @pytest.mark.parametrize(
     ("text", "verdict"),
     [
-        ("`sextant.get` accepts `timeout`.", YES),
-        ("`sextant.get` accepts a `verbose` argument.", YES),
-        ("`sextant.get` accepts a `max_retries` parameter.", NO),
-        ("sextant.get has no max_retries argument.", YES),
-        ("`sextant.loose` accepts `anything`.", UNSURE),
-        ("`sextant.parse` accepts `strict`.", UNSURE),
-        ("`sextant.Adapter` takes a `timeout` argument.", NO),
-        ("`sextant.Point` accepts `y`.", YES),
-        ("`sextant.Point` accepts `z`.", NO),
-        ("`sextant.Derived` accepts `depth`.", YES),
-        ("`sextant.Derived` accepts `width`.", NO),
-        ("`sextant.Odd` accepts `width`.", UNSURE),
-        ("`sextant.Magic` accepts `width`.", UNSURE),
-        ("`sextant.wrapped` accepts `width`.", UNSURE),
-        ("`sextant.tagged` accepts `width`.", NO),
-        ("`sextant.choose` accepts `b`.", YES),
-        ("`sextant._typed.pack` accepts `speed`.", NO),
-        ("In sextant 1.3.0, `Adapter` has a `closed` property.", YES),
-        ("In sextant 1.3.0, `Session` has a `headers` attribute.", YES),
-        ("In sextant 1.3.0, `Session` has a `reset` method.", NO),
-        ("sextant 1.3.0 provides `sextant.lazy.anything`.", UNSURE),
-        ("sextant 1.3.0 provides `sextant._fast.anything`.", UNSURE),
-        ("sextant 1.3.0 provides `sextant.tag`.", NO),
-        ("In sextant 1.3.0, `limit` of `Session.send` defaults to 20.", YES),
-        ("In sextant 1.3.0, `follow` of `Session.send` defaults to `True`.", NO),
-        ("In sextant 1.3.0, `follow` of `sextant.get` defaults to `True`.", UNSURE),
-        ("In sextant 1.3.0, the `timeout` parameter of `Session.send` defaults to 30.", UNSURE),
-        ("`sextant.old` is deprecated.", YES),
-        ("`sextant.old` is not deprecated.", NO),
-        ("`sextant.Session.send` is deprecated.", UNSURE),
-        ("`sextant.choose` is deprecated.", UNSURE),
-        ("The `legacy` argument of `sextant.Session.send` is deprecated.", YES),
-        ("`sextant.extra.fresh` was added in sextant 1.12.", YES),
-        ("sextant 1.12.0 removed `sextant.extra.gone`.", YES),
-        ("`sextant.extra.gone` was removed in sextant 1.14.0.", NO),
-        ("sextant 1.15.0 provides `sextant.extra.gone`.", NO),
-        ("`sextant.extra.gone` exists.", UNSURE),
+        ("`sextano.get` accepts `timeout`.", YES),
+        ("`sextano.get` accepts a `verbose` argument.", YES),
+        ("`sextano.get` accepts a `max_retries` parameter.", NO),
+        ("sextano.get has no max_retries argument.", YES),
+        ("`sextano.loose` accepts `anything`.", UNSURE),
+        ("`sextano.parse` accepts `strict`.", UNSURE),
+        ("`sextano.Adapter` takes a `timeout` argument.", NO),
+        ("`sextano.Point` accepts `y`.", YES),
+        ("`sextano.Point` accepts `z`.", NO),
+        ("`sextano.Derived` accepts `depth`.", YES),
+        ("`sextano.Derived` accepts `width`.", NO),
+        ("`sextano.Odd` accepts `width`.", UNSURE),
+        ("`sextano.Magic` accepts `width`.", UNSURE),
+        ("`sextano.wrapped` accepts `width`.", UNSURE),
+        ("`sextano.tagged` accepts `width`.", NO),
+        ("`sextano.choose` accepts `b`.", YES),
+        ("`sextano._typed.pack` accepts `speed`.", NO),
+        ("In sextano 1.3.0, `Adapter` has a `closed` property.", YES),
+        ("In sextano 1.3.0, `Session` has a `headers` attribute.", YES),
+        ("In sextano 1.3.0, `Session` has a `reset` method.", NO),
+        ("sextano 1.3.0 provides `sextano.lazy.anything`.", UNSURE),
+        ("sextano 1.3.0 provides `sextano._fast.anything`.", UNSURE),
+        ("sextano 1.3.0 provides `sextano.tag`.", NO),
+        ("In sextano 1.3.0, `limit` of `Session.send` defaults to 20.", YES),
+        ("In sextano 1.3.0, `follow` of `Session.send` defaults to `True`.", NO),
+        ("In sextano 1.3.0, `follow` of `sextano.get` defaults to `True`.", UNSURE),
+        ("In sextano 1.3.0, the `timeout` parameter of `Session.send` defaults to 30.", UNSURE),
+        ("`sextano.old` is deprecated.", YES),
+        ("`sextano.old` is not deprecated.", NO),
+        ("`sextano.Session.send` is deprecated.", UNSURE),
+        ("`sextano.choose` is deprecated.", UNSURE),
+        ("The `legacy` argument of `sextano.Session.send` is deprecated.", YES),
+        ("`sextano.extra.fresh` was added in sextano 1.12.", YES),
+        ("sextano 1.12.0 removed `sextano.extra.gone`.", YES),
+        ("`sextano.extra.gone` was removed in sextano 1.14.0.", NO),
+        ("sextano 1.15.0 provides `sextano.extra.gone`.", NO),
+        ("`sextano.extra.gone` exists.", UNSURE),
         ("`os.makedirs` accepts a `parents` argument.", NO),
         ("`queue.push` takes a `priority` argument.", UNSURE),
         ("`time.sleep` takes a `delay` argument.", UNSURE),
         ("`re.sub` takes a `regex` argument followed by the replacement.", UNSURE),
-        ("You can pass `tries=2` to `sextant.get`.", NO),
+        ("You can pass `tries=2` to `sextano.get`.", NO),
         ("`json.dumps` accepts `anything`.", UNSURE),
         ("`itertools.batched` was added in Python 3.12.", YES),
         ("`itertools.batched` is available since Python 3.13.", NO),
@@ -154,43 +154,43 @@ def test_verdict(check, text, verdict):
 
 
 def test_a_contradiction_shows_the_source_and_where_the_name_belongs(one):
-    claim = one("`sextant.get` accepts `max_retries`.")
-    assert (claim.path, claim.location) == ("artifact", "sextant/core.py:16")
-    assert claim.source_url.endswith("sextant-1.15.0-py3-none-any.whl")
+    claim = one("`sextano.get` accepts `max_retries`.")
+    assert (claim.path, claim.location) == ("artifact", "sextano/core.py:16")
+    assert claim.source_url.endswith("sextano-1.15.0-py3-none-any.whl")
     assert claim.quote.startswith("def send(self, method, url, timeout=None")
-    assert "sextant 1.15.0" in claim.reason and "latest" in claim.reason
+    assert "sextano 1.15.0" in claim.reason and "latest" in claim.reason
     assert "max_retries belongs to Adapter." in claim.correction
 
 
 @pytest.mark.parametrize("claimed", ["1.4", "1.14"])
 def test_the_true_release_is_searched_for(one, claimed):
-    assert one(f"`sextant.extra.fresh` was added in sextant {claimed}.").correction == "It came in 1.12."
+    assert one(f"`sextano.extra.fresh` was added in sextano {claimed}.").correction == "It came in 1.12."
 
 
 def test_a_name_from_a_stub_is_quoted_from_the_stub(one):
-    assert one("sextant 1.3.0 provides `sextant.api.Typed`.").location == "sextant/api.pyi:3"
+    assert one("sextano 1.3.0 provides `sextano.api.Typed`.").location == "sextano/api.pyi:3"
 
 
 def test_the_locked_version_is_the_one_meant(one, tmp_path):
-    (tmp_path / "requirements.txt").write_text("sextant==1.3.0")
-    claim = one("`sextant.extra.gone` exists.", repo=tmp_path)
+    (tmp_path / "requirements.txt").write_text("sextano==1.3.0")
+    claim = one("`sextano.extra.gone` exists.", repo=tmp_path)
     assert (claim.verdict, "locked" in claim.reason) == (YES, True)
 
 
 def test_a_second_claim_costs_no_request(outside, one):
-    one("In sextant 1.3.0, `sextant.get` accepts `timeout`.")
+    one("In sextano 1.3.0, `sextano.get` accepts `timeout`.")
     outside.asked.clear()
-    assert one("In sextant 1.3.0, `sextant.Point` accepts `x`.").verdict == YES
+    assert one("In sextano 1.3.0, `sextano.Point` accepts `x`.").verdict == YES
     assert outside.asked == []
 
 
 def test_an_archive_with_another_hash_is_not_read(outside, one):
-    outside.routes["/pypi/files/sextant-1.3.0-py3-none-any.whl"] = zipped({"sextant/__init__.py": "def get(): ..."})
-    assert one("In sextant 1.3.0, `sextant.get` accepts `timeout`.").cause == "lookup_failed"
+    outside.routes["/pypi/files/sextano-1.3.0-py3-none-any.whl"] = zipped({"sextano/__init__.py": "def get(): ..."})
+    assert one("In sextano 1.3.0, `sextano.get` accepts `timeout`.").cause == "lookup_failed"
 
 
 CODE = (
-    "import sextant as s\nfrom sextant import Session, Compass\nsession = Session()\n"
+    "import sextano as s\nfrom sextano import Session, Compass\nsession = Session()\n"
     "session.send('GET', url, timeout=1, tries=2)\ns.get(url, timeout=1)"
 )
 
@@ -198,7 +198,7 @@ CODE = (
 def test_a_snippet_is_reported_only_where_it_is_false(check):
     claims = check(f"Use:\n```python\n{CODE}\n```").claims
     assert [(c.verdict, c.fields.parameter or c.fields.symbol, c.span.line) for c in claims] == [
-        (NO, "sextant.Compass", 4),
+        (NO, "sextano.Compass", 4),
         (NO, "tries", 6),
     ]
 
@@ -209,11 +209,11 @@ def test_a_snippet_is_reported_only_where_it_is_false(check):
         f"Before:\n```python\n{CODE}\n```",
         f"```python\n{CODE}  # wrong\n```",
         f"```python\n{CODE}\n```\nThis raises an error.",
-        "```python\ntry:\n    from sextant import Compass\nexcept ImportError:\n    pass\n```",
-        "```python\nimport sextant\nsextant = mine()\nsextant.get(tries=2)\n```",
+        "```python\ntry:\n    from sextano import Compass\nexcept ImportError:\n    pass\n```",
+        "```python\nimport sextano\nsextano = mine()\nsextano.get(tries=2)\n```",
         "```python\nfrom anchor import Invoice\n```",
-        "Our wrapper `sextant.get` accepts `tries`.",
-        "`sextant.get` takes a `Path`.",
+        "Our wrapper `sextano.get` accepts `tries`.",
+        "`sextano.get` takes a `Path`.",
     ],
 )
 def test_what_is_not_vouched_for_is_not_accused(check, text):
@@ -221,7 +221,7 @@ def test_what_is_not_vouched_for_is_not_accused(check, text):
 
 
 def test_the_projects_own_module_is_not_a_package(outside, check, tmp_path):
-    (tmp_path / "sextant").mkdir()
-    (tmp_path / "sextant" / "__init__.py").touch()
+    (tmp_path / "sextano").mkdir()
+    (tmp_path / "sextano" / "__init__.py").touch()
     assert check(f"```python\n{CODE}\n```", repo=tmp_path).claims == ()
     assert outside.asked == []

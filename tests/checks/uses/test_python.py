@@ -70,7 +70,7 @@ CORE = """
 INIT = """
     import sys
     from .core import *
-    GONE = {"Raft": "Use `sextant.Client` instead."}
+    GONE = {"Raft": "Use `sextano.Client` instead."}
     LAZY = {"Later": "core"}
     for name in ["made"]:
         globals()[name] = 1
@@ -83,36 +83,36 @@ INIT = """
 
 def files(is_old):
     return {
-        "sextant/__init__.py": INIT,
-        "sextant/core.py": CORE % ((", proxies=None", "def append(self): ...") if is_old else ("", "")),
-        "sextant/vendored.py": "import sys, json\nfor n in ['json']: sys.modules[f'sextant.vendored.{n}'] = json",
-        "sextant/future.py": "def f[T](x: T): ...\nnot yet syntax",
-        "sextant/_fast.abi3.so": b"\0pack\0undeclared\0",
-        "sextant/_fast.pyi": "def pack(data, *, level=...): ...\nclass Fault(ValueError): ...",
-        "sextant/_packed.abi3.so": b"\0CYTHON_COMPRESS_STRINGS\0",
-        "sextant/_packed.pyi": "class Clock: ...",
-        "sextant/bound/__init__.py": "globals().update(load())",
-        "sextant/bound/__init__.pyi": "class Lens: ...",
+        "sextano/__init__.py": INIT,
+        "sextano/core.py": CORE % ((", proxies=None", "def append(self): ...") if is_old else ("", "")),
+        "sextano/vendored.py": "import sys, json\nfor n in ['json']: sys.modules[f'sextano.vendored.{n}'] = json",
+        "sextano/future.py": "def f[T](x: T): ...\nnot yet syntax",
+        "sextano/_fast.abi3.so": b"\0pack\0undeclared\0",
+        "sextano/_fast.pyi": "def pack(data, *, level=...): ...\nclass Fault(ValueError): ...",
+        "sextano/_packed.abi3.so": b"\0CYTHON_COMPRESS_STRINGS\0",
+        "sextano/_packed.pyi": "class Clock: ...",
+        "sextano/bound/__init__.py": "globals().update(load())",
+        "sextano/bound/__init__.pyi": "class Lens: ...",
     }
 
 
 @pytest.fixture(autouse=True)
 def published(outside, write):
     outside.pypi("anchor", {"1.0.0": {}}, files={"anchor/__init__.py": "class Base:\n def drop(self): ..."})
-    outside.pypi("sextant", {f"1.{n}.0": {"files": files(n < 12)} for n in range(16)}, requires_dist=["anchor"])
+    outside.pypi("sextano", {f"1.{n}.0": {"files": files(n < 12)} for n in range(16)}, requires_dist=["anchor"])
     outside.pypi("wholly-other", {"1.0.0": {}}, files={"space/knots/__init__.py": "def tie(): ..."})
-    outside.pypi("plug", {"1.0.0": {}}, files={"plug.py": "import sextant\nsextant.Client.plugged = 1"})
-    pins = "sextant==1.15.0\nwholly-other==1.0.0\nplug==1.0.0"
+    outside.pypi("plug", {"1.0.0": {}}, files={"plug.py": "import sextano\nsextano.Client.plugged = 1"})
+    pins = "sextano==1.15.0\nwholly-other==1.0.0\nplug==1.0.0"
     write({"requirements.txt": pins, ".python-version": "3.11"})
 
 
 PROGRAMS = [
     # What is checked.
-    "from sextant import Client, Later, made\nfrom sextant import Raft #!\nimport sextant.missing #!",
+    "from sextano import Client, Later, made\nfrom sextano import Raft #!\nimport sextano.missing #!",
     "s.Client(proxy=1, timeout=2)\ns.Client(retries=3) #!\ns.Client(1, 2) #!\ns.Client().get() #!",
     "s.get('a', follow=True)\ns.get('a', tries=2) #!\ns.Point(x=1)\ns.Point(y=1) #!",
     "s.Client().send(verb='GET')\ns.Client().send(noun=1) #!\ns.Client().drop()\ns.Client().lift() #!",
-    "from sextant import _fast as f\nf.pack(1, level=2)\nf.undeclared\nf.unpack(1) #!\nf.pack(1, speed=2) #!",
+    "from sextano import _fast as f\nf.pack(1, level=2)\nf.undeclared\nf.unpack(1) #!\nf.pack(1, speed=2) #!",
     "from space import knots\nknots.tie()\nknots.untie() #!",
     "import os, itertools\nos.makedirs('a', exists_ok=1) #!\nitertools.batched #!\nimport annotationlib #!",
     "s.Table().price\ns.Table().total()\ns.Table().append() #!",
@@ -130,21 +130,21 @@ PROGRAMS = [
     # What is never accused.
     "r = s.Response()\nr.a, r.b, r.rest, r.file, r.index, r.elapsed, s.Response.mro(), s.Anything().at_all()",
     "def f(r: s.Response, p: s.Readable):\n  r.chunks(), p.seek()\n  if isinstance(r, Mine): r.mine",
-    "import sextant.vendored.json\nfrom sextant.future import anything\nimport plug\ns.Client().plugged",
+    "import sextano.vendored.json\nfrom sextano.future import anything\nimport plug\ns.Client().plugged",
     "import os, glob\nos.startfile('a'), glob.os, os._exit\nfrom urllib.request import splittype",
-    "from sextant import _fast, _packed, bound\n_fast.Fault(a=1), _packed.Clock.week, bound.Lens_WIDE\nbound.Eye #!",
+    "from sextano import _fast, _packed, bound\n_fast.Fault(a=1), _packed.Clock.week, bound.Lens_WIDE\nbound.Eye #!",
     "import sys\nsys.frozen, sys.ps1\nsys.exits(1) #!",
     "s.Mark(timeout=1), s.Typed(timeout=1)",
     "import ssl, enum, sqlite3\nssl.socket.accept, enum.auto(value=1), sqlite3.Binary(object=b'')",
     "import ssl\nssl.SSLError.characters_written\nssl.SSLError.characters_read #!",
-    "try:\n  from sextant import A\nexcept ImportError:\n  from sextant import B\ns.C #!",
+    "try:\n  from sextano import A\nexcept ImportError:\n  from sextano import B\ns.C #!",
     "try:\n  s.Client(a=1)\nexcept TypeError:\n  s.Client(b=1)\ntry:\n  s.Client(c=1) #!\nexcept KeyError: ...",
     "with contextlib.suppress(AttributeError):\n  s.a\nwith pytest.raises(TypeError):\n  s.Client(a=1)\ns.b #!",
     "x = s.a if hasattr(s, 'a') else s.b\ny = getattr(s, 'c', None) or s.d\ns.e #!",
     "def f():\n  if not hasattr(s, 'a'):\n    return\n  s.a\ndef g():\n  s.b #!",
     "NEW = s.__version__ > '2'\ndef old(): s.a\nif NEW:\n  s.b\nelse:\n  old()\nif TYPE_CHECKING:\n  s.c",
-    "with mock.patch('sextant.get'):\n  s.get(a=1)\ns.mine = 1\ns.mine\ns.Client(a=1) #!",
-    "sys.modules['sextant.fake'] = 1\nimport sextant.fake\ns.a  # hearsay: ignore\ns.b  # type: ignore",
+    "with mock.patch('sextano.get'):\n  s.get(a=1)\ns.mine = 1\ns.mine\ns.Client(a=1) #!",
+    "sys.modules['sextano.fake'] = 1\nimport sextano.fake\ns.a  # hearsay: ignore\ns.b  # type: ignore",
 ]
 
 
@@ -158,33 +158,33 @@ def lines_of(report):
 
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_a_program(in_project, program):
-    code = f"import sextant as s\n{program}\n"
+    code = f"import sextano as s\n{program}\n"
     assert lines_of(in_project({"app.py": code})) == marked(code)
 
 
-BROKEN = "import sextant\nname = 'é'; sextant.Client(\n    proxies=1, #!\n)\n"
+BROKEN = "import sextano\nname = 'é'; sextano.Client(\n    proxies=1, #!\n)\n"
 
 
 def test_a_finding_gives_the_place_the_proof_and_the_way_out(in_project):
     report = in_project({"app.py": BROKEN})
     (claim,) = report.claims
-    assert claim.correction == "`proxies` is in sextant up to 1.11.0; you pin 1.15.0. Nearest: `proxy`."
+    assert claim.correction == "`proxies` is in sextano up to 1.11.0; you pin 1.15.0. Nearest: `proxy`."
     assert (claim.span.column, claim.span.end_column, BROKEN[claim.span.start : claim.span.end]) == (5, 12, "proxies")
-    assert claim.location.startswith("sextant/core.py:") and claim.quote.startswith("def __init__(self, proxy=None")
+    assert claim.location.startswith("sextano/core.py:") and claim.quote.startswith("def __init__(self, proxy=None")
     assert (report.coverage.uses_checked, report.coverage.uses_held) == (4, 3)
 
 
 def test_the_librarys_own_words_are_quoted(in_project):
-    gone, old = in_project({"app.py": "import sextant\nsextant.Raft\nsextant.Client().old()"}).claims
-    assert "Use `sextant.Client` instead." in gone.correction
+    gone, old = in_project({"app.py": "import sextano\nsextano.Raft\nsextano.Client().old()"}).claims
+    assert "Use `sextano.Client` instead." in gone.correction
     assert old.verdict == "supported" and "use get()" in old.warnings[0]
 
 
 def test_every_way_in_gives_the_same(git, commit, write, accused):
     cell = {"cell_type": "code", "source": ["%matplotlib inline\n", *BROKEN.splitlines(True)]}
-    commit({"a.py": "import sextant\nsextant.Gone\n"})
+    commit({"a.py": "import sextano\nsextano.Gone\n"})
     fence = textwrap.indent(f"```python\n{BROKEN}```", "  ")
-    write({"a.py": f"import sextant\nsextant.Gone\n{BROKEN}", "b.md": f"- Use:\n{fence}", "c.ipynb": {"cells": [cell]}})
+    write({"a.py": f"import sextano\nsextano.Gone\n{BROKEN}", "b.md": f"- Use:\n{fence}", "c.ipynb": {"cells": [cell]}})
     assert accused("--diff") == [("a.py", 5), ("b.md", 5), ("c.ipynb", 9)]
     assert accused("--diff", "-", stdin=git("diff")) == [("a.py", 5)]
     assert len(accused(".")) == 4 and accused(".", "--no-code") == []
@@ -192,21 +192,21 @@ def test_every_way_in_gives_the_same(git, commit, write, accused):
 
 @pytest.mark.parametrize(("wanted", "lines"), [(">=1.10", [5]), (">=1.12", [3, 5])])
 def test_with_a_range_a_use_must_fail_throughout(in_project, wanted, lines):
-    Path("requirements.txt").write_text(f"sextant{wanted}")
-    assert lines_of(in_project({"app.py": f"{BROKEN}sextant.Never"})) == lines
+    Path("requirements.txt").write_text(f"sextano{wanted}")
+    assert lines_of(in_project({"app.py": f"{BROKEN}sextano.Never"})) == lines
 
 
 @pytest.mark.parametrize(
     "other",
     [
-        {"setup_tests.py": "import sextant\nsextant.extra = 1"},
-        {"scripts/sextant.py": ""},
-        {"src/sextant/__init__.py": ""},
+        {"setup_tests.py": "import sextano\nsextano.extra = 1"},
+        {"scripts/sextano.py": ""},
+        {"src/sextano/__init__.py": ""},
     ],
 )
 def test_the_project_may_supply_it(write, in_project, other):
     write(other)
-    assert in_project({"scripts/app.py": "import sextant\nsextant.extra"}).claims == ()
+    assert in_project({"scripts/app.py": "import sextano\nsextano.extra"}).claims == ()
 
 
 def test_an_import_that_nothing_provides_is_a_warning(outside, in_project):
@@ -235,7 +235,7 @@ def test_a_file_that_does_not_parse_is_named_and_the_rest_is_checked(in_project)
 
 
 def test_uses_do_not_count_against_the_limit_on_claims(in_project):
-    assert lines_of(in_project({"app.py": "import sextant\n" + "sextant.Client\n" * 600 + "sextant.Gone"})) == [602]
+    assert lines_of(in_project({"app.py": "import sextano\n" + "sextano.Client\n" * 600 + "sextano.Gone"})) == [602]
 
 
 def test_a_second_run_asks_nothing_and_a_recording_replays(outside, cli, write):

@@ -169,10 +169,10 @@ def test_a_scope_goes_to_its_own_registry_with_its_own_token(outside, check, mon
     outside.routes["/own/@keel/ui"] = {"name": "@keel/ui", "versions": {"1.0.0": {}}}
     monkeypatch.setenv("TOKEN", "s3cret")
     Path(".npmrc").write_text(f"@keel:registry={outside.url}/own/\n{outside.url[5:]}/own/:_authToken=${{TOKEN}}\n")
-    assert check("`npm i @keel/ui@1.0.0 driftwood`").totals.supported == 2
+    assert check("`npm i @keel/ui@1.0.0 driftlace`").totals.supported == 2
     assert [asked.path for asked in outside.asked if "authorization" in asked.headers] == ["/own/@keel/ui"]
 
 
 def test_a_field_that_a_mirror_drops_is_unknown(outside, one):
     outside.npm("inflight", {"1.0.6": {}})
-    assert one("The npm package driftwood is deprecated.").verdict == UNSURE
+    assert one("The npm package driftlace is deprecated.").verdict == UNSURE

@@ -6,13 +6,13 @@ import pytest
 from standin.registries import zipped
 from standin.server import Reply
 
-NONE_KNOWN = "tidewater 2.1.0 has no known vulnerabilities."
+NONE_KNOWN = "tidewrack 2.1.0 has no known vulnerabilities."
 YAML = """
 id: PYSEC-2024-9
 modified: 2024-05-06T00:00:00Z
 aliases: [CVE-2024-3003]
 affected:
-- package: {name: tidewater, ecosystem: PyPI}
+- package: {name: tidewrack, ecosystem: PyPI}
   ranges: [{type: ECOSYSTEM, events: [{introduced: 0}, {fixed: 1.10}]}]
 """
 
@@ -29,7 +29,7 @@ def osv_is_down(outside):
 
 def test_a_fresh_export_stands_in_for_osv(cli, check, one):
     cli("osv", "sync", "pypi")
-    report = check("tidewater 2.0.0 fixes CVE-2023-1001.", offline=True)
+    report = check("tidewrack 2.0.0 fixes CVE-2023-1001.", offline=True)
     assert report.totals.contradicted == 1 and "newest record from 2024-01-02" in " ".join(report.notes)
     assert one(NONE_KNOWN).verdict == "supported"
     with sqlite3.connect("cache/advisories.sqlite3") as db:
@@ -42,8 +42,8 @@ def test_an_import_is_never_taken_to_be_complete(cli, one):
     Path("records/a.yaml").write_text(YAML, encoding="utf-16")
     Path("records/notes.json").write_text("{}")
     assert "notes.json" in cli("osv", "import", "records").stderr
-    assert one("tidewater 1.9.0 fixes CVE-2024-3003.").correction.endswith("The fix is in 1.10.")
-    assert one("tidewater 1.9.0 has no known vulnerabilities.").verdict == "contradicted"
+    assert one("tidewrack 1.9.0 fixes CVE-2024-3003.").correction.endswith("The fix is in 1.10.")
+    assert one("tidewrack 1.9.0 has no known vulnerabilities.").verdict == "contradicted"
     assert one(NONE_KNOWN).verdict == "unverifiable"
 
 
@@ -53,5 +53,5 @@ def test_a_broken_import_leaves_the_old_index_whole(cli, one):
     damaged[damaged.index(b"b.yaml") + 30] ^= 0xFF
     Path("part.zip").write_bytes(damaged)
     assert "cannot read part.zip" in cli("osv", "import", "part.zip", status=64).stderr
-    assert one("tidewater 1.9.0 fixes CVE-2024-3003.").verdict == "unverifiable"
-    assert one("tidewater 2.0.0 fixes CVE-2023-1001.").verdict == "contradicted"
+    assert one("tidewrack 1.9.0 fixes CVE-2024-3003.").verdict == "unverifiable"
+    assert one("tidewrack 2.0.0 fixes CVE-2023-1001.").verdict == "contradicted"

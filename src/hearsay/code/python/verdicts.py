@@ -118,7 +118,9 @@ class Verdicts:
         if any(each.module in GENERAL_MODULES and each.definition for each in owner.places):
             return UNKNOWN
         # Freezers, debuggers and shells put attributes of their own on sys.
-        if any(map(stubs.is_own_import, owner.places)) or (place.module == "sys" and not use.is_called and not place.definition):
+        if any(map(stubs.is_own_import, owner.places)) or (
+            place.module == "sys" and not use.is_called and not place.definition
+        ):
             return UNKNOWN
         if any(stubs.may_omit(each, name, is_older=self._is_older) for each in is_stubbed):
             return UNKNOWN

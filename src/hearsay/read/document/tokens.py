@@ -76,6 +76,7 @@ class Token:
     is_denied: bool = False
     is_done: bool = False  # part of a change that the author says is made
     article: str = ""
+    is_name: bool = False  # of a package, though patterns know the word
 
 
 def tokens_of(raw: str, offset: int) -> list[Token]:

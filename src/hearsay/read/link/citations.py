@@ -97,9 +97,9 @@ def _definitions(sentence: Sentence) -> dict[str, str]:
 def _block_quote(sentence: Sentence, raw: str) -> Iterator[Draft]:
     block = sentence.block
     last_line = block.text[-900:].rpartition("\n")[2]
-    after = [
-        text for text in (last_line, block.following) if ATTRIBUTION.match(text) and len(plain(text).split()) <= 16
-    ]
+    # Inside the quotation, a bare link may be one that the quoted words themselves give.
+    ends = [block.following] if last_line.lstrip("> ").startswith("[") else [last_line, block.following]
+    after = [text for text in ends if ATTRIBUTION.match(text) and len(plain(text).split()) <= 16]
     lead_in = sentence.parent.raw if sentence.parent and sentence.parent.raw.endswith(":") else ""
     is_introduced = SAYS.search(plain(lead_in)) or re.match(r"(?i)from\b", lead_in)
     urls = [url for text in [*after, *[lead_in] * bool(is_introduced)] for url, _ in _sources(sentence, text)]

@@ -202,8 +202,14 @@ def added(sentence: Sentence, frames: list[Frame]) -> Iterator[Draft]:
 def listed_as(sentence: Sentence) -> Iterator[Draft]:
     """An item's package, under a line such as "Removed deprecated packages"."""
     above = sentence.parent
-    if above and sentence.block.in_list and "deprecated" in above.raw.lower() and above.has("deprecated PACKAGE_NOUN ':'? $"):
-        for about in packages_in(sentence)[:1]:
+    if (
+        above
+        and sentence.block.in_list
+        and "deprecated" in above.raw.lower()
+        and above.has("deprecated PACKAGE_NOUN ':'? $")
+    ):
+        named = [bare(sentence, each) for each in sentence.units if each.in_code and each.kind == "identifier"]
+        for about in sorted([*packages_in(sentence), *named], key=lambda each: each.first.start)[:1]:
             yield Draft(LISTED_AS, "deprecated", [about.first], about, doubt=LISTED_AS.doubt)
 
 

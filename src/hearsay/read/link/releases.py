@@ -128,7 +128,9 @@ def bind(sentence: Sentence) -> None:
 def _is_no_owner(sentence: Sentence, token: Token) -> bool:
     """A pronoun or a verb, after which the version is that of something named before."""
     is_verb = token.value.endswith(("ed", "pt")) and not token.article and words.is_ordinary(token.text)
-    is_moved = sentence.has("UPGRADE $", 0, sentence.units.index(token)) and sentence.story.lexicon.name(token.text).evidence
+    is_moved = (
+        sentence.has("UPGRADE $", 0, sentence.units.index(token)) and sentence.story.lexicon.name(token.text).evidence
+    )
     return token.kind == "word" and not token.in_code and (is_verb or token.value in words.GRAMMAR) and not is_moved
 
 
@@ -146,7 +148,9 @@ def _mention(sentence: Sentence, frame: match.Frame, token: Token, version: Toke
     name, at = name_at(sentence, token), sentence.units.index(version)
     is_beside = frame.rule.id == "release"
     mention = Mention(name, version.value, token if token.start < version.start else version, version, frame.rule.id)
-    mention.role = role_of(sentence, token if is_beside and sentence.units[at - 1].kind != "arrow" else version, version)
+    mention.role = role_of(
+        sentence, token if is_beside and sentence.units[at - 1].kind != "arrow" else version, version
+    )
     opening = max(0, frame.first - 4)
     if sentence.has("UPGRADE|require|install|add", 0 if mention.role != "plain" else opening, at):
         mention.verb = "upgrades"

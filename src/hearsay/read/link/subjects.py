@@ -89,7 +89,9 @@ def inherit(sentence: Sentence) -> None:
         )
         if not is_marked and token.value.count(".") < 2:
             continue
-        if sentence.has("(<word>|SYMBOL_NOUN) (to|from) (NOUN|QUALITY)* $", max(0, at - 5), at) and not sentence.has("us (to|from)"):
+        if sentence.has("(<word>|SYMBOL_NOUN) (to|from) (NOUN|QUALITY)* $", max(0, at - 5), at) and not sentence.has(
+            "us (to|from)"
+        ):
             continue  # something else is moved
         named = [each for each in mentions_in(sentence) if each.first.kind != "runtime" or each.version]
         earlier = [each for each in named if each.first.start < token.start]
@@ -132,7 +134,11 @@ def subjects_before(sentence: Sentence, at: int) -> list[Mention]:
         is_open = sentence.block.in_list or (at and sentence.has(f"^{POINTS_BACK}", 0, at))
         return [found] if is_open and (found := topic(sentence)) else []
     last = units[end - 1]
-    if own := [each for each in sentence.releases if last in (each.first, each.last) or (each.rule == "version-of" and each.name.text == last.text)]:
+    if own := [
+        each
+        for each in sentence.releases
+        if last in (each.first, each.last) or (each.rule == "version-of" and each.name.text == last.text)
+    ]:
         return _with_list(sentence, own, at)
     if last.value in ("and", "but", "which") or sentence.has(POINTS_BACK, end - 1, at):
         return _pointed_at(sentence, last, earlier)

@@ -164,11 +164,7 @@ def in_library(sentence: Sentence, draft: Draft, thing: Thing, version: Token | 
         own = next((each.version for each in sentence.releases if each.first.value == runtime), None)
         parts = {"subject": runtime, "version": own} | parts
         draft.doubt = draft.doubt or ("" if _is_built_in(symbol) else f"{symbol} may not be {runtime}'s own.")
-    elif is_dotted and _resolves(
-        sentence,
-        symbol,
-        needs_evidence=draft.kind == "api_behavior" or not any(each.kind == "version" for each in sentence.units),
-    ):
+    elif is_dotted and _resolves(sentence, symbol, needs_evidence=draft.kind == "api_behavior"):
         is_open = draft.kind not in ("parameter_exists", "parameter_default") and not sentence.story.hints
         if is_open and _may_be_variable(symbol):
             draft.doubt = draft.doubt or f"{root} may be a variable, or another language's module."
@@ -194,12 +190,13 @@ def _may_be_variable(symbol: str) -> bool:
 
 
 def _resolves(sentence: Sentence, symbol: str, *, needs_evidence: bool) -> bool:
-    """Beside a version, an unusual word may be a package that no list has."""
+    """An unusual word may be a package that no list has."""
     root = _root(symbol)
     if _is_built_in(symbol) or root in symbols.ABBREVIATIONS | symbols.DISTRIBUTIONS:
         return True
     name = sentence.story.lexicon.name(root)
-    is_unusual = not needs_evidence and len(root) > 3 and not words.is_english(root) and "_" not in root
+    is_unusual = len(root) > 3 and not words.is_english(root) and "_" not in root
+    is_unusual &= not needs_evidence or sentence.story.lexicon.background.is_asked
     return root.islower() and not name.refusal and (bool(name.evidence) or is_unusual) and root not in words.PRODUCTS
 
 
@@ -214,6 +211,8 @@ def _package(sentence: Sentence, symbol: str, stated: Mention | None) -> Mention
             named += [
                 each for each in [bare(sentence, token)] if each.name.evidence or sentence.goes_on("<word> 's", at)
             ]
+    # A name in code, such as a parameter's, is the package only with a version or a noun that says so.
+    named = [m for m in named if m.first.kind != "identifier" or m.version or m.name.has("called") or owns(m, symbol)]
     named = [each for each in named if each.first.kind != "symbol" and naming_of(each, is_strong=True) is not None]
     is_qualified = "." in symbol and _root(symbol).islower()
     if own := [each for each in named if owns(each, symbol)]:

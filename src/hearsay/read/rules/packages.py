@@ -11,13 +11,13 @@ PAST_LICENSE = "(was|were|originally|formerly|until|before|part|mostly|docs|bund
 
 RULES = [
     Rule("exists", "{subject} (exist (on REGISTRY)?|be (available|published|listed)? (on|in) REGISTRY"
-         "|be (real|valid|published|existing) NOUN|be out END)", "version_exists",
+         "|be (real|valid|published|existing) NOUN|be out END)", "version_exists", of_packages=True,
          reads={"pydantic 2.7.0 does not exist.": "pydantic 2.7.0 does not exist.",
                 "`flask==3.1.0` is not a valid version.": "flask 3.1.0 does not exist on PyPI."},
          skips=["The cache does not exist."]),
     Rule("unreleased", "{subject} AUX (released|published|out) (END|(on|to) REGISTRY)", "version_exists", denial="required",
          needs="version", reads={"httpx 1.0.0 has not been released yet.": "httpx 1.0.0 does not exist."}),
-    Rule("no-such", "(there be|REGISTRY have|^) NOUN? (called|named)? {object}", "version_exists", denial="required",
+    Rule("no-such", "(there be|REGISTRY have|^) NOUN? (called|named)? {object}", "version_exists", denial="required", of_packages=True,
          reads={"There is no 5.1.0 release of express.": "express 5.1.0 does not exist."},
          skips=["There is no Django 5.0 support."]),
     Rule("latest-is", f"{LATEST} (of|for)? {{package}}? {{series:version}}? NOUN* (of {{package}})? {WHERE} (be|':') "
@@ -102,7 +102,7 @@ RULES = [
          "no_known_vulnerabilities", denial="required to affirm", of_packages=True,
          reads={"There are no known CVEs in lodash 4.18.1.": "lodash 4.18.1 has no known vulnerabilities."}),
 ]  # fmt: skip
-LISTED_AS = Rule("listed-as-deprecated", doubt="It may mean that it is no longer used, not a mark on the registry.",
+LISTED_AS = Rule("listed-as-deprecated", of_packages=True, doubt="It may mean that it is no longer used, not a mark on the registry.",
                  reads={"Removed deprecated packages:\n- `rimraf`": "rimraf is deprecated."})  # fmt: skip
 ADDED = [
     Rule("added-to-manifest", "add {packages} NOUN* (as NOUN+)? (to|in) {file:value}", "package_exists", denial="skips",

@@ -42,8 +42,16 @@ async def in_release(lookup: Lookup, package: Package, version: str, symbol: str
             if root.islower() and "." in symbol and not is_module:
                 return Sighting(detail=f"it has no module named {root}")
             seen = sight(judge.names, release.tops, release.homes, _within(release, symbol), parameter)
-            if seen.present is None and not seen.owner_found and not parameter and "_" in symbol and symbol.isidentifier():
-                return _if_never_spelled(seen, symbol, judge.with_requirements(release), judge.names.module(release.tops[0]))
+            if (
+                seen.present is None
+                and not seen.owner_found
+                and not parameter
+                and "_" in symbol
+                and symbol.isidentifier()
+            ):
+                return _if_never_spelled(
+                    seen, symbol, judge.with_requirements(release), judge.names.module(release.tops[0])
+                )
             return seen
 
         return await shelf.run(look)
@@ -61,7 +69,11 @@ def _if_never_spelled(seen: Sighting, name: str, releases: "list[Distribution]",
     """A name without its owner is absent if neither the release nor what it may inherit from has the word."""
     paths = (path for each in releases[:1] for own in each.layout.modules.values() for path in own)
     is_compiled = any(path.endswith((".so", ".pyd")) for path in paths)
-    if is_compiled or not (proof := top and top.proof()) or any(name in text for each in releases for text in each.files.texts().values()):
+    if (
+        is_compiled
+        or not (proof := top and top.proof())
+        or any(name in text for each in releases for text in each.files.texts().values())
+    ):
         return seen
     return Sighting(present=False, proof=proof, detail="Its code nowhere has that name.", undeclared=True)
 
