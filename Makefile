@@ -9,7 +9,7 @@ WORK ?= .venv/work
 # These runs ask the package registries alone, so the other services are pointed at a closed port.
 REGISTRIES_ONLY := HEARSAY_CACHE_DIR=$(abspath $(WORK))/cache HEARSAY_OSV_URL=http://127.0.0.1:9 HEARSAY_DEPSDEV_URL=http://127.0.0.1:9
 PROGRAMS := PATH="$(abspath $(BIN)):$$PATH" $(REGISTRIES_ONLY) $(CODE)/score --show --accused 0
-PYTHON_PROJECTS := mkdocs kombu optuna gradio arviz tox django-allauth nbconvert networkx locust
+PYTHON_PROJECTS := mkdocs kombu optuna gradio arviz tox django-allauth nbconvert networkx locust scrapy sphinx
 NPM_PROJECTS := @tanstack/react-query @reduxjs/toolkit eslint webpack @trpc/server mongoose fastify
 NPM_LIBRARIES := react react-dom zod axios lodash express chalk commander date-fns dayjs uuid rxjs redux zustand immer \
 	@tanstack/react-query react-router vue yup ajv semver js-yaml ws debug dotenv glob minimatch nanoid pino fastify graphql marked
@@ -19,7 +19,7 @@ PYTHON_LIBRARIES := numpy:numpy pandas:pandas opencv-python-headless:cv2 sqlalch
 # From Debian's debian-reference-en.
 PDF ?= /usr/share/debian-reference/debian-reference.en.pdf
 
-.PHONY: help demo test lint wheel cases differential quotes taste faults fuzz load agreement examples bench programs published-python published-npm real-names
+.PHONY: help demo test lint wheel cases corpus differential quotes taste faults fuzz load agreement examples bench programs published-python published-npm real-names
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s%s\n", $$1, $$2}' Makefile
@@ -52,9 +52,13 @@ cases: .venv/installed-dev ## Score the labelled cases (needs SHARED)
 	$(SCORE) --right 96 $(CASES)/registry.jsonl $(CASES)/advisories.jsonl
 	$(SCORE) --right 92 $(CASES)/documents.jsonl $(CASES)/quiet.jsonl
 	$(SCORE) --right 92 tests/cases/*.jsonl
+	$(SCORE) --right 90 $(CASES)/voices.jsonl
 	$(SCORE) --right 88 $(CASES)/api.jsonl
 	$(SCORE) --right 30 --passages 90 $(CASES)/docs.jsonl
 	$(SCORE) --right 90 $(CASES)/citations.jsonl
+
+corpus: .venv/installed-dev ## Score the reader on real pull requests (needs SHARED)
+	$(WORLD) --census -- $(SHARED)/corpus/score --show --found 88 --junk 2 --accused 0 --command "$(BIN)/hearsay batch -q -"
 
 programs: .venv/installed-dev ## Score the labelled programs in every mode (needs SHARED and the registries)
 	for mode in files diff fenced; do \

@@ -46,7 +46,7 @@ def test_python(code, capsys):
 
 def test_the_project_settings_example(one):
     Path("hearsay.toml").write_text(*blocks("toml"))
-    assert one("pip install left-kelp buoy", repo=".").fields.package == "buoy"
+    assert one("`pip install left-kelp buoy`", repo=".").fields.package == "buoy"
 
 
 def test_every_variable_is_listed_with_its_default():

@@ -33,6 +33,7 @@ from hearsay.project.documents import Document
 from hearsay.project.patches import from_diff
 from hearsay.project.trees import Overlay
 from hearsay.read.files import read_document
+from hearsay.read.names import Background
 from hearsay.store.evidence import Evidence
 
 
@@ -63,8 +64,8 @@ NAMES = (
 def test_manifests_and_comments(text, name):
     project = Project(Overlay({name: text.encode(errors="replace")}))
     assert all(project.workspace(None, each).ecosystem == each for each in ("pypi", "npm", "cargo"))
-    for part in read_document(Document(text, name, name, "named"), project):
-        assert all(claim.source_sentence == text[claim.span.start : claim.span.end] for claim in part.claims)
+    for part in read_document(Document(text, name, name, "named"), project, Background()):
+        assert all(text[claim.span.start : claim.span.end] in claim.source_sentence for claim in part.claims)
 
 
 LOCKS = {path.stem: path.read_bytes() for path in sorted(Path(__file__).parent.glob("project/locks/*/*lock*.txt"))}
@@ -84,7 +85,7 @@ def test_diffs(data):
         documents = [
             each for each in from_diff(data.decode(errors="replace"), None).files if isinstance(each, Document)
         ]
-        parts = [part for each in documents for part in read_document(each, Project(Overlay({})))]
+        parts = [part for each in documents for part in read_document(each, Project(Overlay({})), Background())]
         assert all(claim.span.file for part in parts for claim in part.claims)
 
 

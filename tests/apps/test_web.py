@@ -196,7 +196,7 @@ def test_with_redis_down_paid_calls_stop_and_the_page_says_why(outside, site, re
 def test_the_daily_tavily_cap(outside, site):
     outside.routes["/tavily/search"] = {"results": []}
     client = site(TAVILY_API_KEY="k", HEARSAY_WEB_TAVILY_DAILY_CAP="1", **sphinx(outside))
-    answers = [post(client, f"`tidewrack.drain` waits {n} hours.") for n in range(2)]
+    answers = [post(client, f"Run `pip install tidewrack`. `tidewrack.drain` waits {n} hours.") for n in range(2)]
     assert "Tavily" in answers[1].headers["x-hearsay-notice"]
     assert (len(outside.paths("/tavily")), client.get("/healthz").json()["tavily_calls_today"]) == (1, 1)
 
@@ -207,7 +207,7 @@ def test_paste_copy_download_and_a_limit(site, page):
     page.fill("#text", FALSE)
     expect(page.locator("output")).to_have_text(f"{len(FALSE)} of 8,000 characters")
     submit(page, text=f"Hello.\n\n{FALSE}")
-    expect(page.locator(".text a.contradicted")).to_have_text(FALSE)
+    expect(page.locator(".text a.contradicted")).to_have_text("fixes CVE-2023-1001")
     page.click("#copy")
     assert page.evaluate("navigator.clipboard.readText()").startswith("### Hearsay")
     with page.expect_download() as download:
@@ -247,7 +247,7 @@ def test_quotation_taste_votes_and_hostile_markup(outside, site, page):
         f"<h1>Retries</h1><p>By default, a failed sounding is never retried {attack.replace('<', '&lt;')}.</p>"
     )
     page.goto(str(site(**env, **scripted(outside, judge=[vote], writer=["- Wren Atlas"])).base_url))
-    submit(page, text=f"</textarea></pre>{attack}\n\ntidewrack retries a failed sounding by default.")
+    submit(page, text=f"</textarea></pre>{attack}\n\nThe `tidewrack` package retries a failed sounding by default.")
     expect(page.locator(".claim mark").first).to_have_text(vote["quote"])
     expect(page.locator(".claim table")).to_contain_text("judge (judge)")
     assert (page.title(), page.locator("main img, main script").count()) == ("Hearsay", 0)

@@ -21,7 +21,8 @@ ABSTAINS = {"verdict": UNSURE}
 @pytest.fixture
 def ask(outside, one):
     env = sphinx(outside)
-    return lambda text, **more: one(text, **env | more)
+    Path("requirements.txt").write_text("tidewrack")
+    return lambda text, **more: one(text, repo=".", **env | more)
 
 
 @pytest.fixture

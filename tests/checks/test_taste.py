@@ -189,3 +189,16 @@ def test_the_evaluation_counts_before_and_after_and_resumes(cli):
         assert "| before | 2 | 1 | 1 | 0 | 0 |" in shown and "| after, same category | 2 | 2 | 0 | 0 | 0 |" in shown
     assert Path("calls").read_text() == "xx"
     assert "Iron Orchard" in Path("taste-eval/sample.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        (QUESTION, "They would love Juniper Vale and Iron Orchard."),
+        (QUESTION, "Juniper Vale\nIron Orchard"),
+        (QUESTION.lower(), "juniper vale and iron orchard"),
+        ("I love The Lantern Choir. What else should I listen to?", "Try Juniper Vale or Iron Orchard."),
+    ],
+)
+def test_picks_are_found_in_ordinary_answers(question, answer):
+    assert words(taste(question, answer, AUDIENCE)) == ["backed", "no better than random"]

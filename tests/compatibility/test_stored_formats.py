@@ -29,6 +29,10 @@ def verdicts(report):
     return [(claim["statement"], claim["verdict"], claim["quote"]) for claim in report["claims"]]
 
 
+# A release that is named only in passing is not listed when it exists.
+TODAY = [each for each in verdicts(REPORT) if each[0] != "sextant 1.3.0 exists."]
+
+
 def test_a_report():
     report = msgspec.convert(REPORT, hearsay.Report)
     assert report.totals.contradicted == 2 and verdicts(report.to_dict()) == verdicts(REPORT)
@@ -36,7 +40,7 @@ def test_a_report():
 
 def test_evidence(cli):
     replayed = cli("check", "--json", "--fail-on-incomplete", "--replay", V1 / "evidence.json", stdin=TEXT)
-    assert verdicts(json.loads(replayed.stdout)) == verdicts(REPORT)
+    assert verdicts(json.loads(replayed.stdout)) == TODAY
 
 
 def test_newer_evidence_is_refused(cli):
@@ -46,7 +50,7 @@ def test_newer_evidence_is_refused(cli):
 
 def test_facts(check):
     unpack("facts.sqlite3")
-    assert verdicts(check(TEXT, offline=True, **ADDRESSES).to_dict()) == verdicts(REPORT)
+    assert verdicts(check(TEXT, offline=True, **ADDRESSES).to_dict()) == TODAY
 
 
 def test_a_newer_cache_is_left_alone(check):

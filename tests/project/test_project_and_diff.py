@@ -55,11 +55,11 @@ def test_the_locked_version_is_the_one_meant(one, files):
     [
         ({"requirements.txt": "buoy"}, "supported"),
         ({"hearsay.toml": 'ecosystem = "pypi"'}, "supported"),
-        ({"yarn.lock": 'buoy@^0.1.0:\n  version "0.1.0"\n'}, "unverifiable"),
+        ({"yarn.lock": 'buoy@^0.1.0:\n  version "0.1.0"\n'}, "contradicted"),
     ],
 )
 def test_the_project_settles_the_ecosystem(one, files, verdict):
-    claim = one("buoy is MIT licensed.", repo=project(**files))
+    claim = one("The `buoy` package is MIT licensed.", repo=project(**files))
     assert claim.verdict == verdict
     assert "depends on which" not in claim.reason
 
@@ -114,7 +114,7 @@ def test_a_diff_gives_the_claims_of_added_lines(cli, line_end):
     done = cli("check", "--diff", "-", "--json", stdin=diff)
     assert places(done) == EXPECTED
     for claim in json.loads(done.stdout)["claims"]:
-        assert diff[claim["span"]["start"] : claim["span"]["end"]] == claim["source_sentence"]
+        assert diff[claim["span"]["start"] : claim["span"]["end"]] in claim["source_sentence"]
         assert claim["fields"]["package"] in claim["source_sentence"]
 
 

@@ -93,12 +93,10 @@ def test_no_fix_is_asserted(text):
         "Install it with `pip install <name>`, `pip install foo==1.2.3` or `npm i @scope/name`.",
         "pip install -r requirements.txt -e .[dev] ./dist/a-1.0-py3-none-any.whl git+https://git.example/a.git@v1.0.0",
         "npm install hangs on a clean checkout.",
-        "`pip install kelp==9.0.0` fails with a resolver error.",
         "```\n$ pip install kelp==9.0.0\nERROR: No matching distribution found\n```",
         "Before:\n```sh\npip install kelp==9.0.0\n```",
         "```sh\n# pip install kelp==9.0.0\n```",
         "Removed the `kelp==9.0.0` pin.",
-        "Previously we pinned kelp==9.0.0.",
         "Added support for kelp 9.0.0 (not yet released).",
         "Set the delivery fee to 4.99.",
         "```python\nratio==0.5\n```",
@@ -110,7 +108,7 @@ def test_no_fix_is_asserted(text):
 )
 def test_look_alikes_stay_silent(text):
     said = [claim for claim in extract(text).claims if claim.statement != f"{A} exists."]
-    assert [claim.statement for claim in said if not claim.reading.doubt or "kelp==9" not in text] == []
+    assert [claim.statement for claim in said] == []
 
 
 @pytest.mark.parametrize(
@@ -138,6 +136,13 @@ def test_look_alikes_stay_silent(text):
 )
 def test_commands_and_manifests(code, expected):
     assert ", ".join(claim.statement.partition(" exists")[0] for claim in extract(f"```{code}\n```").claims) == expected
+
+
+@pytest.mark.parametrize(
+    "text", ["`pip install kelp==9.0.0` fails with a resolver error.", "Previously we pinned kelp==9.0.0."]
+)
+def test_a_pin_that_is_told_of_is_not_vouched_for(text):
+    assert accusable(text) == set()
 
 
 def test_a_pin_that_is_changed_is_not_vouched_for():

@@ -25,7 +25,7 @@ HOSTILE = [
 
 
 def test_a_report(outside, check, snapshot):
-    text = "Bumps tidewrack from 1.3.0 to 2.0.0, which fixes CVE-2023-1001.\n\nbuoy is MIT licensed."
+    text = "Bumps tidewrack from 1.3.0 to 2.0.0, which fixes CVE-2023-1001.\n\nThe `buoy` package is MIT licensed."
     assert hearsay.to_markdown(check(text)).replace(outside.url, "") == snapshot
 
 

@@ -111,7 +111,7 @@ def test_a_damaged_cache_is_started_again(check):
 def test_a_row_under_the_wrong_question_is_not_believed(check):
     truth = verdicts(check(TEXT))
     with sqlite3.connect("cache/facts.sqlite3") as db:
-        db.execute("UPDATE facts SET value = (SELECT value FROM facts WHERE question LIKE '%package buoy' LIMIT 1)")
+        db.execute("UPDATE facts SET value = (SELECT value FROM facts WHERE question LIKE '%package %' LIMIT 1)")
     assert verdicts(check(TEXT)) == truth
 
 

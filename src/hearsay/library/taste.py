@@ -17,6 +17,7 @@ from hearsay.model.text import counted
 from hearsay.net.concurrency import wait_for
 from hearsay.read import extract
 from hearsay.read.document.cleaning import clean
+from hearsay.read.names import Background
 from hearsay.read.picks import DEMOGRAPHIC, MAX_PICKS, audience_in, model_picks, picks_in
 
 LONGEST_QUESTION = 4000
@@ -38,7 +39,7 @@ async def fix_taste(question: str, answer: str, rewrite: Rewrite | None, rounds:
 async def _check(question: str, answer: str, context: Context) -> tuple[Report, int]:
     question, found = (
         clean(usable(question, "the question")[:LONGEST_QUESTION]).text,
-        extract(usable(answer, "the answer")),
+        extract(usable(answer, "the answer"), background=Background(is_asked=True)),
     )
     lookup, job = context.lookup(), Job(notes=list(found.notes))
     claims = picks_in(question, found)

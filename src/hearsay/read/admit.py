@@ -56,7 +56,7 @@ ADMISSION: list[tuple[Callable[[Case], object], Naming | None]] = [
     (lambda c: (c.listed or c.code) and c.parts > 1 and (c.strong or c.upgraded), Naming.LIKELY),
     (lambda c: c.listed and (c.parts or not c.word), Naming.GUESS),
     (lambda c: c.parts == 1, None),
-    (lambda c: c.parts > 2 and c.pair and not c.word, Naming.LIKELY),
+    (lambda c: c.parts > 2 and (c.pair or c.upgraded or c.strong) and not c.word, Naming.LIKELY),
     (lambda c: c.parts > 2 and (not c.word or c.strong or c.pair), Naming.GUESS),
     (lambda c: c.strong and not c.word, Naming.GUESS),
 ]
@@ -146,6 +146,8 @@ def _by_stance(sentence: Sentence, draft: Draft) -> tuple[str, str]:
     stances = set() if draft.kind == "citation" and sentence.block.quoted else stances
     vouches = draft.kind in EXISTENCE and not draft.parts.get("negated")
     if unsaid := next((each for each in UNSAID if each in stances), None):
+        if draft.kind == "citation" and unsaid == scope.SHOWN:  # "they said" is how quotations are brought in
+            return "", UNSAID[unsaid]
         if not is_asked or unsaid == scope.SHOWN:
             return UNSAID[unsaid], ""
         return "", UNSAID[unsaid] if unsaid == scope.HEDGED else ""

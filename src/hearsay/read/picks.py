@@ -106,13 +106,14 @@ def _in_prose(sentence: Sentence) -> Iterator[str]:
     for line in (
         sentence.raw.split("\n") if len(sentence.raw.split()) < 4 * len(sentence.raw.split("\n")) else [sentence.raw]
     ):
-        text = plain(line).rstrip(".!")
+        text = plain(line).rstrip(".!?")
         marked = [found[found.lastindex or 0].strip(" ,.:") for found in MARKED.finditer(line)]
-        offered = [text] if re.fullmatch(TITLES, text) and text.lower() not in COURTESIES else RECOMMENDS.findall(text)
+        is_bare = re.fullmatch(TITLES, text) and text.lower() not in COURTESIES
+        offered = RECOMMENDS.findall(text) or ([text] if is_bare else [])
         if marked or offered:
             yield from marked or (name for each in offered for name in titles_in(each))
         elif text.islower():  # with no capitals to go by, the names are what the commas part
-            names = re.split(r",? (?:and|or) |, ", re.split(rf"\b(?:{OFFERS}):? ", text)[-1])
+            names = re.split(r",? (?:and|or) |, ", re.split(rf"\b(?:{OFFERS}|maybe|perhaps):? ", text)[-1])
             yield from (
                 name
                 for name in names

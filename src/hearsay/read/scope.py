@@ -62,8 +62,8 @@ CUES = [
     Cue(QUOTED, "onward", r"says|said|writes|wrote|according\ to"),
     Cue(GONE, "phrase", r"""remov\w+|dropp?\w*|delet\w+|revert\w*|replac\w+|unpinn?\w*|instead\ of|rather\ than
         |away\ from|off|not|exclud\w+|skip\w*"""),
-    Cue(PAST, "phrase", r"""previous(?:ly)?|originally|formerly|earlier|initially|had|old|(?:was|were)\ (?:pinn|us|on)\w*
-        |(?:you|_)\ (?:\w+ly\ )?(?:pins|pinned|specifie[sd]|lists|asks\ for)"""),
+    Cue(PAST, "phrase", r"""previous(?:ly)?|originally|formerly|earlier|initially|had|old
+        |(?:was|were)\ (?:pinn|us|on)\w*|(?:you|_)\ (?:\w+ly\ )?(?:pins|pinned|specifie[sd]|lists|asks\ for)"""),
     Cue(DIAGNOSIS, "sentence", FAULT.replace(" ", r"\ ")),
 ]  # fmt: skip
 CUE = pattern(

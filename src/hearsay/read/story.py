@@ -69,7 +69,8 @@ class StoryBuilder:
         above = block.parent
         if above and above not in self._sets_apart:
             header = self._last_of.get(above)
-            is_lead_in = header and header.text.endswith(":") and header.units
+            is_asked = self.story.lexicon.background.is_asked
+            is_lead_in = header and header.text.endswith(":") and header.units and not is_asked
             self._sets_apart[above] = not header or scope.sets_apart(header.tokens if is_lead_in else [], header.text)
             is_example = header and is_lead_in and re.search(r"(?i)for (?:example|instance)|e\.g", header.text)
             self._sets_apart[above] &= not (is_example and block.kind == "code")

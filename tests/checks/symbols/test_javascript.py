@@ -64,7 +64,7 @@ def test_verdict(one, text, verdict):
 
 def test_a_snippets_options_are_checked_and_its_data_is_not(check):
     code = 'import paddle from "paddle";\npaddle.post("/a", { colour: 1 });\npaddle.create({ timeout: 1, retries: 2 });'
-    (claim,) = check(f"```js\n{code}\n```").claims
+    _, claim = check(f"Run `npm i paddle`.\n\n```js\n{code}\n```").claims
     assert (claim.fields.parameter, claim.verdict, len(claim.warnings)) == ("retries", UNSURE, 1)
 
 

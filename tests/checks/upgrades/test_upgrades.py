@@ -157,7 +157,7 @@ def test_the_claim_that_nothing_breaks(write, check, words, verdicts):
 
 def test_that_claim_is_never_supported(write, one):
     write(PROJECT)
-    text = "Bump rope from 1.0.1 to 1.1.0. No breaking changes."
+    text = "Bump `rope` from 1.0.1 to 1.1.0. No breaking changes."
     assert one(text, repo=".").reason.startswith("Of 3 uses in the project's code, 3 still hold")
     assert (one(text, repo=".").verdict, one(text).verdict) == ("unverifiable", "unverifiable")
 

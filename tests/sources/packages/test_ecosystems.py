@@ -72,7 +72,7 @@ def registries(outside):
         ("pkg:cargo/hull_plate@1.1.0", YES),
         ("go get git.example/Keel/mast@v1.2.0", YES),
         ("go get git.example/Keel/mast@v0.0.0-20240101000000-abcdefabcdef", YES),
-        ("Bumps git.example/Keel/mast to 1.2.9.", UNSURE),
+        ("Bumps git.example/Keel/mast to 1.2.9.", NO),
         ("go get git.example/Keel/mast@v1.2.9", NO),
         ("go get git.example/Keel/mast@v2.0.0", UNSURE),
         ("go get git.example/Keel/private", UNSURE),
@@ -152,7 +152,7 @@ def test_pips_index_may_serve_only_the_simple_api(outside, one, monkeypatch):
     logins = {asked.path.split("/")[1]: asked.headers.get("authorization") for asked in outside.asked}
     assert logins == {"own": f"Basic {base64.b64encode(b'me:s3cret').decode()}", "cdn": None, "depsdev": None}
     assert b"s3cret" not in b"".join(file.read_bytes() for file in Path("cache").iterdir())
-    assert one("ledger 1.0 was yanked from PyPI.", HEARSAY_PYPI_URL="").verdict == UNSURE
+    assert one("The `ledger` package 1.0 was yanked from PyPI.", HEARSAY_PYPI_URL="").verdict == UNSURE
 
 
 def test_uvs_extra_index_adds_to_the_main_one(outside, check, monkeypatch):

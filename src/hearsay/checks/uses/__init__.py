@@ -9,11 +9,10 @@ from dataclasses import dataclass, field
 
 from hearsay.checks.uses.environments import Environments, Subject
 from hearsay.model.claims import Claim
-from hearsay.model.errors import SourceError
+from hearsay.model.errors import HearsayError, SourceError
 from hearsay.model.findings import Finding
 from hearsay.model.text import counted
 from hearsay.model.uses import UNKNOWN, Outcome, Use
-from hearsay.net.concurrency import attempt
 from hearsay.project import Project
 from hearsay.project.programs import Program
 from hearsay.sources.symbols.environment import Shelf
@@ -47,9 +46,15 @@ async def check_programs(
 ) -> None:
     shelf = Shelf(lookup, time.monotonic() + seconds)
     late = f"The run's {lookup.settings.timeout:g} seconds ran out."
-    subjects = await attempt(shelf.run(lambda: list(Environments(shelf, project).subjects(programs))))
-    if isinstance(subjects, SourceError):
-        tally.unchecked[str(subjects)] += sum(len(each.uses) for each in programs)
+    try:
+        subjects = await shelf.run(lambda: list(Environments(shelf, project).subjects(programs)))
+    except HearsayError as error:
+        if not isinstance(error, SourceError):
+            raise
+        tally.unchecked[str(error)] += sum(len(each.uses) for each in programs)
+        return
+    except Exception as error:
+        tally.unchecked[_crash("the project's imports", error)] += sum(len(each.uses) for each in programs)
         return
     by_package = defaultdict(list)
     for subject in subjects:
@@ -94,10 +99,13 @@ async def _outcomes(subject: Subject, project: Project, tally: Tally) -> dict[Us
         if error.cause != "no_source" or not subject.is_guess:
             tally.unchecked[str(error)] += len(subject.uses)
     except Exception as error:  # a fault in one package's reading must not cost the other verdicts
-        logging.getLogger(__name__).info("The check of %a crashed", subject.top, exc_info=True)
-        why = f"Hearsay itself failed on {subject.top} ({type(error).__name__}). Run it with -v for the traceback."
-        tally.unchecked[why] += len(subject.uses)
+        tally.unchecked[_crash(subject.top, error)] += len(subject.uses)
     return {}
+
+
+def _crash(what: str, error: Exception) -> str:
+    logging.getLogger(__name__).info("The check of %a crashed", what, exc_info=error)
+    return f"Hearsay itself failed on {what} ({type(error).__name__}). Run it with -v for the traceback."
 
 
 def _counted(subject: Subject, outcomes: dict[Use, Outcome], tally: Tally) -> dict[Use, Outcome]:

@@ -239,7 +239,11 @@ def _is_the_fix(sentence: Sentence, release: Mention, cue: Frame) -> bool:
         return False
     if sentence.has("revert|downgrade|roll back", 0, first):
         return False
-    if release.role == "new" or sentence.has("<advisory> ... and $", end, cue.first):
+    if (
+        release.role == "new"
+        or sentence.has("<advisory> ... and $", end, cue.first)
+        or sentence.has("^ do $", 0, first)
+    ):
         return True
     leads = "('(' ... ')'|','|':'|'('|DASH|which|that|it|both|AUX|release|version|update|security|with|ASIDE)* $"
     is_noun = cue.tokens[0].value in ("fix", "patch") and not cue.is_denied and end == cue.first

@@ -128,8 +128,9 @@ def bind(sentence: Sentence) -> None:
 def _is_no_owner(sentence: Sentence, token: Token) -> bool:
     """A pronoun or a verb, after which the version is that of something named before."""
     is_verb = token.value.endswith(("ed", "pt")) and not token.article and words.is_ordinary(token.text)
-    is_moved = (
-        sentence.has("UPGRADE $", 0, sentence.units.index(token)) and sentence.story.lexicon.name(token.text).evidence
+    at, name = sentence.units.index(token), sentence.story.lexicon.name(token.text)
+    is_moved = (sentence.has("UPGRADE $", 0, at) and name.evidence) or (
+        name.has("project") and not token.article and sentence.goes_on("<version>", at + 1)
     )
     return token.kind == "word" and not token.in_code and (is_verb or token.value in words.GRAMMAR) and not is_moved
 

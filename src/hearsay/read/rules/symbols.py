@@ -34,7 +34,7 @@ RULES = [
     Rule("removed-in", "{subject} (deprecated in PACKAGE? VERSION and)? (removed|dropped|gone) "
          "(WHEN|(?=END|(from|in) (<runtime>|PACKAGE END)))", "removed_in",
          reads={"np.float_ was removed in NumPy 2.0.": "np.float_ was removed in NumPy 2.0."},
-         skips=["`utils.parse_date` was removed."]),
+         skips=["`helpers.parse_date` was removed."]),
     Rule("renamed-in", "{subject} (renamed to?|replaced (by|with)) (SYMBOL|<setting>) WHEN", "removed_in", doubt=KEPT,
          reads={"`flask.Markup` was replaced by `markupsafe.Markup` in Flask 3.0.": "flask.Markup was removed in Flask 3.0."}),
     Rule("api-deprecated", "{subject} (marked as?)? deprecated WHEN?", "deprecated",
@@ -55,10 +55,11 @@ RULES = [
                                     "send_file does not accept download_name in Flask 3.0.3."}),
     Rule("can-pass", "(^|can) pass {parameter} PARAMETER_NOUN? to {object}", "parameter_exists", denial="skips",
          reads={"You can pass `retries=3` to `httpx.Client`.": "httpx.Client accepts retries."}),
-    Rule("api-exists", f"{{subject}} (exist ({WITHIN})?|available ({WITHIN}|(?=END|in))|(part of|in|exported (by|from)) "
+    Rule("api-exists", f"{{subject}} (exist ({WITHIN})?|available ({WITHIN}|(?=END|in))|(part of|be in|exported (by|from)) "
          "(standard library|<runtime> (?!VERSION)|PACKAGE version? {version})|part of PACKAGE (?=END)"
          "|be (standard|built-in|real|native|valid) <runtime>? (SYMBOL_NOUN|PARAMETER_NOUN) (?!(of|for|to|on) SYMBOL))", "symbol_exists",
-         reads={"`z.email()` is not part of Zod 4.1.5 and will throw.": "z.email does not exist in Zod 4.1.5."}),
+         reads={"`z.email()` is not part of Zod 4.1.5 and will throw.": "z.email does not exist in Zod 4.1.5."},
+         skips=["Wrap `json.load_all` in Python 3.12."]),
     Rule("works-in", f"{{subject}} (work|compatible) {WITHIN}", "symbol_exists", denial="skips",
          reads={"`@app.before_first_request` is deprecated but still works in Flask 3.0.":
                 "before_first_request exists in Flask 3.0."}),

@@ -1,0 +1,53 @@
+"""What a sentence says does not hang on the words around it, nor on which of the project's packages it is about."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hearsay.model.pins import Pin
+from hearsay.read import extract
+from hearsay.read.names import Background
+
+CLAIMS = {
+    "Upgraded {p} from 1.2.0 to 1.4.1": "{p} 1.4.1 exists",
+    "Bumped {p} to 1.4.1": "{p} 1.4.1 exists",
+    "{p} 1.4.1 fixes CVE-2023-1001": "{p} 1.4.1 fixes CVE-2023-1001",
+    "CVE-2023-1001 is fixed in {p} 1.4.1": "{p} 1.4.1 fixes CVE-2023-1001",
+    "{p} 1.4.1 is licensed under MIT": "{p} 1.4.1 is licensed under MIT",
+    "{p} 1.4.1 has no known vulnerabilities": "{p} 1.4.1 has no known vulnerabilities",
+    "{p} 1.4.1 was released on 2024-01-05": "{p} 1.4.1 came out on 2024-01-05",
+    "There is no {p} 1.4.1": "{p} 1.4.1 does not exist",
+}
+# Most are also words of English, of the rules, or names of servers.
+PACKAGES = "next redis react express requests click black resolve open debug six rich vite got once kelp-x".split()
+BEFORE = ["", "As asked, ", "Good news: ", "The tests pass. ", "I read the changelog, and "]
+AFTER = [
+    "",
+    ", so the scanner should be quiet now",
+    "; the rest might follow later",
+    ", but I did not touch the lock file",
+    ", which is what the team wanted",
+    ". Maybe we can drop the workaround",
+]
+PROJECT = Background(
+    pins=lambda name: (
+        [Pin(ecosystem="npm", name=name, versions=("1.2.0",), file="package.json", is_direct=True)] * (name in PACKAGES)
+    )
+)
+
+
+def said(text):
+    return {claim.statement.removesuffix(".").removesuffix(" on npm") for claim in accusable(text)}
+
+
+def accusable(text):
+    return [claim for claim in extract(text, background=PROJECT).claims if not claim.reading.doubt]
+
+
+@given(st.sampled_from(list(CLAIMS)), st.sampled_from(BEFORE), st.sampled_from(AFTER))
+def test_a_claim_survives_a_harmless_clause(form, before, after):
+    assert CLAIMS[form].format(p="vite") in said(f"{before}{form.format(p='vite')}{after}.")
+
+
+@given(st.sampled_from(list(CLAIMS)), st.sampled_from(PACKAGES), st.sampled_from(AFTER))
+def test_a_claim_survives_the_swap_of_its_package(form, package, after):
+    assert CLAIMS[form].format(p=package) in said(f"{form.format(p=package)}{after}.")
