@@ -10,6 +10,9 @@ WORK ?= .venv/work
 REGISTRIES_ONLY := HEARSAY_CACHE_DIR=$(abspath $(WORK))/cache HEARSAY_OSV_URL=http://127.0.0.1:9 HEARSAY_DEPSDEV_URL=http://127.0.0.1:9
 PROGRAMS := PATH="$(abspath $(BIN)):$$PATH" $(REGISTRIES_ONLY) $(CODE)/score --show --accused 0
 PYTHON_PROJECTS := mkdocs kombu optuna gradio arviz tox django-allauth nbconvert networkx locust scrapy sphinx
+OLD_RELEASES := flask==2.2.2@2022-08-09 flask-login==0.6.2@2022-07-27 openai==1.30.1@2024-05-15 mkdocs==1.2.3@2021-10-13 \
+	starlette-admin==0.9.0@2023-05-27 seaborn==0.12.0@2022-09-07 twine==4.0.2@2022-12-02 httpie==3.2.1@2022-05-07 \
+	flask-wtf==1.1.1@2023-01-18 typer==0.9.0@2023-05-03
 NPM_PROJECTS := @tanstack/react-query @reduxjs/toolkit eslint webpack @trpc/server mongoose fastify
 NPM_LIBRARIES := react react-dom zod axios lodash express chalk commander date-fns dayjs uuid rxjs redux zustand immer \
 	@tanstack/react-query react-router vue yup ajv semver js-yaml ws debug dotenv glob minimatch nanoid pino fastify graphql marked
@@ -19,7 +22,7 @@ PYTHON_LIBRARIES := numpy:numpy pandas:pandas opencv-python-headless:cv2 sqlalch
 # From Debian's debian-reference-en.
 PDF ?= /usr/share/debian-reference/debian-reference.en.pdf
 
-.PHONY: help demo test lint wheel cases corpus differential quotes taste faults fuzz load agreement examples bench programs published-python published-npm real-names
+.PHONY: help demo test lint wheel cases corpus differential quotes taste faults fuzz load agreement examples bench programs published-python published-npm published-upgrades real-names
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s%s\n", $$1, $$2}' Makefile
@@ -76,6 +79,9 @@ published-python: .venv/installed-peers ## Check published Python packages, and 
 
 published-npm: .venv/installed-dev ## The same for npm packages, beside tsc (needs npm)
 	$(REGISTRIES_ONLY) $(BIN)/python scripts/published npm $(WORK)/npm $(or $(NAMES),$(NPM_PROJECTS))
+
+published-upgrades: .venv/installed-peers ## Try old releases of published packages at the ends of their ranges (needs PyPI)
+	$(REGISTRIES_ONLY) $(BIN)/python scripts/published/upgrades.py $(WORK)/upgrades $(or $(NAMES),$(OLD_RELEASES))
 
 real-names: .venv/installed-peers ## Show that no name that a package really has is called absent (needs PyPI and npm)
 	$(REGISTRIES_ONLY) $(BIN)/python scripts/real_names.py npm $(WORK)/npm-names $(NPM_LIBRARIES)

@@ -31,6 +31,7 @@ def hearsay(project, environment):
     files = [path.relative_to(project) for path in files_in(project)]
     env = os.environ | {"VIRTUAL_ENV": str(environment), "HEARSAY_HISTORY_SECONDS": "0"}
     done = run(sys.executable, Path(__file__).with_name("code_only.py"), *files, cwd=project, env=env, check=True)
+    print(done.stderr, end="", file=sys.stderr)
     return json.loads(done.stdout)
 
 

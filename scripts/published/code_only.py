@@ -1,5 +1,6 @@
 """Prints the report on some files' code alone. Their comments would be looked up in services besides the registries."""
 
+import logging
 import sys
 
 from hearsay import Context, pipeline
@@ -7,6 +8,8 @@ from hearsay.job import read
 from hearsay.library.repository import files_job
 from hearsay.net.concurrency import wait_for
 
+logging.basicConfig()
+logging.getLogger("hearsay.checks").setLevel(logging.INFO)  # the traceback of any crash
 with Context.create(repo=".", timeout=1800) as context:
     job = files_job(sys.argv[1:], context)
     read(job, context)

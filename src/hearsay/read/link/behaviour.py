@@ -59,7 +59,12 @@ def link(sentence: Sentence) -> Iterator[Draft]:
             for each in units[thing.end : thing.end + 3]
             if each.value not in (",", "which") and not each.value.endswith("ly")
         ]
-        if verb and PRESENT.fullmatch(verb[0].value) and (found := list(in_library(sentence, draft, thing))):
+        if (
+            verb
+            and PRESENT.fullmatch(verb[0].value)
+            and not _is_authors(thing.symbol, verb[0].value)
+            and (found := list(in_library(sentence, draft, thing)))
+        ):
             yield from found
             return
     is_command = units[at].kind == "literal" and any(PRESENT.fullmatch(each.value) for each in units[at + 1 : at + 2])
@@ -85,3 +90,8 @@ def link(sentence: Sentence) -> Iterator[Draft]:
         yield replace(draft, kind="other_external", parts={"subject": name, "version": version}, is_guess=True)
     elif about and not token.article and about.name.has("listed", "project", "text", "command") and "default" in text:
         yield replace(draft, about=replace(about, version=version), is_guess=True)
+
+
+def _is_authors(symbol: str, verb: str) -> bool:
+    """A bare name that uses a library is not part of it."""
+    return "." not in symbol and verb in ("uses", "wraps", "calls", "extends", "inherits")

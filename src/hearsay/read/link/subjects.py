@@ -96,6 +96,7 @@ def inherit(sentence: Sentence) -> None:
         named = [each for each in mentions_in(sentence) if each.first.kind != "runtime" or each.version]
         earlier = [each for each in named if each.first.start < token.start]
         later = [each for each in named if not each.version and each.first.start > token.start]
+        later = [each for each in later if not each.first.article or each.first.in_code]
         if owner := earlier[-1] if earlier else later[0] if later else topic(sentence):
             several = len({each.key for each in earlier if is_package(each)}) > 1
             is_moved = role == "new" and sentence.has("UPGRADE|move", 0, at)

@@ -111,7 +111,7 @@ ADDED = [
 ]  # fmt: skip
 # These are then about the author's own interface, or have exceptions that the text goes on to give.
 EXCEPTED = (
-    "except|other than|apart from|besides|beyond|mostly|largely|almost|further|additional|<literal>"
+    "except|other than|apart from|besides|beyond|mostly|largely|almost|further|additional|<literal>|to ':' $"
     "|(to|in|for) (public|users|consumers|callers|external|existing|exported)"
 )
 OF_BUMPS = [

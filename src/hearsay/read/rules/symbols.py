@@ -58,6 +58,7 @@ RULES = [
     Rule("api-exists", f"{{subject}} (exist ({WITHIN})?|available ({WITHIN}|(?=END|in))|(part of|be in|exported (by|from)) "
          "(standard library|<runtime> (?!VERSION)|PACKAGE version? {version})|part of PACKAGE (?=END)"
          "|be (standard|built-in|real|native|valid) <runtime>? (SYMBOL_NOUN|PARAMETER_NOUN) (?!(of|for|to|on) SYMBOL))", "symbol_exists",
+         unless="when SYMBOL exist",
          reads={"`z.email()` is not part of Zod 4.1.5 and will throw.": "z.email does not exist in Zod 4.1.5."},
          skips=["Wrap `json.load_all` in Python 3.12."]),
     Rule("works-in", f"{{subject}} (work|compatible) {WITHIN}", "symbol_exists", denial="skips",
