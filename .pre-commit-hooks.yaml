@@ -5,7 +5,8 @@
   stages: [commit-msg]
 - id: hearsay-diff
   name: hearsay (staged diff)
-  entry: hearsay check --diff staged --feedback --fail-on-contradicted
+  entry: hearsay hook pre-commit
   language: python
   pass_filenames: false
   stages: [pre-commit]
+  minimum_pre_commit_version: "3.2.0"

@@ -63,3 +63,11 @@ class Manifest(Struct, frozen=True, kw_only=True, omit_defaults=True):
     extras: tuple[str, ...] | None = None
     lists_extras: bool = False  # else they are known only from the dependencies, and an empty one is missed
     archive: Archive | None = None
+
+
+MALWARE = "has a malware record"
+PLACEHOLDER = "is only npm's security placeholder; the package of that name was removed"
+
+
+def is_danger(warning: str) -> bool:
+    return MALWARE in warning or PLACEHOLDER in warning

@@ -59,7 +59,7 @@ def documents_of(names: Sequence[str], root: Path | None) -> Iterator[Document |
         if not os.path.isdir(name):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
             yield _named(name, root)
             continue
-        tree, inside = WorkTree(path), _location(path, root)
+        tree, inside = WorkTree(path), location_of(path, root)
         for each in tree.paths:
             shown = (path / each).as_posix()
             if reason := reason_to_pass_over(each, is_found=True):
@@ -74,7 +74,7 @@ def _named(name: str, root: Path | None) -> Document:
     try:
         with Path(name).open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
-        location = _location(Path(name), root)
+        location = location_of(Path(name), root)
         siblings = frozenset(each.name for each in Path(name).parent.iterdir()) if location is None else frozenset()
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror}") from None
@@ -86,6 +86,6 @@ def _named(name: str, root: Path | None) -> Document:
     return Document(text, name.encode(errors="replace").decode(), location, "named", siblings=siblings)
 
 
-def _location(path: Path, root: Path | None) -> str | None:
+def location_of(path: Path, root: Path | None) -> str | None:
     absolute = path.resolve()
     return absolute.relative_to(root.resolve()).as_posix() if root and absolute.is_relative_to(root.resolve()) else None

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from hearsay import __version__
-from hearsay.apps.cli.options import env_file
+from hearsay.apps.cli import env_file
 from hearsay.config.environment import cache_folder
 from hearsay.context import Context
 from hearsay.net.concurrency import wait_for

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from hearsay.apps.cli import CONTRADICTED
+from hearsay.apps.cli import CONTRADICTED, FILE
 from hearsay.apps.cli.inputs import read_text, write
-from hearsay.apps.cli.options import FILE, Options, failing, opened, running, status_of
+from hearsay.apps.cli.options import Options, failing, opened, running, status_of
 from hearsay.library import fixing
 from hearsay.model.fixes import Fix
 from hearsay.project import project_root

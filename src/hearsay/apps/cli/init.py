@@ -1,20 +1,22 @@
 """hearsay init."""
 
 import difflib
-import json
 import re
+import shutil
 import textwrap
-from collections.abc import Callable
+from functools import partial
 from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
+from hearsay.apps.agents import AGENTS, setup
 from hearsay.apps.cli.inputs import read_text, write
 from hearsay.model.errors import InputError
+from hearsay.model.text import listed
 from hearsay.project.git import git_root
 
-HOOK = "hearsay hook claude-code"
 ACTION = "OWNER/hearsay@COMMIT"
 PRE_COMMIT = """\
 - repo: local
@@ -26,64 +28,91 @@ PRE_COMMIT = """\
       stages: [commit-msg]
     - id: hearsay-diff
       name: hearsay (staged diff)
-      entry: hearsay check --diff staged --feedback --fail-on-contradicted
+      entry: hearsay hook pre-commit
       language: system
       pass_filenames: false
       stages: [pre-commit]
+      minimum_pre_commit_version: "3.2.0"
 """
 
 
 @click.command()
-@click.argument("target", type=click.Choice(["claude-code", "github", "pre-commit"]))
+@click.argument("target", required=False, type=click.Choice([*AGENTS, "github", "pre-commit"]))
 @click.option("--action", default=ACTION, metavar="OWNER/REPO@REF", help="For github: where your copy of Hearsay is.")
+@click.option("--remove", is_flag=True, help="Undo the set-up.")
 @click.option("--dry-run", is_flag=True, help="Show the change without writing it.")
-def init(target: str, action: str, dry_run: bool) -> None:
-    """Show and write the set-up for an agent, GitHub or pre-commit. What is there is kept."""
+def init(target: str | None, action: str, remove: bool, dry_run: bool) -> None:
+    """Set up hooks and MCP for the repository's agents, or for one agent, GitHub or pre-commit. What is there is kept."""
     if not re.fullmatch(r"[\w./-]+(?:@[\w./-]+)?", action):
         raise InputError("--action must have the form OWNER/REPO@REF")
-    workflow = (files("hearsay") / "data" / "workflow.yml").read_text("utf-8").replace(ACTION, action)
-    setups: dict[str, tuple[str, Callable[[str], str], str]] = {
-        "claude-code": (
-            ".claude/settings.json",
-            _with_claude_hooks,
-            "For the tools too: claude mcp add hearsay -- hearsay mcp",
-        ),
-        "github": (
-            ".github/workflows/hearsay.yml",
-            lambda old: old or workflow,
-            f"Replace {ACTION} with your copy of Hearsay." if action == ACTION else "",
-        ),
-        "pre-commit": (
-            ".pre-commit-config.yaml",
-            _with_pre_commit_hooks,
-            "Now run: pre-commit install -t pre-commit -t commit-msg",
-        ),
-    }
-    name, change, next_step = setups[target]
-    path = (git_root(Path()) or Path()) / name
-    old = read_text(str(path)) if path.exists() else ""
-    try:
-        new = change(old)
-    except (ValueError, TypeError, AttributeError, LookupError) as error:
-        raise InputError(f"{name} was left as it is, since it cannot be extended safely: {error}") from None
-    if new == old:
-        print(f"{name} is already set up.")
-        return
-    print("\n".join(difflib.unified_diff(old.splitlines(), new.splitlines(), name, name, lineterm="")))
-    if not dry_run:
+    root = git_root(Path()) or Path()
+    changes: list[tuple[str, setup.Change]]
+    if target == "github":
+        changes = [(".github/workflows/hearsay.yml", partial(_workflow, action, remove=remove))]
+        steps = ["Name your copy of Hearsay: hearsay init github --action OWNER/REPO@REF"] if action == ACTION else []
+    elif target == "pre-commit":
+        changes = [(".pre-commit-config.yaml", _without_pre_commit_hooks if remove else _with_pre_commit_hooks)]
+        steps = ["Now run: pre-commit install -t pre-commit -t commit-msg"]
+    else:
+        changes, steps = _for_agents(target, root, remove=remove)
+    old = {name: read_text(str(root / name)) if (root / name).exists() else "" for name, _ in changes}
+    new = {name: text.replace("\r\n", "\n") for name, text in old.items()}
+    for name, change in changes:
+        try:
+            new[name] = change(new[name])
+        except (ValueError, TypeError, AttributeError, LookupError) as error:
+            raise InputError(f"nothing was written, since {name} cannot be changed safely: {error}") from None
+    changed = [name for name in old if new[name].strip() != old[name].replace("\r\n", "\n").strip()]
+    if not changed:
+        print("There is nothing to remove." if remove else f"{listed(list(old))}: already set up.")
+    for name in changed:
+        print("\n".join(difflib.unified_diff(old[name].splitlines(), new[name].splitlines(), name, name, lineterm="")))
+        if not dry_run:
+            _save(root / name, new[name].replace("\n", "\r\n") if "\r\n" in old[name] else new[name])
+    if changed and not dry_run:
+        print(
+            f"\n{'Took Hearsay out of' if remove else 'Wrote'} {listed(changed)}.", *([] if remove else steps), sep="\n"
+        )
+
+
+def _for_agents(target: str | None, root: Path, *, remove: bool) -> tuple[list[tuple[str, setup.Change]], list[str]]:
+    used = [each for each in AGENTS.values() if remove or any((root / sign).exists() for sign in each.signs)]
+    if not (agents := [AGENTS[target]] if target else used):
+        raise InputError(f"no agent's files were found here; name one of {listed(list(AGENTS), 'or')}")
+    changes = [change for agent in agents for change in setup.changes_for(agent, remove=remove)]
+    others = (root / each.hooks_file for each in AGENTS.values() if each not in agents)
+    if not remove or not any(path.is_file() and "hearsay hook" in read_text(str(path)) for path in others):
+        changes.append(("AGENTS.md", partial(setup.instruction, remove=remove)))
+    steps = [each.next_step for each in agents if each.next_step]
+    steps += [] if find_spec("mcp") else ["The MCP tools need Hearsay's `mcp` extra, which is not installed."]
+    steps += (
+        [] if shutil.which("hearsay") else ["The agent must find `hearsay` on its PATH, and it is not on this one."]
+    )
+    return changes, steps
+
+
+def _save(path: Path, text: str) -> None:
+    if text.strip():
         path.parent.mkdir(parents=True, exist_ok=True)
-        write(path, new.replace("\r\n", "\n").replace("\n", "\r\n") if "\r\n" in old else new)
-        print(f"\nWrote {name}. {next_step}".rstrip())
+        write(path, text)
+        return
+    path.unlink()
+    if not any(path.parent.iterdir()):
+        path.parent.rmdir()
 
 
-def _with_claude_hooks(old: str) -> str:
-    settings, changed = json.loads(old.strip() or "{}"), False
-    for event, matcher in (("Stop", {}), ("PreToolUse", {"matcher": "Bash"})):
-        entries = settings.setdefault("hooks", {}).setdefault(event, [])
-        if HOOK not in json.dumps(entries):
-            entries.append(matcher | {"hooks": [{"type": "command", "command": HOOK, "timeout": 60}]})
-            changed = True
-    return json.dumps(settings, indent=2, ensure_ascii=False) + "\n" if changed else old
+def _workflow(action: str, old: str, *, remove: bool) -> str:
+    return (
+        ""
+        if remove
+        else (old or (files("hearsay") / "data" / "workflow.yml").read_text("utf-8")).replace(ACTION, action)
+    )
+
+
+def _without_pre_commit_hooks(old: str) -> str:
+    new = re.sub(r"(?m)^( *)- id: hearsay-.*\n(?:\1 +\S.*\n?)*", "", old)
+    new = re.sub(r"(?m)^( *)- repo: local\n\1 +hooks:\n(?!\1 +- )", "", new) if new != old else old
+    return "" if new != old and new.strip() == "repos:" else new
 
 
 def _with_pre_commit_hooks(old: str) -> str:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
-from hearsay.apps.cli import CONTRADICTED, INCOMPLETE
+from hearsay.apps.cli import CONTRADICTED, FILE, INCOMPLETE, env_file, no_project
 from hearsay.apps.cli.inputs import read_bytes, write
 from hearsay.context import Context
 from hearsay.model.errors import InputError
@@ -20,7 +20,6 @@ F = TypeVar("F", bound=Callable[..., Any])
 Options = Mapping[str, Any]
 
 MAX_EVIDENCE_BYTES = 256 * 1024 * 1024
-FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 def _all(*options: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -32,10 +31,6 @@ def _all(*options: Callable[[Any], Any]) -> Callable[[F], F]:
     return apply
 
 
-env_file = click.option(
-    "--env-file", "env_files", multiple=True, type=FILE, help="Read settings from this file. Repeatable."
-)
-no_project = click.option("--no-project", is_flag=True, help="Do not use the project of the working directory.")
 running = _all(
     env_file,
     click.option("--no-llm", is_flag=True, help="Use no model, even if one is set."),

@@ -1,20 +1,18 @@
 """Does this package, version, range or extra exist?"""
 
-from datetime import date
 
+from hearsay.checks.packages.cautions import cautions, likely_meant
 from hearsay.checks.packages.locate import Located, ecosystems_for, locate, not_found, on_each
 from hearsay.model.claims import Claim, Naming
 from hearsay.model.ecosystems import loose_name
 from hearsay.model.errors import SourceError
 from hearsay.model.findings import Decided, Finding, Proof, Undecided
-from hearsay.model.text import counted, listed
+from hearsay.model.text import listed
 from hearsay.model.versions import dotted, is_range, numbers
 from hearsay.net.concurrency import attempt
 from hearsay.sources.packages.registries import registry_of
-from hearsay.sources.vulnerabilities import osv
 from hearsay.store.lookup import Lookup
 
-YOUNG_DAYS = 30
 # Scopes that hold only public packages. In any other, a name that cannot be seen may be private.
 PUBLIC_SCOPES = set(
     """types angular babel aws-sdk azure google-cloud nestjs mui radix-ui tanstack testing-library typescript-eslint
@@ -43,7 +41,9 @@ def _no_package(claim: Claim, lookup: Lookup) -> Finding:
     if in_private_scope or ecosystem.hides_private:
         return Undecided("private", f"{name} cannot be seen on {ecosystem.label}; it may be private.")
     proof = Proof("registry", registry_of(ecosystem.name).address(lookup, name), "404 Not Found")
-    return Decided(False, proof, f"{ecosystem.label} has no package named {name}.", by_absence=True)
+    meant = likely_meant(name, ecosystem.name)
+    reason = f"{ecosystem.label} has no package named {name}."
+    return Decided(False, proof, reason, f"You may mean {meant}." if meant else None, by_absence=True)
 
 
 async def _decide(claim: Claim, lookup: Lookup, found: Located) -> Finding:
@@ -74,7 +74,7 @@ async def _decide(claim: Claim, lookup: Lookup, found: Located) -> Finding:
     else:
         quote, reason = f'"{version}"', f"{found.title(version)} is on {label}."
     # A version that is mentioned in passing is not shown when it exists, so its warnings would not be either.
-    warnings, notes = ((), ()) if claim.reading.only_if_false else await _cautions(lookup, found, version)
+    warnings, notes = ((), ()) if claim.reading.only_if_false else await cautions(lookup, found, version)
     return Decided(True, Proof("registry", package.url, quote), reason, warnings=warnings, notes=notes)
 
 
@@ -155,30 +155,3 @@ async def _earlier_with_extra(claim: Claim, lookup: Lookup, found: Located, extr
         elif loose_name(extra) in map(loose_name, manifest.extras or ()):
             return version
     return None
-
-
-async def _cautions(lookup: Lookup, found: Located, version: str | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Warnings and notes about a package that exists."""
-    package, warnings, notes = found.package, [], []
-    if package.placeholder:
-        warnings.append(f"{package.name} is only npm's security placeholder; the package of that name was removed.")
-    if package.created and 0 <= (age := _days_since(package.created, lookup.settings.today)) < YOUNG_DAYS:
-        warnings.append(
-            f"{package.name} was first published {counted(age, 'day')} ago. Check that it is the one you mean."
-        )
-    if version and package.release(version).yanked is not None:
-        notes.append(f"{found.title(version)} is yanked.")
-    if version and found.ecosystem.osv:
-        records = await attempt(osv.malware_records(lookup, found.ecosystem, package.name, version))
-        if isinstance(records, SourceError):
-            lookup.note("OSV did not answer, so packages were not checked for malware records.")
-        else:
-            warnings += [f"{package.name} has a malware record: {osv.page_of(record)}" for record in records[:1]]
-    return tuple(warnings), tuple(notes)
-
-
-def _days_since(day: str, today: date) -> int:
-    try:
-        return (today - date.fromisoformat(day)).days
-    except ValueError:
-        return -1

@@ -8,7 +8,7 @@ from hearsay.model.ecosystems import ECOSYSTEMS
 from hearsay.model.errors import SourceError
 from hearsay.model.findings import Decided, Proof
 from hearsay.model.licenses import covers, licenses_in
-from hearsay.model.packages import Manifest
+from hearsay.model.packages import MALWARE, PLACEHOLDER, Manifest
 from hearsay.model.text import listed, shorten
 from hearsay.model.versions import dotted, numbers
 from hearsay.net.concurrency import attempt, each_of
@@ -56,7 +56,7 @@ def _standing(bump: Bump) -> Iterator[str]:
         if message is not None:
             yield f"{bump.title} is {state}" + (f': "{message}"' if message else ".")
     if bump.package.placeholder:
-        yield f"{bump.package.name} is only npm's security placeholder; the package of that name was removed."
+        yield f"{bump.package.name} {PLACEHOLDER}."
 
 
 def _runtime(bump: Bump, manifest: Manifest | None) -> Iterator[str]:
@@ -108,7 +108,7 @@ def _vulnerabilities(bump: Bump, records: Sequence[Advisory]) -> tuple[list[str]
 
     now, before = affecting(bump.new), affecting(bump.old) if bump.old else set()
     malware = {each for each in now if each.startswith("MAL-")}
-    warnings = [f"{bump.package.name} has a malware record: {osv.page_of(each)}" for each in sorted(malware)[:1]]
+    warnings = [f"{bump.package.name} {MALWARE}: {osv.page_of(each)}" for each in sorted(malware)[:1]]
     if now - malware:
         later = bump.package.releases[bump.package.versions.index(bump.new) + 1 :]
         offered = (
