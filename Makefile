@@ -11,7 +11,7 @@ REGISTRIES_ONLY := HEARSAY_CACHE_DIR=$(abspath $(WORK))/cache HEARSAY_OSV_URL=ht
 PROGRAMS := PATH="$(abspath $(BIN)):$$PATH" $(REGISTRIES_ONLY) $(CODE)/score --show --accused 0
 PYTHON_PROJECTS := mkdocs kombu optuna gradio arviz tox django-allauth nbconvert networkx locust scrapy sphinx
 OLD_RELEASES := flask==2.2.2@2022-08-09 flask-login==0.6.2@2022-07-27 openai==1.30.1@2024-05-15 mkdocs==1.2.3@2021-10-13 \
-	starlette-admin==0.9.0@2023-05-27 seaborn==0.12.0@2022-09-07 twine==4.0.2@2022-12-02 httpie==3.2.1@2022-05-07 \
+	starlette-admin==0.9.0@2023-05-27 seaborn==0.12.2@2023-01-02 twine==4.0.2@2022-12-02 httpie==3.2.1@2022-05-07 \
 	flask-wtf==1.1.1@2023-01-18 typer==0.9.0@2023-05-03
 NPM_PROJECTS := @tanstack/react-query @reduxjs/toolkit eslint webpack @trpc/server mongoose fastify
 NPM_LIBRARIES := react react-dom zod axios lodash express chalk commander date-fns dayjs uuid rxjs redux zustand immer \
