@@ -22,7 +22,7 @@ PYTHON_LIBRARIES := numpy:numpy pandas:pandas opencv-python-headless:cv2 sqlalch
 # From Debian's debian-reference-en.
 PDF ?= /usr/share/debian-reference/debian-reference.en.pdf
 
-.PHONY: help demo test lint wheel cases corpus differential quotes taste faults fuzz load agreement examples bench programs published-python published-npm published-upgrades real-names
+.PHONY: help demo test lint wheel cases corpus agents small-model differential quotes taste faults fuzz load agreement examples bench programs published-python published-npm published-upgrades real-names
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s%s\n", $$1, $$2}' Makefile
@@ -86,6 +86,11 @@ published-upgrades: .venv/installed-peers ## Try old releases of published packa
 real-names: .venv/installed-peers ## Show that no name that a package really has is called absent (needs PyPI and npm)
 	$(REGISTRIES_ONLY) $(BIN)/python scripts/real_names.py npm $(WORK)/npm-names $(NPM_LIBRARIES)
 	$(REGISTRIES_ONLY) $(BIN)/python scripts/real_names.py python $(WORK)/python-names $(PYTHON_LIBRARIES)
+
+agents: .venv/installed-dev ## See the hooks and presets work in the agents' own programs (needs SHARED and npm)
+	npm install --silent --prefix $(WORK)/agents @anthropic-ai/claude-code @openai/codex @google/gemini-cli @github/copilot
+	cd $(WORK)/agents/node_modules/@anthropic-ai/claude-code && node install.cjs
+	$(WORLD) -- $(BIN)/python scripts/agents $(WORK)/agents
 
 differential: .venv/installed-dev ## Check API claims made from installed packages (needs the registry)
 	$(BIN)/python scripts/differential.py

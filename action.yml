@@ -24,10 +24,16 @@ inputs:
     description: Fail the step if a claim is contradicted.
     default: "false"
   include-bot-comments:
-    description: Also check the comments of bots and of agent-logins.
+    description: Also check the comments and review threads of bots and of agent-logins.
     default: "false"
   agent-logins:
     description: Logins of agents that comment as ordinary users, separated by commas.
+  reply-to-bots:
+    description: Reply once, with the proof, in a review thread where a bot's comment is contradicted.
+    default: "false"
+  comment-only-on-findings:
+    description: Post a first comment only for a contradiction or a warning.
+    default: "false"
   comment-on-empty:
     description: Comment even when no claim is found.
     default: "false"
@@ -93,6 +99,8 @@ runs:
         INPUT_FAIL_ON_CONTRADICTED: ${{ inputs.fail-on-contradicted }}
         INPUT_INCLUDE_BOT_COMMENTS: ${{ inputs.include-bot-comments }}
         INPUT_AGENT_LOGINS: ${{ inputs.agent-logins }}
+        INPUT_REPLY_TO_BOTS: ${{ inputs.reply-to-bots }}
+        INPUT_COMMENT_ONLY_ON_FINDINGS: ${{ inputs.comment-only-on-findings }}
         INPUT_COMMENT_ON_EMPTY: ${{ inputs.comment-on-empty }}
         INPUT_CHECK_DIFF: ${{ inputs.check-diff }}
         INPUT_TAVILY_MAX_CALLS: ${{ inputs.tavily-max-calls }}

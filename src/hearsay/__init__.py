@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from hearsay.library.checking import check_claims as check_claims
     from hearsay.library.citing import acheck_claim as acheck_claim
     from hearsay.library.citing import check_claim as check_claim
+    from hearsay.library.code import acheck_code as acheck_code
+    from hearsay.library.code import alook_up as alook_up
+    from hearsay.library.code import check_code as check_code
+    from hearsay.library.code import look_up as look_up
     from hearsay.library.fixing import afix as afix
     from hearsay.library.fixing import fix as fix
     from hearsay.library.repository import acheck_diff as acheck_diff
@@ -33,6 +37,7 @@ __version__ = VERSION
 _HOMES = {
     "library.checking": "check acheck check_claims acheck_claims",
     "library.citing": "check_claim acheck_claim",
+    "library.code": "check_code acheck_code look_up alook_up",
     "library.fixing": "fix afix",
     "library.repository": "check_files acheck_files check_diff acheck_diff",
     "library.taste": "check_taste acheck_taste",

@@ -170,7 +170,9 @@ class Context:
 
 
 def _budgets(settings: Settings, gate: Callable[[str], None] | None = None) -> Budgets:
-    return Budgets({"tavily": settings.tavily_max_calls, "qloo": settings.qloo_max_calls}, gate)
+    return Budgets(
+        {"tavily": settings.tavily_max_calls, "qloo": settings.qloo_max_calls, "llm": settings.llm_max_calls}, gate
+    )
 
 
 def project_in(tree: "Tree", context: Context) -> "Project":

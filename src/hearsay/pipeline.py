@@ -140,13 +140,12 @@ def _joined(results: list[Result], more: list[Result], job: Job) -> list[Result]
 async def _with_the_models_claims(job: Job, lookup: "Lookup") -> list[Extracted]:
     if not (model := lookup.settings.extract_model):
         return job.parts
-    from hearsay.net.concurrency import together
     from hearsay.read.by_model import model_claims
 
-    found = await together(model_claims(part, lookup, model) for part in job.parts)
-    job.dropped += [each for _, dropped in found for each in dropped]
-    pairs = zip(job.parts, found, strict=True)
-    return [part._replace(claims=merged([*part.claims, *more])) for part, (more, _) in pairs]
+    found, gaps, dropped = await model_claims(job.parts, lookup, model)
+    job.gaps += gaps
+    job.dropped += dropped
+    return [part._replace(claims=merged([*part.claims, *more])) for part, more in zip(job.parts, found, strict=True)]
 
 
 def _known(job: Job, parts: Sequence[Extracted]) -> list[Claim]:

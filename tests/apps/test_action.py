@@ -162,3 +162,65 @@ def test_a_workspace_package_is_known_with_no_checkout(outside, step, others):
 
 def test_an_unreadable_project_is_said_to_be(step):
     assert "incomplete" in step(FALSE)
+
+
+@pytest.fixture
+def threads(outside):
+    held = []
+
+    def listing(asked):
+        start = (int(asked.query["page"]) - 1) * int(asked.query["per_page"])
+        return held[start : start + int(asked.query["per_page"])]
+
+    def reply(asked):
+        held.append(
+            {"id": 1000 + len(held), "user": OWN, "in_reply_to_id": int(asked.path.split("/")[-2])} | asked.json
+        )
+        return Reply(held[-1], 201)
+
+    def add(body, line="tidewrack==2.1.0", path="requirements.txt", kind="Bot"):
+        user, hunk = {"login": "reviewer", "type": kind}, f"@@ -1,2 +1,2 @@\n buoy\n-old\n+{line}"
+        held.append({"id": len(held) + 1, "user": user, "body": body, "path": path, "diff_hunk": hunk, "side": "RIGHT"})
+
+    outside.routes |= {"/github/repos/o/r/pulls/7/comments": listing, "/github/repos/o/r/pulls/7/comments/*": reply}
+    return add, lambda: [each for each in held if each["user"] is OWN]
+
+
+def test_a_wrong_bot_is_answered_once_in_its_thread(step, threads):
+    add, replies = threads
+    for _ in range(120):
+        add("This version does not exist.", kind="User")
+    add("This version does not exist. Did you mean 2.0.2?\n```suggestion\ntidewrack==2.0.7\n```")
+    add("This version does not exist.", "tidewrack==2.1.7")
+    step("", include_bot_comments="true")
+    assert replies() == []
+    for _ in range(2):
+        step("", reply_to_bots="true")
+        (reply,) = replies()
+        assert reply["in_reply_to_id"] == 121 and "tidewrack 2.1.0 is on PyPI" in reply["body"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["This argument does not exist.", "`pace` is not a valid argument.", "This function has no `pace` parameter."],
+)
+def test_the_commented_line_says_which_argument(outside, step, threads, body):
+    outside.pypi("oarlock", {f"1.{n}.0": {} for n in range(16)}, files={"oarlock.py": "def row(pace=1): ..."})
+    repository(outside, {"requirements.txt": "oarlock==1.2.0\n"})
+    threads[0](body, "oarlock.row(pace=2)", "a.py")
+    step("", reply_to_bots="true")
+    assert "oarlock.row accepts pace" in threads[1]()[0]["body"]
+
+
+def test_a_forks_token_cannot_reply(outside, step, threads):
+    threads[0]("Version 2.1.0 does not exist.")
+    outside.fault = lambda asked, reply: Reply({}, 403) if asked.method == "POST" and "github" in asked.path else None
+    assert "No reply was posted" in step("", reply_to_bots="true")
+    assert "1 contradicted" in Path("summary").read_text()
+
+
+def test_true_claims_alone_need_no_comment(step, comments):
+    step(FALSE.replace("2.0.0", "2.0.2"), comment_only_on_findings="true")
+    assert comments == []
+    step(FALSE, comment_only_on_findings="true")
+    assert len(comments) == 1

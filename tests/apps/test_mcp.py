@@ -31,7 +31,8 @@ def test_the_official_client_drives_every_tool(outside, server):
         async with Client(server) as client:
             assert "Do not state what is contradicted" in client.instructions
             tools = (await client.list_tools()).tools
-            assert len(tools) == 6 and all(tool.annotations.read_only_hint and tool.output_schema for tool in tools)
+            assert sum(len(tool.model_dump_json(exclude_none=True)) for tool in tools) < 12_000
+            assert len(tools) == 9 and all(tool.annotations.read_only_hint and tool.output_schema for tool in tools)
 
             result = await client.call_tool("hearsay_claim", {"sentence": "tidewrack 2.0.0 fixes CVE-2023-1001."})
             assert result.structured_content["claims"][0]["correction"].endswith("The fix is in 2.0.2.")
@@ -54,6 +55,18 @@ def test_the_official_client_drives_every_tool(outside, server):
 
             result = await client.call_tool("hearsay_upgrade", {"packages": ["tidewrack==2.1.0"]})
             assert result.structured_content["upgrades"][0]["old"] == "2.0.0"
+
+            code = "import oar\noar.row(speed=2)\n"
+            files = {"oar.py": 'def row(pace: int = 1):\n    "Rows on."\n'}
+            outside.pypi("oar", {"1.0.0": {"files": files}, "2.0.0": {"files": {"oar.py": "def row(speed): ..."}}})
+            result = await client.call_tool("hearsay_code", {"code": code, "pins": "oar==1.0.0"})
+            assert "`speed` is in oar from 2.0.0" in result.content[0].text
+
+            found = await client.call_tool("hearsay_lookup", {"symbol": "oar.row", "version": "1.0.0"})
+            assert "signature: def row(pace: int=1)\ndocumentation: Rows on." in found.content[0].text
+
+            diff = "--- a/a.md\n+++ b/a.md\n@@ -0,0 +1 @@\n+tidewrack 2.0.0 fixes CVE-2023-1001.\n"
+            assert "(a.md:1)" in (await client.call_tool("hearsay_diff", {"diff": diff})).content[0].text
 
             result = await client.call_tool("hearsay_check", {"txt": "a"})
             assert result.is_error and "txt" in result.content[0].text

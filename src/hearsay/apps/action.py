@@ -10,24 +10,28 @@ import click
 
 from hearsay.apps.cli import CONTRADICTED
 from hearsay.apps.cli.inputs import read_text, write
+from hearsay.apps.reviews import MARKER as REPLY_MARKER
+from hearsay.apps.reviews import reply_for, spelled_out
 from hearsay.context import Context, project_in
 from hearsay.job import Job
 from hearsay.library.checking import arun_job, usable
 from hearsay.library.repository import diff_job
 from hearsay.model.errors import InputError, SourceError
-from hearsay.model.report import Report, SkippedFile
+from hearsay.model.report import CheckedClaim, Report, SkippedFile
 from hearsay.net.concurrency import in_thread, wait_for
 from hearsay.project import is_own
 from hearsay.project.documents import Document
 from hearsay.project.formats import is_project_file
+from hearsay.render.github import escaped, to_annotations
 from hearsay.render.markdown import to_markdown
-from hearsay.render.words import explanation, headline, one_line
+from hearsay.render.words import headline, one_line, warnings
 from hearsay.sources import github
-from hearsay.sources.github.pull_requests import Comment, Thread
+from hearsay.sources.github.pull_requests import Comment, ReviewComment, Thread
 from hearsay.sources.github.trees import GitHubTree
 
 MARKER = "<!-- hearsay-report -->"
 COMMENT_LIMIT = 60_000  # GitHub's is 65,536
+MAX_REPLIES = 20
 SUMMARY_LIMIT = 300_000  # GitHub's is 1 MiB, in bytes
 SETTINGS = {
     "GITHUB_TOKEN": "github-token",
@@ -82,7 +86,22 @@ async def _run(
     except SourceError as error:
         gaps.append(f"The pull request's comments could not be read. {error}")
     texts = [Document(usable(github.text_of(pull)))]
-    texts += [Document(usable(c.body), f"comment by {c.login}") for c in comments or () if _is_an_agents(c)]
+    texts += [
+        Document(usable(c.body), f"comment by {c.login}")
+        for c in comments or ()
+        if _is_an_agents(c) and _is_on("include-bot-comments")
+    ]
+    reviews: list[ReviewComment] = []
+    try:
+        reviews = await thread.review_comments() if _is_on("include-bot-comments") or _is_on("reply-to-bots") else []
+    except SourceError as error:
+        gaps.append(f"The pull request's review threads could not be read. {error}")
+    by_bots = {
+        f"review comment {each.comment.id} by {each.comment.login}": each
+        for each in reviews
+        if _is_an_agents(each.comment)
+    }
+    texts += [Document(usable(spelled_out(each)), name, each.path) for name, each in by_bots.items()]
     job = await _job_for_changes(thread, pull, context)
     job.inputs, job.gaps = chain(texts, job.inputs), gaps + job.gaps
     report = await arun_job(job, context)
@@ -90,7 +109,9 @@ async def _run(
     if comment_out:
         write(comment_out, body)
     url = await _publish(thread, comments, body, report) if comments is not None and not dry_run else ""
-    _annotate(report, {text.name for text in texts})
+    if _is_on("reply-to-bots") and not dry_run:
+        await _reply(thread, reviews, by_bots, report)
+    print(to_annotations(report, not_files={text.name for text in texts}), end="")
     _append("GITHUB_STEP_SUMMARY", to_markdown(report, evidence=True, limit=SUMMARY_LIMIT))
     outputs = report.to_dict()["totals"] | {"comment-url": one_line(url)}
     _append("GITHUB_OUTPUT", "".join(f"{name}={value}\n" for name, value in outputs.items()))
@@ -122,8 +143,26 @@ async def _job_for_changes(thread: Thread, pull: dict[str, Any], context: Contex
 
 def _is_an_agents(comment: Comment) -> bool:
     agents = _input("agent-logins").lower().replace(",", " ").split()
-    is_agent = comment.is_bot or comment.login.lower() in agents
-    return _is_on("include-bot-comments") and is_agent and not comment.body.startswith(MARKER)
+    return (comment.is_bot or comment.login.lower() in agents) and not comment.body.startswith((MARKER, REPLY_MARKER))
+
+
+async def _reply(
+    thread: Thread, reviews: list[ReviewComment], by_bots: dict[str, ReviewComment], report: Report
+) -> None:
+    """Once in each thread, however often it runs."""
+    false: dict[int, list[CheckedClaim]] = {}
+    for claim in report.claims:
+        if claim.verdict == "contradicted" and claim.span and (review := by_bots.get(claim.span.file or "")):
+            false.setdefault(review.thread, []).append(claim)
+    marked = [each for each in reviews if each.body.startswith(REPLY_MARKER) and each.thread in false]
+    login = await thread.own_login() if marked else None
+    try:
+        for first in sorted(false.keys() - {each.thread for each in marked if each.comment.login == login})[
+            :MAX_REPLIES
+        ]:
+            await thread.reply(first, reply_for(false[first]))
+    except SourceError as error:
+        print(f"::notice::No reply was posted, so the findings are in the job summary. {escaped(str(error))}")
 
 
 async def _publish(thread: Thread, comments: list[Comment], body: str, report: Report) -> str:
@@ -132,25 +171,16 @@ async def _publish(thread: Thread, comments: list[Comment], body: str, report: R
     own = next((comment for comment in marked if comment.login == login), None)
     if own and own.body == body:
         return own.url
-    if not (own or report.claims or _is_on("comment-on-empty")):
+    needs_action = report.totals.contradicted or warnings(report)
+    if not (
+        own or (needs_action if _is_on("comment-only-on-findings") else report.claims) or _is_on("comment-on-empty")
+    ):
         return ""
     try:
         return (await thread.post(body, own)).url
     except SourceError as error:
-        print(f"::notice::No comment was posted, so the report is in the job summary. {_escaped(str(error))}")
+        print(f"::notice::No comment was posted, so the report is in the job summary. {escaped(str(error))}")
         return ""
-
-
-def _annotate(report: Report, not_files: set[str | None]) -> None:
-    for claim in report.claims:
-        if claim.verdict == "contradicted" and claim.span and claim.span.file not in not_files:
-            file = _escaped(claim.span.file or "").replace(":", "%3A").replace(",", "%2C")
-            message = _escaped(f"{claim.statement} Contradicted: {explanation(claim)} {claim.source_url}")
-            print(f"::error file={file},line={claim.span.line},title=Hearsay::{message}")
-
-
-def _escaped(text: str) -> str:
-    return one_line(text).replace("%", "%25").replace("##[", "## [")
 
 
 def _append(variable: str, text: str) -> None:

@@ -14,12 +14,14 @@ from hearsay import __version__
 from hearsay.context import Context
 from hearsay.library.checking import acheck, acheck_claims, arun_job, text_job
 from hearsay.library.citing import acheck_claim
+from hearsay.library.code import acheck_code, alook_up
+from hearsay.library.repository import acheck_diff
 from hearsay.library.taste import acheck_taste
 from hearsay.library.upgrading import upgrade_job
 from hearsay.model.citations import Citation, Stance
 from hearsay.model.claims import Fields
-from hearsay.model.errors import HearsayError
-from hearsay.model.report import Report, schema_of
+from hearsay.model.errors import HearsayError, InputError
+from hearsay.model.report import Description, Report, schema_of
 from hearsay.model.statements import FORMS
 from hearsay.render.citation import citation_text
 from hearsay.render.words import (
@@ -72,6 +74,28 @@ class Upgrades(Struct, forbid_unknown_fields=True):
     lowest: bool = False
 
 
+class Code(Struct, forbid_unknown_fields=True):
+    code: str
+    path: str | None = None
+    pins: str = ""
+
+
+class Diff(Struct, forbid_unknown_fields=True):
+    diff: str = "HEAD"
+
+
+class Symbol(Struct, forbid_unknown_fields=True):
+    symbol: str
+    package: str | None = None
+    version: str | None = None
+
+
+async def _check_diff(given: Diff, context: Context) -> Report:
+    if "\n" not in given.diff and not context.repo:
+        raise InputError("this server has no project, so give a unified diff")
+    return await acheck_diff(given.diff, context=context)
+
+
 class Tool(NamedTuple):
     takes: type
     gives: type
@@ -115,6 +139,26 @@ TOOLS = {
         lambda given, context: acheck_taste(given.question, given.answer, context=context),
         "Score the picks in an answer against audience data for the fans that the question names.",
     ),
+    "hearsay_lookup": Tool(
+        Symbol,
+        Description,
+        lambda given, context: alook_up(**msgspec.structs.asdict(given), context=context),
+        "Before you write a call: get a symbol's real signature and first lines of documentation, at the version that "
+        "the project locks. For example httpx.Client.get, or useQuery with the package @tanstack/react-query.",
+    ),
+    "hearsay_code": Tool(
+        Code,
+        Report,
+        lambda given, context: acheck_code(**msgspec.structs.asdict(given), context=context),
+        "Check that what Python, JavaScript or TypeScript code uses exists in the locked releases. `path` is where it "
+        'would stand in the project. `pins`, such as "httpx==0.27.0", replace the project\'s.',
+    ),
+    "hearsay_diff": Tool(
+        Diff,
+        Report,
+        _check_diff,
+        'Check the code, pins and prose that a change adds. `diff` is a git revision, "staged" or a unified diff.',
+    ),
     "hearsay_upgrade": Tool(
         Upgrades,
         Report,
@@ -135,8 +179,8 @@ def server_for(context: Context, admit: Admit | None = None) -> Server[Any]:
         types.Tool(
             name=name,
             description=t.description,
-            input_schema=schema_of(t.takes),
-            output_schema=schema_of(t.gives),
+            input_schema=_plain(schema_of(t.takes)),
+            output_schema=_outline(t.gives),
             annotations=hints,
         )
         for name, t in TOOLS.items()
@@ -152,15 +196,35 @@ def server_for(context: Context, admit: Admit | None = None) -> Server[Any]:
         try:
             given: Any = msgspec.convert(arguments, tool.takes)
             async with (admit or always)(call.request, sum(len(str(value)) for value in arguments.values())) as own:
-                result: Report | Citation = await tool.run(given, own)
+                result: Report | Citation | Description = await tool.run(given, own)
         except (HearsayError, msgspec.ValidationError) as error:
             return _failure(str(error))
-        summary = _summary(result) if isinstance(result, Report) else citation_text(result)
-        return types.CallToolResult(content=[types.TextContent(text=summary)], structured_content=result.to_dict())
+        return types.CallToolResult(
+            content=[types.TextContent(text=_words_for(result))], structured_content=result.to_dict()
+        )
 
     return Server(
         "hearsay", version=__version__, instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
     )
+
+
+def _plain(schema: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in schema.items() if value != {} and key not in ("$schema", "title")}
+
+
+def _outline(kind: type) -> dict[str, Any]:
+    """Only the top fields, since every agent pays for the listing. `hearsay schema` has the whole."""
+    fields = schema_of(kind)["properties"]
+    return {
+        "type": "object",
+        "properties": {name: {"type": each["type"]} if "type" in each else {} for name, each in fields.items()},
+    }
+
+
+def _words_for(result: Report | Citation | Description) -> str:
+    if isinstance(result, Description):
+        return "\n".join(f"{name}: {value}" for name, value in result.to_dict().items() if value is not None)
+    return _summary(result) if isinstance(result, Report) else citation_text(result)
 
 
 def _failure(message: str) -> types.CallToolResult:

@@ -12,6 +12,8 @@ from hearsay.sources.docs.excerpts import Question, excerpts_for
 from hearsay.sources.docs.sites import Site, site_of, vendors
 from hearsay.store.lookup import Lookup
 
+NEEDS_JUDGE = "Reading the passages takes a judge; `--judge claude` or HEARSAY_JUDGE_MODELS sets one."
+
 
 async def check(claim: Claim, lookup: Lookup) -> Finding:
     fields = claim.fields
@@ -34,13 +36,9 @@ async def check(claim: Claim, lookup: Lookup) -> Finding:
     elif lookup.settings.judge_models:
         from hearsay.judges.jury import by_jury
 
-        finding = await by_jury(lookup, claim.statement, symbol, excerpts.passages, denied=fields.negated)
+        finding = await by_jury(lookup, claim, symbol, excerpts.passages)
     else:
-        finding = Undecided(
-            "not_configured",
-            "Reading the passages takes a judge; HEARSAY_JUDGE_MODELS sets one.",
-            notes=(str(failure),) * bool(failure),
-        )
+        finding = Undecided("not_configured", NEEDS_JUDGE, notes=(str(failure),) * bool(failure))
     return replace(finding, evidence=excerpts.passages, notes=finding.notes + excerpts.notes)
 
 

@@ -4,6 +4,8 @@ on:
     types: [opened, edited, synchronize, reopened]
   issue_comment:
     types: [created, edited]
+  pull_request_review:
+    types: [submitted]
 permissions:
   contents: read
   pull-requests: write
@@ -17,3 +19,5 @@ jobs:
         with:
           include-bot-comments: true
           check-diff: true
+          comment-only-on-findings: true
+          reply-to-bots: false

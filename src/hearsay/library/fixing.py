@@ -1,6 +1,7 @@
 """The fix loop: hand the writer its failed claims, then check the rewrite the same way."""
 
 import inspect
+import os
 import re
 import shlex
 import subprocess
@@ -12,6 +13,7 @@ from hearsay.context import Context
 from hearsay.library import within
 from hearsay.library.checking import text_job, usable
 from hearsay.llm.chat import complete, fenced
+from hearsay.model import NESTED
 from hearsay.model.errors import HearsayError, InputError, SettingsError, SourceError
 from hearsay.model.fixes import Fix
 from hearsay.model.report import Report
@@ -81,9 +83,10 @@ async def fix_loop(
 def _model_writer(context: Context) -> Rewrite:
     if not (model := context.settings.fix_model):
         raise SettingsError(
-            "fixing needs a writer: give --agent-cmd (rewrite= in the library), or set HEARSAY_FIX_MODEL"
+            "fixing needs a writer: give --agent-cmd claude, codex, gemini or a command "
+            "(rewrite= in the library), or set HEARSAY_FIX_MODEL"
         )
-    return lambda prompt: complete(context.lookup(), model, [{"role": "user", "content": prompt}], as_json=False)
+    return lambda prompt: complete(context.lookup(), model, [{"role": "user", "content": prompt}], None)
 
 
 def command_writer(command: str) -> Callable[[str], str]:
@@ -99,7 +102,10 @@ def command_writer(command: str) -> Callable[[str], str]:
 
     def write(prompt: str) -> str:
         try:
-            done = subprocess.run(words, input=prompt.encode(), capture_output=True, timeout=AGENT_SECONDS, check=False)
+            env = os.environ | {NESTED: "1"}
+            done = subprocess.run(
+                words, input=prompt.encode(), env=env, capture_output=True, timeout=AGENT_SECONDS, check=False
+            )
         except (OSError, subprocess.TimeoutExpired) as error:
             raise SourceError(f"{words[0]} did not finish ({type(error).__name__}).") from None
         if done.returncode:

@@ -115,6 +115,21 @@ class Report(Json, frozen=True, kw_only=True):
         return bool(self.coverage.gaps) or any(claim.cause in ("lookup_failed", "budget") for claim in self.claims)
 
 
+class Description(Json, frozen=True, kw_only=True):
+    """A symbol in one release. `exists` is None where the code does not settle it."""
+
+    symbol: str
+    package: str | None = None
+    version: str | None = None
+    exists: bool | None = None
+    signature: str | None = None
+    documentation: str | None = None
+    deprecation: str | None = None
+    source_url: str | None = None
+    location: str | None = None
+    note: str | None = None
+
+
 def pretty_json(value: object) -> str:
     return msgspec.json.format(msgspec.json.encode(value), indent=2).decode()
 

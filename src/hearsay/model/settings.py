@@ -89,6 +89,7 @@ VARIABLES = [
     Variable("HEARSAY_LLM_BASE_URL", _url, "An OpenAI-compatible endpoint."),
     Variable("HEARSAY_LLM_API_KEY", _key, "Its key. A local server needs none."),
     Variable("HEARSAY_LLM_TIMEOUT", _seconds, "Seconds to wait for a model."),
+    Variable("HEARSAY_LLM_MAX_CALLS", _count, "Uncached model calls in one run."),
     Variable("HEARSAY_EXTRACT_MODEL", str, "A model that finds the claims which the rules miss."),
     Variable("HEARSAY_JUDGE_MODELS", _names, "The models that vote on documentation claims, separated by commas."),
     Variable("HEARSAY_ADJUDICATOR_MODEL", str, "The model that decides when the judges disagree."),
@@ -127,6 +128,7 @@ KEY_ENDPOINTS = {
     "TAVILY_API_KEY": "HEARSAY_TAVILY_URL",
     "QLOO_API_KEY": "HEARSAY_QLOO_URL",
 }
+PRESETS = ("claude", "codex", "gemini")
 DEFAULT_LLM_URL = "https://api.tokenfactory.nebius.com/v1"
 
 
@@ -147,6 +149,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     llm_base_url: str = DEFAULT_LLM_URL
     llm_api_key: str | None = None
     llm_timeout: float = 300
+    llm_max_calls: int = 100
     extract_model: str | None = None
     judge_models: tuple[str, ...] = ()
     adjudicator_model: str | None = None
@@ -199,6 +202,12 @@ class Settings(Struct, frozen=True, kw_only=True):
     @property
     def has_audience_source(self) -> bool:
         return bool(self.audience_data or self.qloo_api_key)
+
+
+def preset_in(model: str) -> str | None:
+    """The agent's command line that a name such as "claude" or "claude:haiku" stands for."""
+    found = re.fullmatch(rf"({'|'.join(PRESETS)})(?::\w[\w.\[\]-]*)?", model)
+    return found[1] if found else None
 
 
 def is_set(value: str | None) -> bool:

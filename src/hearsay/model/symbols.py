@@ -26,6 +26,9 @@ class Sighting(Struct, frozen=True, kw_only=True, omit_defaults=True):
     since: Proof | None = None
     # It is still declared, but the code speaks of its removal.
     is_remnant: bool = False
+    # Only where they were asked for.
+    signature: str = ""
+    documentation: str = ""
 
 
 # Import names that differ from their distribution's, and the customary abbreviations.

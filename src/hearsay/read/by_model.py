@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
+from hearsay.llm import TEXT, list_of, object_of, one_of
 from hearsay.llm.chat import complete_checked, fenced
 from hearsay.model import words
 from hearsay.model.claims import Claim, Dropped, Naming, Reading
@@ -42,24 +43,39 @@ Fields: package version extra vulnerability license runtime dependency symbol pa
 The types, each with the fields that it needs:
 {TYPES}"""
 
-Read = tuple[list[Claim], list[Dropped]]
+FIELDS = "package version extra vulnerability license runtime dependency symbol parameter value since subject".split()
+CLAIM = object_of(
+    type=one_of(*(kind for kind in FORMS if kind != "citation")),
+    statement=TEXT,
+    fields=object_of(**dict.fromkeys(FIELDS, TEXT)) | {"required": []},
+    negated={"type": "boolean"},
+    sentences=list_of({"type": "integer"}, 4),
+)
+
+Read = tuple[list[tuple[Sentence, Claim]], list[Dropped]]
 
 
-async def model_claims(found: Extracted, lookup: Lookup, model: str) -> Read:
-    chunks = list(_chunks([sentence for sentence in found.sentences if sentence.given != [] and _is_meant(sentence)]))
-    claims: list[Claim] = []
-    dropped = (
-        [Dropped("The rest of the text", "It is too long for the model; only the rules read it.")]
-        if chunks[MAX_CHUNKS:]
-        else []
-    )
+async def model_claims(
+    parts: Sequence[Extracted], lookup: Lookup, model: str
+) -> tuple[list[list[Claim]], list[str], list[Dropped]]:
+    """Each part's claims, the gaps, and what was dropped. Small parts, such as a diff's hunks, share a question."""
+    owners = {
+        each: at for at, part in enumerate(parts) for each in part.sentences if each.given != [] and _is_meant(each)
+    }
+    chunks = list(_chunks(list(owners)))
+    claims: list[list[Claim]] = [[] for _ in parts]
+    gaps = ["The text is too long for the model, so only the rules read its end."] if chunks[MAX_CHUNKS:] else []
+    dropped: list[Dropped] = []
     for result in await each_of(_ask(lookup, model, chunk) for chunk in chunks[:MAX_CHUNKS]):
         if isinstance(result, SourceError):
+            gaps += [f"The model {model} read only part of the text. {result}"] if result.cause == "budget" else []
             lookup.note(f"The model {model} failed, so only the rules' claims are reported. {result}")
-        else:
-            claims += (with_sentence(replace(c, span=c.span and found.place(c.span)), found.text) for c in result[0])
-            dropped += result[1]
-    return claims, dropped
+            continue
+        for sentence, claim in result[0]:
+            part = parts[owners[sentence]]
+            claims[owners[sentence]].append(with_sentence(replace(claim, span=part.place(sentence.span)), part.text))
+        dropped += result[1]
+    return claims, gaps, dropped
 
 
 def _is_meant(sentence: Sentence) -> bool:
@@ -97,9 +113,9 @@ async def _ask(lookup: Lookup, model: str, sentences: list[Sentence]) -> Read:
         return (claims, dropped), [f"{each.statement}: {each.reason}" for each in dropped]
 
     numbered = "\n".join(f"{number}. {sentence.text}" for number, sentence in enumerate(sentences, 1))
-    rounds = [
-        result for result, _ in await complete_checked(lookup, model, PROMPT, fenced("text", numbered), read) if result
-    ]
+    schema = object_of(claims=list_of(CLAIM, min(200, 4 * len(sentences))))
+    asked = await complete_checked(lookup, model, PROMPT, fenced("text", numbered), schema, read)
+    rounds = [result for result, _ in asked if result]
     if not rounds:
         raise SourceError("Its reply was not the JSON that was asked for.")
     claims = [claim for valid, _ in rounds for claim in valid]
@@ -107,7 +123,7 @@ async def _ask(lookup: Lookup, model: str, sentences: list[Sentence]) -> Read:
     return claims, rounds[-1][1] or ([] if was_repaired else rounds[0][1])
 
 
-def _validated(given: Any, sentences: list[Sentence]) -> Claim:
+def _validated(given: Any, sentences: list[Sentence]) -> tuple[Sentence, Claim]:
     if not isinstance(given, Mapping):
         raise InputError("a claim must be an object")
     if wrong := sorted((given.keys() - KEYS) | (KEYS - given.keys())):
@@ -144,7 +160,7 @@ def _validated(given: Any, sentences: list[Sentence]) -> Claim:
         private=any(each.is_private for each in name.evidence),
     )
     statement = claim.statement if is_free_form else statement_of(claim.type, fields)
-    return replace(claim, fields=fields, statement=statement, span=cited[-1].span, origin="model", reading=reading)
+    return cited[-1], replace(claim, fields=fields, statement=statement, origin="model", reading=reading)
 
 
 def _cited(numbers: Any, values: list[str], sentences: list[Sentence]) -> list[Sentence]:
@@ -159,7 +175,7 @@ def _cited(numbers: Any, values: list[str], sentences: list[Sentence]) -> list[S
     if not isinstance(numbers, list) or not all(type(number) is int for number in numbers):
         raise InputError('"sentences" must be a list of numbers')
     cited = [sentences[number - 1] for number in sorted(set(numbers)) if 0 < number <= len(sentences)]
-    if cited and not missing(cited):
+    if len({each.story.text for each in cited}) == 1 and not missing(cited):
         return cited
     if len(fitting := [sentence for sentence in sentences if not missing([sentence])]) == 1:
         return fitting

@@ -128,6 +128,7 @@ async def model_picks(
 ) -> tuple[list[Claim], list[Dropped]]:
     from msgspec.structs import replace
 
+    from hearsay.llm import TEXT, list_of, object_of, one_of
     from hearsay.llm.chat import complete_checked, fenced
 
     def read(reply: Any) -> tuple[tuple[list[Claim], list[Dropped]], list[str]]:
@@ -157,9 +158,10 @@ async def model_picks(
                 )
         return (claims, dropped), [f"{each.statement}: {each.reason}" for each in dropped]
 
+    schema = object_of(picks=list_of(object_of(audience=TEXT, words=TEXT, category=one_of(*CATEGORIES)), MAX_PICKS))
     visible = "\n".join(plain(sentence.raw) for sentence in answer.sentences)[:12_000]
     return (
         await complete_checked(
-            lookup, model, PROMPT, f"{fenced('question', plain(question))}\n{fenced('answer', visible)}", read
+            lookup, model, PROMPT, f"{fenced('question', plain(question))}\n{fenced('answer', visible)}", schema, read
         )
     )[-1][0]

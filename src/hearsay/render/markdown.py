@@ -39,7 +39,7 @@ def escaped(text: str) -> str:
 
 
 def code(text: str) -> str:
-    text = one_line(text).replace("##[", "## [")
+    text = one_line(text)
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {text} {fence}" if len(fence) > 1 else f"`{text}`" if text else ""
 
@@ -69,7 +69,10 @@ def to_markdown(report: Report, *, evidence: bool = False, limit: int | None = N
     size, verdict = sum(len(line) + 1 for line in lines + foot) + 200, None
     for shown, claim in enumerate(worst_first(report)):
         word = verdict_word(claim)
-        entry = [*([] if word == verdict else ["", f"#### {word.capitalize()}", ""]), *_entry(claim, evidence)]
+        entry = [
+            *([] if word == verdict else ["", f"#### {word.capitalize()}", ""]),
+            *claim_lines(claim, evidence=evidence),
+        ]
         size += sum(len(line) + 1 for line in entry)
         if limit and size > limit:
             lines += ["", f"{counted(len(report.claims) - shown, 'more claim')} did not fit here."]
@@ -79,8 +82,11 @@ def to_markdown(report: Report, *, evidence: bool = False, limit: int | None = N
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines + foot)).rstrip() + "\n"
 
 
-def _entry(claim: CheckedClaim, evidence: bool) -> Iterator[str]:
-    statement, where = escaped(shorten(claim.statement, 400)), f" ({escaped(place(claim))})" if claim.span else ""
+def claim_lines(claim: CheckedClaim, *, evidence: bool = False, with_place: bool = True) -> Iterator[str]:
+    statement, where = (
+        escaped(shorten(claim.statement, 400)),
+        f" ({escaped(place(claim))})" if claim.span and with_place else "",
+    )
     yield f"- {MARKS[claim.verdict]} {f'**{statement}**' if claim.verdict == 'contradicted' else statement}{where}"
     if claim.audience:
         yield f"  - {code(scale(claim.audience))}"

@@ -18,8 +18,12 @@ UNPRINTABLE = pattern("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2
 
 
 def one_line(text: str) -> str:
-    """Without the line breaks and control characters by which a text could pose as the report's own."""
-    return " ".join(UNPRINTABLE.sub("", text).split())
+    """Without the breaks and control characters by which a text could pose as the report's own or as a CI command."""
+    return re.sub(r"^:(?=:)", ": ", " ".join(inert(text).split()))
+
+
+def inert(text: str) -> str:
+    return re.sub(r"##(vso)?\[", r"##\1 [", UNPRINTABLE.sub("", text))
 
 
 def headline(report: Report) -> str:

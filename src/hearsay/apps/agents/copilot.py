@@ -1,5 +1,8 @@
 """The hooks of Copilot's CLI and cloud agent."""
 
+import re
+import time
+
 from hearsay.apps.agents import events
 from hearsay.apps.agents.events import Act, Agent, Edited, Ending, Event, Json, Reply
 
@@ -23,8 +26,20 @@ def _event(payload: Json) -> Event:
     elif "toolName" in payload:
         act = events.before_tool(payload["toolName"], arguments)
     elif "transcriptPath" in payload:
+        _wait_until_written(payload["transcriptPath"])
         act = Ending(events.last_answer(payload["transcriptPath"]), bool(payload.get("stop_hook_active")))
     return Event(act, str(payload.get("sessionId")), payload.get("cwd") or ".")
+
+
+def _wait_until_written(transcript: str) -> None:
+    """The hook can start before the answer has reached the file. A turn that ends the work has no tool call."""
+    for _ in range(30):
+        with open(transcript, "rb") as file:  # noqa: PTH123 - pathlib is slow to load
+            file.seek(max(0, file.seek(0, 2) - 2**18))
+            last_turn = re.split(rb'"type": ?"(?:assistant\.turn_start|user\.message)"', file.read())[-1]
+        if b'"assistant.turn_end"' in last_turn and b'"tool.execution_start"' not in last_turn:
+            return
+        time.sleep(0.05)
 
 
 def _answer(payload: Json, act: Act | None, reply: Reply) -> list[Json]:

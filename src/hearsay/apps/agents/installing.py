@@ -5,18 +5,18 @@ import shlex
 from collections.abc import Iterator
 
 from hearsay.apps.agents.shell import UNKNOWN, Simple
-from hearsay.model.claims import Claim, Fields, Reading
+from hearsay.model.claims import Claim, ClaimType, Fields, Reading
 from hearsay.model.statements import statement_of
 from hearsay.read.commands import COMMAND, requirements_in
 
 OWN_INDEX = re.compile(r"(?i)index|registry|find_links|goproxy|goprivate")
+OWN_FLAGS = re.compile(r" (?:(?:--(?:prefix|cwd|dir|filter|project|directory|workspace)|-[CF])[ =]\S+ |[-+]\S+ )+")
 RUNS_PIP = re.compile(r"^(?:(?:uv|poetry|pdm) run )?(?:(?:python[\d.]*|py)(?: -\S+)*? -m |uv (?:-\S+ )*(?=pip ))?")
 
 
 def installed_by(command: Simple) -> Iterator[Claim]:
     line = RUNS_PIP.sub("", shlex.join(command.words))
-    line = re.sub(r"^(\S+) (?:(?:--(?:prefix|cwd|dir|filter|project|directory|workspace)|-[CF])[ =]\S+ |-\S+ |\+\S+ )+(?=\w)",
-                  lambda found: found[0] if COMMAND.match(found[0]) else f"{found[1]} ", line)  # fmt: skip
+    line = line if COMMAND.match(line) else OWN_FLAGS.sub(" ", line, count=1)
     if not COMMAND.match(line) or any(map(OWN_INDEX.search, command.state.variables)):
         return
     folders = [command.state.folder, *command.state.folder.parents]
@@ -24,11 +24,11 @@ def installed_by(command: Simple) -> Iterator[Claim]:
         is_local = each.is_command and any((folder / "node_modules/.bin" / each.name).exists() for folder in folders)
         if not (each.private or is_local or UNKNOWN in f"{each.name}{each.version}"):
             fields = Fields(ecosystem=each.ecosystem, package=each.name, version=each.version)
-            kind = "version_exists" if each.version else "package_exists"
+            kind: ClaimType = "version_exists" if each.version else "package_exists"
             yield Claim(
-                type=kind,  # type: ignore[arg-type]
+                type=kind,
                 fields=fields,
-                statement=statement_of(kind, fields),  # type: ignore[arg-type]
+                statement=statement_of(kind, fields),
                 source_sentence=line,
                 reading=Reading(rule="command", words=line, pinned=each.pinned),
             )

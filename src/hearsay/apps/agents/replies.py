@@ -64,7 +64,8 @@ def _before_command(script: str, folder: Path, memory: Memory, context: Context)
     text = "\n\n".join(text for each in commands for text in published_by(each))
     replies = [_before_installing(run_job(Job(given=wanted), context), memory)] if wanted else []
     replies += [_before_publishing(text, memory, context)] if text else []
-    to_agent, to_user = ("\n\n".join(filter(None, (each[at] for each in replies))) for at in (0, 1))  # type: ignore[arg-type]
+    to_agent = "\n\n".join(each.to_agent for each in replies if each.to_agent)
+    to_user = "\n".join(each.to_user for each in replies if each.to_user)
     return Reply(to_agent, to_user, any(each.refuses for each in replies))
 
 

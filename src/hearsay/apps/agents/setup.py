@@ -43,7 +43,7 @@ def _hooks(wanted: Json, old: str, *, remove: bool) -> str:
     if not hooks:
         del settings["hooks"]
     is_empty = remove and settings.keys() <= {"version"}
-    return "" if is_empty else _dumped(old, settings if remove else {**wanted, **settings})
+    return "" if is_empty else _dumped(old, settings if remove else settings | wanted | settings)
 
 
 def _commands(entries: list[Json]) -> list[str]:

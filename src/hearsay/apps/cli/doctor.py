@@ -9,6 +9,8 @@ from hearsay import __version__
 from hearsay.apps.cli import env_file
 from hearsay.config.environment import cache_folder
 from hearsay.context import Context
+from hearsay.llm.commands import program_for
+from hearsay.model.settings import PRESETS
 from hearsay.net.concurrency import wait_for
 from hearsay.sources.health import ask_each_source
 
@@ -41,6 +43,8 @@ def doctor(env_files: tuple[Path, ...]) -> None:
             configured | {name: getattr(settings, key) and "set" for name, key in keys.items()}
         ).items():
             print(f"  {name:18}{value or 'none'}")
-        print("\nSources")
+        for preset in () if settings.judge_models else filter(program_for, PRESETS):
+            print(f"  {preset} is on the PATH: `--judge {preset}` would decide behaviour claims with it.")
+        print(*(f"  {notice}\n" for notice in context.notices), "\nSources", sep="")
         for name, url, outcome in wait_for(ask_each_source(context.lookup())):
             print(f"  {name:18}{outcome}  ({url})")

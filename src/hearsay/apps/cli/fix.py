@@ -8,13 +8,15 @@ import click
 from hearsay.apps.cli import CONTRADICTED, FILE
 from hearsay.apps.cli.inputs import read_text, write
 from hearsay.apps.cli.options import Options, failing, opened, running, status_of
+from hearsay.context import Context
 from hearsay.library import fixing
 from hearsay.model.fixes import Fix
+from hearsay.model.settings import preset_in
 from hearsay.project import project_root
 from hearsay.render.fix import fix_markdown
 
 agent_cmd = click.option(
-    "--agent-cmd", metavar="COMMAND", help="The writer. It gets the prompt on stdin; no shell is used."
+    "--agent-cmd", metavar="COMMAND", help="The writer: claude, codex, gemini, or a command that reads a prompt."
 )
 rounds = click.option(
     "--rounds", type=click.IntRange(1, 10), default=2, show_default=True, help="Most rewrites to ask for."
@@ -32,9 +34,15 @@ out = click.option("--out", type=FILE, help="Write the final text to this file."
 @failing
 def fix(file: str, agent_cmd: str | None, rounds: int, **options: Any) -> int:
     """Send the writer back to its false claims, and check the rewrite."""
-    writer = fixing.command_writer(agent_cmd) if agent_cmd else None
     with opened(options, repo=project_root(Path(file).parent) if file != "-" else None) as context:
-        return emit_fix(fixing.fix(read_text(file), writer, rounds=rounds, context=context), options)
+        writer, own = writer_for(agent_cmd, context)
+        return emit_fix(fixing.fix(read_text(file), writer, rounds=rounds, context=own), options)
+
+
+def writer_for(command: str | None, context: Context) -> tuple[fixing.Rewrite | None, Context]:
+    if command and preset_in(command):
+        return None, context.with_settings(fix_model=command)
+    return fixing.command_writer(command) if command else None, context
 
 
 def emit_fix(result: Fix, options: Options) -> int:

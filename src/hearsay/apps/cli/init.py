@@ -42,7 +42,7 @@ PRE_COMMIT = """\
 @click.option("--remove", is_flag=True, help="Undo the set-up.")
 @click.option("--dry-run", is_flag=True, help="Show the change without writing it.")
 def init(target: str | None, action: str, remove: bool, dry_run: bool) -> None:
-    """Set up hooks and MCP for the repository's agents, or for one agent, GitHub or pre-commit. What is there is kept."""
+    """Set up hooks and MCP for the repository's agents, or for one, GitHub or pre-commit. What is there is kept."""
     if not re.fullmatch(r"[\w./-]+(?:@[\w./-]+)?", action):
         raise InputError("--action must have the form OWNER/REPO@REF")
     root = git_root(Path()) or Path()

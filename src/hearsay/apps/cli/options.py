@@ -33,6 +33,9 @@ def _all(*options: Callable[[Any], Any]) -> Callable[[F], F]:
 
 running = _all(
     env_file,
+    click.option(
+        "--judge", multiple=True, metavar="MODEL", help="Judge behaviour with claude, codex, gemini or a model."
+    ),
     click.option("--no-llm", is_flag=True, help="Use no model, even if one is set."),
     click.option("--refresh", is_flag=True, help="Ask the sources again instead of the cache."),
     click.option("--offline", is_flag=True, help="Use only the cache and imported advisories."),
@@ -75,7 +78,7 @@ reporting = _all(
 def opened(options: Options, *, repo: Path | None = None, reads_dotenv: bool = False) -> Iterator[Context]:
     if sum(bool(options.get(name)) for name in ("as_json", "markdown", "sarif", "feedback")) > 1:
         raise InputError("choose one of --json, --markdown, --sarif and --feedback")
-    for first, second in (("record", "replay"), ("refresh", "offline"), ("repo", "no_project")):
+    for first, second in (("record", "replay"), ("refresh", "offline"), ("repo", "no_project"), ("judge", "no_llm")):
         if options[first] and options[second]:
             raise InputError(f"--{first} and --{second.replace('_', '-')} cannot be used together")
     if math.isnan(options["timeout"] or 0):
@@ -93,6 +96,8 @@ def opened(options: Options, *, repo: Path | None = None, reads_dotenv: bool = F
         as_of=options["as_of"] and options["as_of"].date(),
         **{name: options[name] for name in ("offline", "refresh", "timeout", "audience_data")},
     ).with_settings(ignore=options["ignore"], checks_code=not options["no_code"], explains=bool(options.get("explain")))
+    if options["judge"]:
+        context = context.with_settings(judge_models=tuple(dict.fromkeys(options["judge"])))
     if replay := options["replay"]:
         context = context.replaying(read_bytes(str(replay), MAX_EVIDENCE_BYTES), str(replay))
     recorded = context.record() if options["record"] else None

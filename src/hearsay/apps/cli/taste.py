@@ -4,10 +4,9 @@ from typing import Any
 
 import click
 
-from hearsay.apps.cli.fix import agent_cmd, emit_fix, out, rounds
+from hearsay.apps.cli.fix import agent_cmd, emit_fix, out, rounds, writer_for
 from hearsay.apps.cli.inputs import read_text
 from hearsay.apps.cli.options import emit, opened, reporting, running
-from hearsay.library.fixing import command_writer
 from hearsay.library.taste import check_taste, fix_taste
 from hearsay.net.concurrency import wait_for
 
@@ -23,8 +22,8 @@ from hearsay.net.concurrency import wait_for
 @reporting
 def taste(file: str, question: str, fixes: bool, agent_cmd: str | None, rounds: int, **options: Any) -> int:
     """Check "fans of X like Y" against audience data."""
-    writer = command_writer(agent_cmd) if agent_cmd else None
     with opened(options) as context:
-        if fixes or writer:
-            return emit_fix(wait_for(fix_taste(question, read_text(file), writer, rounds, context)), options)
+        if fixes or agent_cmd:
+            writer, own = writer_for(agent_cmd, context)
+            return emit_fix(wait_for(fix_taste(question, read_text(file), writer, rounds, own)), options)
         return emit(check_taste(question, read_text(file), context=context), options)

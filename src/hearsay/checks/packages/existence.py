@@ -1,6 +1,5 @@
 """Does this package, version, range or extra exist?"""
 
-
 from hearsay.checks.packages.cautions import cautions, likely_meant
 from hearsay.checks.packages.locate import Located, ecosystems_for, locate, not_found, on_each
 from hearsay.model.claims import Claim, Naming

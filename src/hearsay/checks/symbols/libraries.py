@@ -99,7 +99,7 @@ async def packages_for(claim: Claim, lookup: Lookup) -> tuple[Claim, list[Locate
     return claim, [each for each in found if len(each.package.releases) * 4 > most]
 
 
-def package_library(found: Located, claim: Claim, lookup: Lookup) -> Library:
+def package_library(found: Located, claim: Claim, lookup: Lookup, *, describes: bool = False) -> Library:
     if found.ecosystem.name == "pypi":
         from hearsay.sources.symbols.python import in_release
     else:
@@ -108,7 +108,9 @@ def package_library(found: Located, claim: Claim, lookup: Lookup) -> Library:
     return Library(
         package.name,
         package.versions,
-        lambda version: in_release(lookup, package, version, fields.symbol or "", fields.parameter),
+        lambda version: in_release(
+            lookup, package, version, fields.symbol or "", fields.parameter, describes=describes
+        ),
         found.ecosystem.scheme,
         package.latest,
         {release.version: release.date for release in package.releases},

@@ -19,7 +19,9 @@ from hearsay.model.text import listed, shorten
 Homes = Callable[[str], list[str]]  # where a name is defined: "module" or "module:Class"
 
 
-def sight(names: Names, tops: Sequence[str], homes: Homes, symbol: str, parameter: str | None) -> Sighting:
+def sight(
+    names: Names, tops: Sequence[str], homes: Homes, symbol: str, parameter: str | None, *, describes: bool = False
+) -> Sighting:
     """`tops` are the modules that the symbol may start from."""
     *path, last = steps = re.findall(r"\(\)|[^.()]+", symbol.removesuffix("()"))
     if steps[0] in tops:
@@ -40,7 +42,15 @@ def sight(names: Names, tops: Sequence[str], homes: Homes, symbol: str, paramete
     if not found.places:
         missing = _missing(names, homes, owner, found, steps)
         return replace(missing, owner_found=False) if parameter else missing
-    return _parameter(names, homes, found, parameter) if parameter else _symbol(names, found)
+    seen = _parameter(names, homes, found, parameter) if parameter else _symbol(names, found)
+    defined = next((each for each in found.places if each.kind in ("function", "class")), None)
+    if describes and defined and defined.definition:
+        from hearsay.code.python.descriptions import described
+
+        quote = defined.definition.quote
+        signature, documentation = described(defined.release.files.text(quote.stub or defined.file.path), quote.line)
+        return replace(seen, signature=signature, documentation=documentation[:20_000])
+    return seen
 
 
 def _anywhere(names: Names, tops: Sequence[str], homes: Homes, name: str) -> Found:

@@ -34,6 +34,31 @@ def comment_from(given: dict[str, Any]) -> Comment:
     )
 
 
+class ReviewComment(NamedTuple):
+    comment: Comment
+    thread: int  # the id of its thread's first comment
+    path: str
+    hunk: str  # it ends with the last line that is commented on
+    length: int  # the number of those lines
+    is_of_new_side: bool
+
+    @property
+    def body(self) -> str:
+        return self.comment.body
+
+
+def _review_comment_from(given: dict[str, Any]) -> ReviewComment:
+    last = given.get("original_line") or 0
+    return ReviewComment(
+        comment_from(given),
+        int(given.get("in_reply_to_id") or given["id"]),
+        given.get("path") or "",
+        (given.get("diff_hunk") or "").rstrip("\n"),
+        last - (given.get("original_start_line") or last) + 1,
+        given.get("side") != "LEFT" and given.get("subject_type") != "file",
+    )
+
+
 class Thread(NamedTuple):
     lookup: Lookup
     repository: str
@@ -41,6 +66,13 @@ class Thread(NamedTuple):
 
     async def comments(self) -> list[Comment]:
         return await self._pages(f"issues/{self.number}/comments", comment_from)
+
+    async def review_comments(self) -> list[ReviewComment]:
+        return await self._pages(f"pulls/{self.number}/comments", _review_comment_from)
+
+    async def reply(self, thread: int, body: str) -> Comment:
+        path = f"repos/{self.repository}/pulls/{self.number}/comments/{thread}/replies"
+        return await github.call(self.lookup, path, comment_from, json={"body": body}, method="POST", attempts=1)
 
     async def diff(self) -> tuple[str, list[str]]:
         """The diff, and the changed files that GitHub leaves out of it for their size."""
@@ -52,7 +84,8 @@ class Thread(NamedTuple):
             return "", name if file.get("additions") else ""
 
         files = await self._pages(f"pulls/{self.number}/files", patch)
-        return "".join(text for text, _ in files), [name for _, name in files if name]
+        past_the_end = ["the files past the first 3,000"] if len(files) >= PAGE * MAX_PAGES else []
+        return "".join(text for text, _ in files), [name for _, name in files if name] + past_the_end
 
     async def head(self) -> str:
         path = f"repos/{self.repository}/pulls/{self.number}"

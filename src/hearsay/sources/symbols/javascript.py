@@ -42,7 +42,9 @@ def _steps(symbol: str) -> list[str]:
     return [step for step in symbol.removesuffix("()").split(".") if step != "prototype"]
 
 
-async def in_release(lookup: Lookup, package: Package, version: str, symbol: str, parameter: str | None) -> Sighting:
+async def in_release(
+    lookup: Lookup, package: Package, version: str, symbol: str, parameter: str | None, *, describes: bool = False
+) -> Sighting:
     def look(judge: "JavaScriptJudge") -> "Seen":
         from hearsay.code.typescript.runtime import mentions
         from hearsay.code.typescript.sightings import Seen, sight
@@ -56,6 +58,13 @@ async def in_release(lookup: Lookup, package: Package, version: str, symbol: str
         steps = _steps(relative)[1:] if is_root else _steps(relative)
         seen, unresolved = sight(types, modules[0].where.package, modules, steps, parameter, is_rooted=is_root)
         name = parameter if parameter and seen.owner_found else _steps(symbol)[-1]
+        if describes and seen.present and seen.proof and seen.proof.location:
+            from hearsay.code.typescript.descriptions import documentation_above
+
+            path, _, line = seen.proof.location.partition("/")[2].rpartition(":")
+            source = modules[0].where.package.files.typings().get(path, "")
+            is_there = seen.proof.url == modules[0].where.package.url()  # else it is declared in another package
+            seen = replace(seen, documentation=documentation_above(source, int(line)) if is_there else "")
         if seen.present or not seen.undeclared:
             return Seen(seen)
         in_code = not shipped.code_at(".") or mentions(shipped, name)
@@ -70,9 +79,8 @@ async def in_release(lookup: Lookup, package: Package, version: str, symbol: str
     async def ask() -> Sighting:
         return (await _looked_at(lookup, package, version, look)).sighting
 
-    return await _fact(
-        lookup, package.name, "api", f"{package.name} {version} {symbol} {parameter or ''}", ask, FOREVER
-    )
+    asked = f"{package.name} {version} {symbol} {parameter or ''}"
+    return await _fact(lookup, package.name, "about" if describes else "api", asked, ask, FOREVER)
 
 
 async def _fact(

@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 EDITION = 2
 
 
-async def in_release(lookup: Lookup, package: Package, version: str, symbol: str, parameter: str | None) -> Sighting:
+async def in_release(
+    lookup: Lookup, package: Package, version: str, symbol: str, parameter: str | None, *, describes: bool = False
+) -> Sighting:
     async def ask() -> Sighting:
         from hearsay.code.python.sightings import sight
         from hearsay.sources.symbols.environment import Environment, Shelf
@@ -41,7 +43,9 @@ async def in_release(lookup: Lookup, package: Package, version: str, symbol: str
             is_module = root in release.tops or any(name.endswith(f".{root}") for name in release.layout.modules)
             if root.islower() and "." in symbol and not is_module:
                 return Sighting(detail=f"it has no module named {root}")
-            seen = sight(judge.names, release.tops, release.homes, _within(release, symbol), parameter)
+            seen = sight(
+                judge.names, release.tops, release.homes, _within(release, symbol), parameter, describes=describes
+            )
             if (
                 seen.present is None
                 and not seen.owner_found
@@ -60,6 +64,8 @@ async def in_release(lookup: Lookup, package: Package, version: str, symbol: str
     asked = f"{loose_name(package.name)} {version} {symbol} {parameter or ''}"
     # What one interpreter cannot parse, another can.
     service = index._replace(url=f"{index.url} {sys.version_info.minor}")
+    if describes:
+        return await lookup.fact(service, f"about{EDITION} {asked}", Sighting, ask, lasts=FOREVER)
     return await lookup.fact(
         service, f"api{EDITION} {asked}", Sighting, ask, lasts=FOREVER, formerly=(index, f"api1 {asked}")
     )
