@@ -19,6 +19,8 @@ NPM_LIBRARIES := react react-dom zod axios lodash express chalk commander date-f
 PYTHON_LIBRARIES := numpy:numpy pandas:pandas opencv-python-headless:cv2 sqlalchemy:sqlalchemy.orm pydantic:pydantic \
 	pytest:pytest httpx:httpx requests:requests flask:flask click:click pillow:PIL.Image scipy:scipy.stats attrs:attrs \
 	:ssl :enum :sqlite3 :asyncio :os :pathlib :datetime :subprocess :logging
+MODEL ?= HuggingFaceTB/SmolLM2-1.7B-Instruct
+LLAMA ?= $(WORK)/llama
 # From Debian's debian-reference-en.
 PDF ?= /usr/share/debian-reference/debian-reference.en.pdf
 
@@ -57,7 +59,8 @@ cases: .venv/installed-dev ## Score the labelled cases (needs SHARED)
 	$(SCORE) --right 92 tests/cases/*.jsonl
 	$(SCORE) --right 90 $(CASES)/voices.jsonl
 	$(SCORE) --right 88 $(CASES)/api.jsonl
-	$(SCORE) --right 30 --passages 90 $(CASES)/docs.jsonl
+	$(SCORE) --right 40 --passages 90 $(CASES)/docs.jsonl
+	$(subst $(CASES)/score,$(CASES)/judge $(CASES)/docs.jsonl -- $(CASES)/score,$(SCORE)) --right 94 $(CASES)/docs.jsonl
 	$(SCORE) --right 90 $(CASES)/citations.jsonl
 
 corpus: .venv/installed-dev ## Score the reader on real pull requests (needs SHARED)
@@ -91,6 +94,15 @@ agents: .venv/installed-dev ## See the hooks and presets work in the agents' own
 	npm install --silent --prefix $(WORK)/agents @anthropic-ai/claude-code @openai/codex @google/gemini-cli @github/copilot
 	cd $(WORK)/agents/node_modules/@anthropic-ai/claude-code && node install.cjs
 	$(WORLD) -- $(BIN)/python scripts/agents $(WORK)/agents
+
+$(WORK)/model/small.gguf:
+	$(BIN)/pip install --quiet gguf huggingface-hub
+	test -d $(LLAMA) || micromamba create --yes --quiet --prefix $(abspath $(LLAMA)) --channel conda-forge llama.cpp
+	$(BIN)/python scripts/small_model/to_gguf.py $(MODEL) $(@D)
+	$(LLAMA)/bin/llama-quantize $(@D)/model.gguf $@ Q4_0 > /dev/null 2>&1
+
+small-model: .venv/installed-dev $(WORK)/model/small.gguf ## Let a weak model judge and extract (needs SHARED and micromamba)
+	$(WORLD) -- $(BIN)/python scripts/small_model $(LLAMA)/bin/llama-server $(WORK)/model/small.gguf $(CASES)
 
 differential: .venv/installed-dev ## Check API claims made from installed packages (needs the registry)
 	$(BIN)/python scripts/differential.py

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from hearsay.llm import TEXT, Schema, object_of, one_of
 from hearsay.llm.chat import complete, complete_checked, fenced, json_in
-from hearsay.model.claims import Claim
+from hearsay.model.claims import Claim, Naming
 from hearsay.model.errors import SourceError
 from hearsay.model.findings import Decided, Finding, Passage, Proof, Undecided, Vote
 from hearsay.model.text import shorten
@@ -46,7 +46,9 @@ async def by_jury(lookup: Lookup, claim: Claim, symbol: str | None, passages: Se
     """The judges see the statement as written. A denial turns their verdict into the truth of what it denies."""
     settings, statement, denied = lookup.settings, claim.statement, claim.fields.negated
     # A symbol that no page knows falls back to the claim's subject, whose own site these pages are from.
-    anchor = symbol if symbol and any(_mentions(passage, symbol) for passage in passages) else None
+    # One whose owner only its form suggests may be the author's own variable, so there is no falling back.
+    is_guess = claim.reading.naming == Naming.GUESS
+    anchor = symbol if symbol and (is_guess or any(_mentions(passage, symbol) for passage in passages)) else None
     numbered = "\n\n".join(f"[{n}] {' > '.join(p.heading_path[-3:])}\n{p.text}" for n, p in enumerate(passages, 1))
     question = f"{fenced('passages', numbered)}\n\n{fenced('claim', statement)}"
     if (sentence := " ".join(claim.source_sentence.split())) and letters(sentence) != letters(statement):

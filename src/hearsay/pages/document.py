@@ -17,6 +17,7 @@ class Section(Struct, kw_only=True, omit_defaults=True):
     anchor: str = ""
     blocks: list[str] = field(default_factory=list)
     code: list[int] = field(default_factory=list)  # which blocks are code samples
+    navigation: list[int] = field(default_factory=list)  # and which only lead elsewhere
     links_to: list[str] = field(default_factory=list)  # the symbols that its cross-references lead to
     is_api_entry: bool = False  # it starts at the API heading, not at a subheading
 

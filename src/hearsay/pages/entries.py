@@ -24,6 +24,7 @@ ABOUT_A_PART = re.compile(
 )
 LITERAL = r"""(True|False|None|true|false|null|-?\d[\d_]*(?:\.\d+)?|'[^']*'|"[^"]*")"""
 DEFAULT = re.compile(rf"Default: {LITERAL}(?:\.?$|\. | \()")
+TOLD_DEFAULT = re.compile(rf"(?:The default(?: value| setting)? is|Defaults to) ({LITERAL}|on|off)\.(?= |$)")
 
 
 class Stated(Struct, frozen=True):
@@ -39,7 +40,7 @@ def stated_of(documents: Sequence[Document], symbol: str, parameter: str | None)
     exact = [
         (d, s)
         for d, s in entries
-        if symbol in (*s.names, s.blocks[0].partition("(")[0]) or s.anchor == f"module-{symbol}"
+        if symbol in (*s.names, s.blocks[0].partition("(")[0].strip()) or s.anchor == f"module-{symbol}"
     ]
     if (
         not exact
@@ -80,6 +81,7 @@ def _versions(text: str) -> tuple[str, ...]:
 
 def _of_symbol(section: Section, _: str) -> Iterator[tuple[str, tuple[str, ...], str]]:
     yield "present", (), section.blocks[0]
+    is_setting = not re.search(r"\w\(", section.blocks[0])  # a function's entry tells of its parameters' defaults
     for index, block in enumerate(section.blocks):
         if found := ADDED.fullmatch(block):
             yield "added", _versions(found[1]), block
@@ -91,8 +93,11 @@ def _of_symbol(section: Section, _: str) -> Iterator[tuple[str, tuple[str, ...],
                 yield "removed", _versions(found[2]), block
         elif STABILITY.fullmatch(block):
             yield "deprecated", (), block
-        elif index == 1 and (found := DEFAULT.match(block)):
+        elif (index == 1 or block.startswith("Default: ")) and is_setting and (found := DEFAULT.match(block)):
             yield "default", (found[1],), block
+    told = [found for block in section.blocks[1:] for found in TOLD_DEFAULT.finditer(block)] if is_setting else []
+    if len(told) == 1:
+        yield "default", (told[0][1],), told[0][0]
 
 
 def _of_parameter(section: Section, name: str) -> Iterator[tuple[str, tuple[str, ...], str]]:
@@ -109,7 +114,7 @@ def _of_parameter(section: Section, name: str) -> Iterator[tuple[str, tuple[str,
     for block in section.blocks[1:]:
         if re.match(rf"{word} (?:<|\(|–)", block):
             yield "present", (), block
-            if found := DEFAULT.search(block):
+            if found := DEFAULT.search(block) or TOLD_DEFAULT.search(block):
                 yield "default", (found[1],), block
         elif (found := CHANGE.fullmatch(block)) and re.search(adds, found[2]):
             yield "added", _versions(found[1]), block

@@ -23,6 +23,7 @@ API_HEADING = re.compile(
     r"(?:(?:Class|Static method|Event|class|new|def|async|function)[: ]+)*"
     r"(?=\S*(?:\w\.\w|\w ?\(|_)|\w+\. \w+\()[\w$]+(?:\. ?[\w$]+)* ?(?:\(.*\))?(?: ?(?:->|→) .*)?(?:\[source\])?"
 )
+SETTING = re.compile(r"[a-z]+(?:_[a-z]+)* \((?:integer|boolean|string|enum|floating point)\)")
 CHARSET = re.compile(rb"""charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 MAX_NESTING = 2000  # the parser takes time by the square of it
 
@@ -82,6 +83,8 @@ class _PageBuilder:
         self.words: list[str] = []
         self.rows = 0  # a table's row is one block, whatever its cells hold
         self.anchor = ""
+        self.links = 0  # how many links and navigation bars the reading is inside
+        self.linked = 0  # the letters of this block that stand in one
 
     def read(self, root: "LexborNode") -> None:
         waiting: list[tuple[LexborNode, bool]] = [(root, False)]
@@ -91,6 +94,7 @@ class _PageBuilder:
                 self._leave(node)
             elif node.tag == "-text":
                 self.words.append(node.text_content or "")
+                self.linked += len("".join(self.words[-1].split())) if self.links else 0
             elif self._enter(node):
                 waiting.append((node, True))
                 waiting += ((child, False) for child in reversed(list(node.iter(include_text=True))))
@@ -115,12 +119,14 @@ class _PageBuilder:
         if tag == "section" or tag in HEADINGS:
             self.anchor = given.get("id") or self.anchor
         self.words.append(" " if tag in ("td", "th") else "")
+        self.links += _leads_away(node)
         self.rows += tag == "tr" and node.css_first("table, h1, h2, h3") is None
         return True
 
     def _leave(self, node: "LexborNode") -> None:
         tag = node.tag or ""
         self.rows = 0 if tag == "tr" else self.rows
+        self.links -= _leads_away(node)
         if tag in HEADINGS:
             text = " ".join("".join(self.words).split())[:300]
             self._begin(_Heading(HEADINGS[tag], text, self.anchor, bool(API_HEADING.fullmatch(text))))
@@ -146,8 +152,12 @@ class _PageBuilder:
             self._end_block(is_code=tag == "pre")
 
     def _begin(self, heading: _Heading) -> None:
-        self.words, self.anchor, self.rows = [], "", 0
-        self.headings = [*(above for above in self.headings if above.level < heading.level), heading]
+        self.words, self.anchor, self.rows, self.linked = [], "", 0, 0
+        above = [each for each in self.headings if each.level < heading.level]
+        # Some sites put the name in a heading, an empty definition under it, and the text after both.
+        if above and any(name.endswith(f".{above[-1].text.removesuffix('()')}") for name in heading.names):
+            above[-1] = above[-1]._replace(names=above[-1].names + heading.names, is_api=True)
+        self.headings = [*above, heading]
         self._new_section(is_start=True)
         self.sections[-1].blocks += [heading.text] * bool(heading.text)
 
@@ -171,12 +181,26 @@ class _PageBuilder:
         if text := " ".join("".join(self.words).split()):
             section = self.sections[-1]
             section.code += [len(section.blocks)] * is_code
+            section.navigation += [len(section.blocks)] * (self.linked > 0.75 * len(text.replace(" ", "")))
             section.blocks.append(text)
-        self.words = []
+        self.words, self.linked = [], 0
+
+
+def _leads_away(node: "LexborNode") -> bool:
+    if node.tag == "div":
+        return node.attributes.get("role") == "navigation" or node.attributes.get("class") in (
+            "navheader",
+            "navfooter",
+            "toc",
+        )
+    return node.tag == "nav" or (node.tag == "a" and "href" in node.attributes)
 
 
 def _is_definition(node: "LexborNode | None") -> bool:
     classes = (node.attributes.get("class") or "").split() if node and node.tag == "dl" else []
+    first = node.css_first("dt") if node and "variablelist" in classes else None
+    if first and SETTING.match(first.text().strip()):  # DocBook's list of settings
+        return True
     return not {
         "py",
         "js",

@@ -7,12 +7,17 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from hearsay.model.findings import Passage
 from hearsay.pages.anchoring import is_anchored
 from hearsay.pages.document import Document, Section, sentences_of
 
 MAX_PASSAGES = 6
 WINDOW = 750  # six of them make 4,500 characters
+SAME_AS = re.compile(
+    r"(?:arguments|parameters|options) (?:have the same meaning as|are the same as) (?:in |for )?([\w.]+)\(\)"
+)
 COMMON = set(
     """a an and are as at be by can do does each for from has have if in inside into is it its of on or over s that the
     then this to was when will with not no after library module python node js api""".split()
@@ -49,6 +54,7 @@ def best_passages(documents: Sequence[Document], statement: str, symbol: str | N
     windows = [
         window for document in documents for section in document.sections for window in _windows(document, section)
     ]
+    windows = _with_delegates(windows, symbol) if symbol else windows
     read = [terms_of(window.text) for window in windows]
     spread = Counter(term for own in read for term in weights.keys() & set(own))
     rarity = {term: weights[term] * math.log(1.5 + len(windows) / (1 + spread[term])) for term in weights}
@@ -75,6 +81,18 @@ def best_passages(documents: Sequence[Document], statement: str, symbol: str | N
     return [window for _, window in ranked[: 4 * MAX_PASSAGES] if distinct.get(window.text) is window][:MAX_PASSAGES]
 
 
+def _with_delegates(windows: list[Passage], symbol: str) -> list[Passage]:
+    """Where an entry says that its arguments mean what another's do, that one's text is about it too."""
+    own = [each for each in windows if each.api_heading and is_anchored(each, symbol)]
+    others = {f".{name.rpartition('.')[2]}" for each in own for name in SAME_AS.findall(each.text)}
+    owners = {name.rpartition(".")[0] for each in own for name in each.names}
+    wanted = {owner + other for owner in owners for other in others}
+    return [
+        replace(each, names=(*each.names, symbol)) if each.api_heading and wanted & set(each.names) else each
+        for each in windows
+    ]
+
+
 def _windows(document: Document, section: Section) -> Iterator[Passage]:
     def made(text: str, is_code: bool) -> Passage:
         linked = (name for name in dict.fromkeys(section.links_to[:200]) if name.rpartition(".")[2] in text)
@@ -83,8 +101,10 @@ def _windows(document: Document, section: Section) -> Iterator[Passage]:
             link_to(document, section), section.heading_path, text.strip(), section.api_heading, names, is_code
         )
 
-    text, code = "", set(section.code)
+    text, code, navigation = "", set(section.code), set(section.navigation)
     for index, block in enumerate(section.blocks):
+        if index in navigation:
+            continue
         if index in code:
             yield made(block[:WINDOW], True)
             continue
@@ -97,5 +117,5 @@ def _windows(document: Document, section: Section) -> Iterator[Passage]:
                 yield made(text, False)
                 text = ""
             text += piece + (" " if piece is not block else "\n")
-    if text.strip() and (len(section.blocks) > 1 or not section.heading_path or section.api_heading):
+    if text.strip() and (len(section.blocks) - len(navigation) > 1 or not section.heading_path or section.api_heading):
         yield made(text, False)

@@ -119,8 +119,8 @@ def best_pages(index: SiteIndex, words: list[str], count: int) -> list[str]:
             re.sub("y$", "i", word),
             *(word[:length] for length in range(len(word) - 1, max(2, len(word) - 6), -1)),
         ]
-        credit(next((index.terms[start] for start in starts if start in index.terms), ()), 1)
-        credit((page for page, title in enumerate(titles) if stem(word) in title), 1)
+        credit(next((index.terms[start] for start in starts if start in index.terms), ()), 8 if "_" in word else 1)
+        credit((page for page, title in enumerate(titles) if stem(word) in title), 8 if "_" in word else 1)
         credit(
             (
                 page

@@ -38,8 +38,12 @@ def is_spelled(place: Place, name: str) -> bool:
     return bool(release.recalled(f"spelled {place.module} {name}", bool, search))
 
 
+# Cython may compress a module's names. Each of its ways leaves one of these messages.
+COMPRESSED = (b"CYTHON_COMPRESS_STRINGS", b"string data decompression")
+
+
 def _may_spell(binary: bytes, name: str) -> bool:
-    return name.encode() + b"\0" in binary or b"CYTHON_COMPRESS_STRINGS" in binary
+    return name.encode() + b"\0" in binary or any(sign in binary for sign in COMPRESSED)
 
 
 def is_supplied(

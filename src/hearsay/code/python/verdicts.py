@@ -35,6 +35,8 @@ class Verdicts:
         if use.kind == "module":
             return self._module(use, neighbours)
         is_call = use.kind in ("keyword", "arguments")
+        if not is_call and not use.steps:  # a module that was imported by a call, such as pytest.importorskip
+            return UNKNOWN
         found = self._reach(use.module, use.steps if is_call else use.steps[:-1])
         if not found.places:
             return UNKNOWN if found.unsure else UNREACHED

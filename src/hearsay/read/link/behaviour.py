@@ -20,14 +20,14 @@ TELLS_A_RULE = pattern(
 )
 OPENS_WITH_CODE = pattern(r"(?:\S+ ){0,8}?(?:`|\w+\.[a-z_]\w)")
 OF_THE_AUTHOR = pattern(
-    r"(?i)\b(?:i|we|our|my|us|now|here|this (?:pr|change|commit|repo|project)|tests?|exists?|faster|slower|nicer|"
+    r"(?i)\b(?:i|we|our|my|us|now|here|this (?:pr|change|commit|repo|project)|tests?|faster|slower|nicer|"
     r"better|best|popular|prefer\w*|(?:is|are) (?:used|called|run|mocked|patched|replaced))\b|`[^`]*`(?P<code>)"
 )
 PREFACE = (
     "((note|issue|problem|reason) be? (that|':'))? "
     "(by default ','?|(with|when|if|in|on|since|unlike) ((?!',') ANY)+ ',')?"
 )
-PRESENT = pattern(r"can|cannot|will|must|is|does|(?!was|has$)[a-z]+s")
+PRESENT = pattern(r"can|cannot|will|must|is|does|(?!was|has$|exists)[a-z]+s")
 
 
 def may_tell(sentence: Sentence) -> bool:

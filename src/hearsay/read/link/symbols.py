@@ -144,7 +144,7 @@ def in_library(sentence: Sentence, draft: Draft, thing: Thing, version: Token | 
     runtime = next((each.value for each in sentence.units if each.kind == "runtime" and not each.in_code), None)
     runtime = runtime or (symbols.PYTHON if sentence.has("standard library") else None)
     package = _package(sentence, symbol, stated)
-    if package and _is_built_in(symbol) and is_dotted and not owns(package, symbol):
+    if package and _is_built_in(symbol) and (is_dotted or (runtime and not stated)) and not owns(package, symbol):
         package = None
     parts: dict[str, Any] = {"symbol": symbol, "parameter": thing.parameter} | (
         {"version": version.value} if version else {}
@@ -164,8 +164,13 @@ def in_library(sentence: Sentence, draft: Draft, thing: Thing, version: Token | 
         own = next((each.version for each in sentence.releases if each.first.value == runtime), None)
         parts = {"subject": runtime, "version": own} | parts
         draft.doubt = draft.doubt or ("" if _is_built_in(symbol) else f"{symbol} may not be {runtime}'s own.")
+    elif draft.kind == "parameter_default" and (vendor := _vendor(sentence)) and not thing.parameter:
+        parts["subject"], draft.is_guess = vendor, True
     elif is_dotted and _resolves(sentence, symbol, needs_evidence=draft.kind == "api_behavior"):
-        is_open = draft.kind not in ("parameter_exists", "parameter_default") and not sentence.story.hints
+        # Only an absence could be a variable's. Any other verdict rests on the name being found in the module.
+        is_absence = draft.kind in ("symbol_exists", "removed_in", "added_in")
+        is_shared = root in symbols.NODE_MODULES and symbol.islower() and not draft.kind.startswith("parameter")
+        is_open = (is_absence or is_shared) and not sentence.story.hints
         if is_open and _may_be_variable(symbol):
             draft.doubt = draft.doubt or f"{root} may be a variable, or another language's module."
         loose = (
@@ -179,6 +184,16 @@ def in_library(sentence: Sentence, draft: Draft, thing: Thing, version: Token | 
         return
     draft.parts = parts | draft.parts
     yield draft
+
+
+def _vendor(sentence: Sentence) -> str | None:
+    """As in "PostgreSQL's" or "In PostgreSQL"."""
+    named = (
+        each.text
+        for at, each in enumerate(sentence.units)
+        if sentence.goes_on("<word> 's", at) or (at and sentence.goes_on("in <word> END", at - 1))
+    )
+    return next(filter(sentence.story.lexicon.background.is_vendor, named), None)
 
 
 def _may_be_variable(symbol: str) -> bool:
