@@ -149,3 +149,19 @@ def test_the_demo_replays_and_says_so(outside, cli):
     assert report["totals"]["contradicted"] >= 3 and report["totals"]["unverifiable"] == 0
     assert "Replayed with no network" in " ".join(report["notes"])
     assert outside.asked == []
+
+
+def test_a_slip_gets_a_suggestion(cli):
+    assert "Did you mean check?" in cli("chekc", status=64).stderr
+    assert "Did you mean HEARSAY_TIMEOUT?" in cli("check", stdin="a", env={"HEARSAY_TIMOUT": "5"}).stdout
+
+
+@pytest.mark.parametrize("form", ["--feedback", "--sarif", "--json", "--markdown"])
+def test_no_form_holds_a_runners_command(cli, form):
+    shown = cli("check", form, stdin="tidewrack 2.0.0 fixes CVE-2023-1001 (##[error]boom).").stdout
+    assert "CVE-2023-1001" in shown and "##[" not in shown
+
+
+def test_a_closed_output_is_no_crash():
+    done = subprocess.run(["sh", "-c", f"echo a | {sys.executable} -m hearsay check >&-"], capture_output=True)
+    assert (done.returncode, done.stderr) == (141, b"")

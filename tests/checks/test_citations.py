@@ -1,7 +1,9 @@
 import gzip
 import json
+import os
 
 import pytest
+from standin.chat import scripted
 from standin.server import Reply
 
 import hearsay
@@ -214,3 +216,36 @@ def test_quotations_in_a_text(check, text, verdicts):
 def test_a_failed_archive_keeps_an_absence_from_accusing(outside, one):
     outside.routes["/wayback/*"] = Reply(status=503)
     assert one(f'[The paper]({URL}) says "The pier will be pulled down next spring."').cause == "lookup_failed"
+
+
+DENIED = "It did not find that the pier is unsafe to walk on."
+
+
+def test_every_view_says_what_was_proved(site, cli):
+    site(f"{BODY}<p>{DENIED}</p>")
+    shown = cli(
+        "cite", "The pier is unsafe for 40 people", URL, "--quote", "the pier is unsafe", "--stance", "supports"
+    ).stdout
+    assert shown.startswith("Quote found.") and "is the caller's word" in shown and "Supported" not in shown
+    assert "It did not find that «the pier is unsafe» to walk on." in shown
+    assert 'leaves out a denial in its sentence: "not"' in shown and "a number that the quote lacks: 40" in shown
+
+
+def test_a_whole_quote_needs_no_warning():
+    assert hearsay.check_claim("The pier gets new planks.", URL, SAID, "supports").warnings == ()
+
+
+@pytest.mark.parametrize(("view", "verdict"), [("supported", "supported"), ("contradicted", "unverifiable")])
+def test_a_judge_checks_the_stance(outside, monkeypatch, view, verdict):
+    env = scripted(outside, m=[{"verdict": view, "quote": SAID, "reason": "It says so."}]) | {
+        "HEARSAY_JUDGE_MODELS": "m"
+    }
+    with hearsay.Context.create(env=os.environ | env) as context:
+        result = hearsay.check_claim("The pier gets new planks.", URL, TYPED, "supports", context=context)
+    assert (result.judged, result.verdict, result.finding) == (view, verdict, "verified")
+
+
+def test_a_changed_number_is_a_misquote_and_is_told_in_words(one):
+    claim = one(f'[The paper]({URL}) says "It costs 12845 a plank."')
+    assert claim.verdict == "contradicted" and claim.correction.endswith('The source has "128.45" for "12845".')
+    assert one(f'[The paper]({URL}) says "{TYPED.replace("1,200", "1200")}".').verdict == "unverifiable"

@@ -199,3 +199,69 @@ def test_no_committed_evidence_holds_much_of_one_page():
         for url, text in set(passages(json.loads(file.read_bytes()))):
             sizes[file.name, url] += len(text)
     assert 0 < max(sizes.values()) <= 5000
+
+
+def test_a_lone_judge_must_keep_to_a_contradiction(jury):
+    claim = jury(only=[RIGHT])
+    assert (claim.verdict, claim.notes[0]) == (NO, "One judge, only, decided alone.")
+    assert jury(wavering=[RIGHT, ABSTAINS]).cause == "disagreement"
+
+
+@pytest.mark.parametrize(
+    "choice", [{"message": {"content": None}}, {"message": {"content": '{"verd'}, "finish_reason": "length"}]
+)
+def test_a_null_or_cut_reply_is_asked_for_once_and_not_kept(outside, jury, choice):
+    assert jury(m=[Reply({"choices": [choice]})]).cause == "lookup_failed"
+    assert len(outside.paths("/llm")) == 1
+    assert jury(m=[RIGHT]).verdict == NO
+
+
+def test_model_calls_have_a_cap(outside, ask):
+    env = scripted(outside, m=[RIGHT]) | {"HEARSAY_JUDGE_MODELS": "m", "HEARSAY_LLM_MAX_CALLS": "1"}
+    assert (ask(WAITS, **env).cause, len(outside.paths("/llm"))) == ("budget", 1)
+
+
+SETTINGS = """<nav><p>Settings of tide pools and spray</p></nav>
+<h2>Contents</h2><ul><li><a href="#a">POOL_SPRAY, the tide setting</a></li></ul>
+<h2>POOL_SPRAY</h2><p>Whether pools spray.</p><p>Default: False</p><h2>POOL_DEPTH</h2><p>Default: True</p>
+<h2>Modes</h2><p>Slack water is the default tide mode in Plumbline. Plumbline drains full pools only at night.</p>"""
+
+
+@pytest.fixture
+def vendor(outside, one):
+    Path("vendors.toml").write_text(f'[vendors.Plumbline]\ndocs = "{outside.url}/docs/"')
+    outside.routes["/docs/"] = SETTINGS
+    return lambda text, **more: one(text, HEARSAY_VENDORS_FILE="vendors.toml", HEARSAY_ALLOW_HOSTS="127.0.0.1", **more)
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("Plumbline's `POOL_SPRAY` setting defaults to `True`.", NO),
+        ("Plumbline's default tide mode is slack water.", YES),
+        ("Plumbline's default tide mode is not slack water.", UNSURE),
+        ("Plumbline always drains full pools.", UNSURE),
+    ],
+)
+def test_a_setting_or_a_restatement_needs_no_model(vendor, text, verdict):
+    claim = vendor(text)
+    assert claim.verdict == verdict and not any(
+        "tide setting" in p.text or "Settings of" in p.text for p in claim.evidence
+    )
+
+
+def test_a_short_quote_counts_under_its_own_heading(outside, vendor):
+    def vote(model, quote):
+        env = scripted(outside, **{model: [{"verdict": NO, "quote": quote}]}) | {"HEARSAY_JUDGE_MODELS": model}
+        return vendor("Plumbline's `POOL_SPRAY` setting defaults to `'always'`.", **env)
+
+    assert vote("right", "Default: False").quote == "POOL_SPRAY: Default: False"
+    assert vote("astray", "Default: True").verdict == UNSURE
+
+
+def test_the_locked_releases_docstring_is_a_passage(outside, write, one):
+    outside.pypi(
+        "oarlock", {"1.0.0": {"files": {"oarlock.py": 'def row():\n    "Never splashes the crew."\n'}}, "2.0.0": {}}
+    )
+    write({"requirements.txt": "oarlock==1.0.0"})
+    assert one("`oarlock.row` splashes the crew.", repo=".").evidence[0].text == "Never splashes the crew."

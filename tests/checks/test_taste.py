@@ -202,3 +202,23 @@ def test_the_evaluation_counts_before_and_after_and_resumes(cli):
 )
 def test_picks_are_found_in_ordinary_answers(question, answer):
     assert words(taste(question, answer, AUDIENCE)) == ["backed", "no better than random"]
+
+
+def rated(first):
+    rows = AUDIENCE.read_text().splitlines()
+    weights = ["weight", first, *(str(2 + number % 4) for number in range(len(rows)))]
+    Path(name := f"rated {first}.csv").write_text("\n".join(map(",".join, zip(rows, weights, strict=False))))
+    return taste(table=name)
+
+
+@pytest.mark.parametrize("stray", ["45", "10"])
+def test_no_single_cell_changes_the_scale(stray):
+    report = rated(stray)
+    assert [each.audience for each in report.claims] == [each.audience for each in rated("5").claims]
+    assert any("ratings out of 5, so a fan gave at least 4" in note for note in report.notes)
+
+
+@pytest.mark.parametrize("cell", ["NaN", "inf", "n/a"])
+def test_what_is_no_number_is_refused_with_its_row(cell):
+    with pytest.raises(InputError, match=f"row 2: the weight {cell} is not a number"):
+        rated(cell)

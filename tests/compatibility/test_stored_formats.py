@@ -78,10 +78,10 @@ def test_an_audience_index(cli):
 
     fresh = scores("fresh")
     (index,) = shutil.copytree("fresh/audiences", Path("old/audiences")).glob("*.duckdb")
-    unpack("audience.duckdb", index)
-    before = index.read_bytes()
+    # The first release's index has no scales. It is built again from its table, and then dropped.
+    unpack("audience.duckdb", old := index.rename(index.with_stem(f"{index.stem}-first")))
     assert scores("old") == fresh and fresh["outcome"] == "backed"
-    assert index.read_bytes() == before
+    assert index.exists() and not old.exists()
 
 
 def test_project_settings(one):

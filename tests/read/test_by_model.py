@@ -92,3 +92,9 @@ def test_a_long_text_goes_in_chunks(outside, ask):
 def test_no_llm_asks_no_model(outside, ask):
     ask(GOOD, use_models=False)
     assert outside.paths("/llm") == []
+
+
+def test_a_diffs_hunks_share_one_question(outside, cli):
+    diff = "".join(f"--- a/{n}.md\n+++ b/{n}.md\n@@ -0,0 +1 @@\n+The tide turns at {n}.\n" for n in range(30))
+    cli("check", "--diff", "-", stdin=diff, env=scripted(outside, m=[{"claims": []}]) | {"HEARSAY_EXTRACT_MODEL": "m"})
+    assert len(outside.paths("/llm")) == 1

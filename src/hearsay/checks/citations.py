@@ -8,15 +8,18 @@ from itertools import accumulate, pairwise
 from urllib.parse import unquote_plus, urlsplit
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hearsay.model.citations import Candidate, Citation, CitationFinding, Outcome, Rail, Stance
-from hearsay.model.claims import Claim
+from hearsay.model.claims import Claim, Fields
 from hearsay.model.errors import Cause, InputError, SourceError
-from hearsay.model.findings import Decided, Finding, Proof, Undecided, Verdict
+from hearsay.model.findings import Decided, Finding, Passage, Proof, Undecided, Verdict
 from hearsay.model.text import counted, listed
-from hearsay.net.concurrency import parse_in_thread
+from hearsay.net.concurrency import attempt, parse_in_thread
 from hearsay.net.request import Service
-from hearsay.pages.likeness import missing_numbers, nearest
+from hearsay.pages.context import cautions, sentence_around
+from hearsay.pages.document import sentences_of
+from hearsay.pages.likeness import figures_in, missing_numbers, nearest
 from hearsay.pages.quotes import ELLIPSIS, Searchable, as_typed, fault_in, letters
 from hearsay.sources.docs import copies
 from hearsay.sources.docs.copies import Copy, Path
@@ -32,6 +35,8 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     rail: Rail
     own_words: str | None = None
+    before: str = ""  # the rest of their sentence
+    after: str = ""
     is_whole: bool = False
     # The words are there, but not verbatim: with other punctuation, or with parts left out.
     is_near: bool = False
@@ -70,9 +75,7 @@ async def verify(
     verdict: Verdict = (
         "unverifiable" if finding != "verified" else "contradicted" if stance == "contradicts" else "supported"
     )
-    notes += [f"That the quote {stance} the claim is the caller's word; Hearsay does not judge it."] * (
-        finding == "verified" and bool(stance)
-    )
+    found = having[0] if having else None
     best = max(read, key=lambda each: max((c.similarity for c in each.candidates), default=0), default=None)
     lacking = [
         number
@@ -92,7 +95,41 @@ async def verify(
         missing_numbers=tuple(lacking),
         rails=tuple(each.rail for each in readings),
         notes=tuple(notes),
+        proved=f"The quote was found. That it {stance} the claim is the caller's word."
+        if finding == "verified" and stance
+        else "",
+        quoted=quote,
+        sentence=f"{found.before}{found.own_words}{found.after}" if found else None,
+        warnings=tuple(
+            cautions(claim, found.before, found.own_words or "", found.after, is_backing=stance == "supports")
+        )
+        if found
+        else (),
     ), readings
+
+
+async def with_stance_judged(result: Citation, lookup: Lookup) -> Citation:
+    """A stance that the judges do not share leaves the claim unverifiable."""
+    from hearsay.judges.jury import by_jury
+
+    claim = Claim(type="other_external", fields=Fields(), statement=result.claim)
+    passage = Passage(result.source_url or "", (), result.sentence or "")
+    finding = await attempt(by_jury(lookup, claim, None, [passage]))
+    if isinstance(finding, SourceError) or (isinstance(finding, Undecided) and finding.cause == "lookup_failed"):
+        why = finding if isinstance(finding, SourceError) else finding.reason
+        return replace(result, warnings=(*result.warnings, f"The stance was not judged. {why}"))
+    judged: Verdict = (
+        "unverifiable" if isinstance(finding, Undecided) else "supported" if finding.holds else "contradicted"
+    )
+    view = {"supported": "supports", "contradicted": "contradicts", "unverifiable": "does not settle"}[judged]
+    agrees, judges = judged == result.verdict, listed(list(lookup.settings.judge_models))
+    return replace(
+        result,
+        verdict=result.verdict if agrees else "unverifiable",
+        judged=judged,
+        votes=finding.votes,
+        proved=f"The quote was found{', and' if agrees else ', but'} by {judges} its sentence {view} the claim.",
+    )
 
 
 async def check(claim: Claim, lookup: Lookup) -> Finding:
@@ -105,7 +142,11 @@ async def check(claim: Claim, lookup: Lookup) -> Finding:
     if result.finding == "verified" and result.source_url and result.quote:
         page = next((rail.page for rail in result.rails if rail.found and rail.url == result.source_url), None)
         return Decided(
-            True, Proof("citation", result.source_url, result.quote, (page and f"page {page}") or None), result.reason
+            True,
+            Proof("citation", result.source_url, result.quote, (page and f"page {page}") or None),
+            result.reason,
+            warnings=result.warnings,
+            notes=("The whole sentence: {}«{}»{}".format(*result.around),) if result.sentence != result.quote else (),
         )
     # A path that failed may hold the quote, as an archived copy does after a page is edited. The reader has no past.
     failed = [
@@ -127,7 +168,7 @@ async def check(claim: Claim, lookup: Lookup) -> Finding:
             False,
             proof,
             result.reason,
-            f"The nearest sentence is: {real.differences if real.similarity > 60 else real.text}",
+            f"The nearest sentence is: {real.text} {real.in_words}".strip(),
             by_absence=True,
         )
     cause: Cause = "lookup_failed" if failed else "private" if result.rails[0].outcome == "refused" else "inconclusive"
@@ -167,10 +208,13 @@ async def _read(lookup: Lookup, path: Path, source: str, claim: str, quote: str 
         return await parse_in_thread(lambda: _reading(path, copy, source, claim, quote))
 
     digest = hashlib.sha256(repr((claim, quote)).encode()).hexdigest()[:24]
+    service, asked = Service(path.kind), f"{path.url} {digest}"
     try:
         if copies.has_secret(source):
             return await ask()
-        return await lookup.fact(Service(path.kind), f"reading {path.url} {digest}", Reading, ask, lasts=HOURS)
+        return await lookup.fact(
+            service, f"reading2 {asked}", Reading, ask, lasts=HOURS, formerly=(service, f"reading {asked}")
+        )
     except SourceError as error:
         by_cause: dict[Cause, Outcome] = {"private": "refused", "lookup_failed": "failed"}
         outcome = "rate_limited" if error.status == 429 else by_cause.get(error.cause, "unreadable")
@@ -190,14 +234,29 @@ def _reading(path: Path, copy: Copy, source: str, claim: str, quote: str | None)
         if span and (copy.pages[1:] or path.kind == "pdf")
         else None
     )
+    before, after = sentence_around(text.text, *span) if span else ("", "")
+    candidates = () if span else tuple(nearest(copy.pages, copy.url, claim, quote))
+    # A changed number is no matter of punctuation.
+    keeps_numbers = set(figures_in(EDITED.sub(" ", quote or ""))) <= {
+        n for each in candidates for n in figures_in(each.text)
+    }
     return Reading(
+        before=before.replace("\u00ad", ""),
+        after=after.replace("\u00ad", ""),
         rail=Rail(path=path.kind, url=copy.url, outcome="read", found=bool(span), date=copy.date, page=page),
         own_words=" ".join(text.text[span[0] : span[1]].replace("\u00ad", "").split()) if span else None,
         is_whole=copy.is_whole,
-        is_near=bool(quote and not span and _is_near(quote, text, copy)),
-        candidates=tuple(nearest(copy.pages, copy.url, claim, quote)) if not span else (),
+        is_near=bool(
+            quote and not span and (keeps_numbers or _has_verbatim_numbers(quote, text)) and _is_near(quote, text, copy)
+        ),
+        candidates=candidates,
         missing_numbers=tuple(missing_numbers(claim, text.text)),
     )
+
+
+def _has_verbatim_numbers(quote: str, text: Searchable) -> bool:
+    """For a long quote, whose sentences the nearest three may not cover."""
+    return len(list(sentences_of(quote))) > 2 and set(figures_in(quote)) <= set(figures_in(text.text))
 
 
 def _is_near(quote: str, text: Searchable, copy: Copy) -> bool:

@@ -38,7 +38,7 @@ async def acheck_claim(
     min_paths: int = 2,
     context: Context | None = None,
 ) -> Citation:
-    from hearsay.checks.citations import verify
+    from hearsay.checks.citations import verify, with_stance_judged
 
     claim, source, quote = usable(claim, "the claim"), usable(source, "the source"), usable(quote or "", "the quote")
     if not claim.strip() or max(map(len, (claim, source, quote))) > LONGEST:
@@ -53,6 +53,8 @@ async def acheck_claim(
         result = (await verify(lookup, claim, source, quote or None, stance))[0]
         if result.finding == "quote_not_in_source" and lookup.used_old_facts:
             result = (await verify(lookup.for_claim(fresh_only=True), claim, source, quote, stance))[0]
+        if result.finding == "verified" and each.settings.judge_models:
+            result = await with_stance_judged(result, lookup)
         return replace(result, notes=(*each.notices, *result.notes))
 
     return await within(context, run)

@@ -9,6 +9,7 @@ from hearsay.context import Context
 from hearsay.library.checking import acheck
 from hearsay.model.citations import Citation
 from hearsay.model.report import Report
+from hearsay.sources.packages.indexes import Index
 
 FOLDER = Path(__file__).parent.parent / "data" / "examples"
 AUDIENCE = FOLDER / "invented_listeners.csv"
@@ -43,7 +44,9 @@ class Example(NamedTuple):
 
     async def replay(self, evidence: bytes | None = None) -> Report | Citation:
         recorded = evidence or (FOLDER / f"{self.id}.json").read_bytes()
-        result = await self.run(Context.create(env={}).replaying(recorded, self.id))
+        # Its links lead to the public registries, whichever mirror this user has.
+        public = Context.create(env={}).with_settings(pypi_url=Index("pypi").url, npm_url=Index("npm").url)
+        result = await self.run(public.replaying(recorded, self.id))
         return replace(result, notes=(f"This is a bundled example. {self.origin}", *result.notes))
 
 

@@ -17,6 +17,7 @@ class Affected(Struct, frozen=True, kw_only=True, omit_defaults=True):
     ranges: tuple[tuple[Event, ...], ...] = ()
     versions: tuple[str, ...] = ()
     last_known: str | None = None
+    notice: str | None = None  # such as "unmaintained", where the record tells of no vulnerability
 
 
 class Advisory(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -29,6 +30,10 @@ class Advisory(Struct, frozen=True, kw_only=True, omit_defaults=True):
     vectors: tuple[str, ...] = ()
     affected: tuple[Affected, ...] = ()
 
+    @property
+    def notice(self) -> str | None:
+        return self.affected[0].notice if self.affected and all(each.notice for each in self.affected) else None
+
 
 class Standing(Struct, frozen=True):
     """Where one version stands with one record, and the events that show it."""
@@ -39,6 +44,21 @@ class Standing(Struct, frozen=True):
     @property
     def fix(self) -> str | None:
         return next((version for kind, version in self.events if kind == "fixed"), None)
+
+    @property
+    def in_words(self) -> str:
+        words = {"introduced": "from", "fixed": "before", "limit": "before", "last_affected": "up to", "versions": "in"}
+        ends = [f"{words[kind]} {version}" for kind, version in self.events if kind in words and version != "0"]
+        return f"affected {' and '.join(ends) or 'in every version'}"
+
+
+def beyond_ranges(entry: Affected, scheme: Scheme) -> tuple[str, ...]:
+    """The listed versions that no range of the entry holds."""
+    spans = [span for events in entry.ranges for span in _spans(events, scheme)] if entry.versions else []
+    rest = [(key, version) for version in entry.versions if (key := scheme.key(version)) is not None]
+    for span in spans:
+        rest = [each for each in rest if not _covers(span, each[0], scheme)]
+    return tuple(version for _, version in rest)
 
 
 def standing(entries: list[Affected], version: str, scheme: Scheme) -> Standing | None:

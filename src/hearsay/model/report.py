@@ -131,7 +131,12 @@ class Description(Json, frozen=True, kw_only=True):
 
 
 def pretty_json(value: object) -> str:
-    return msgspec.json.format(msgspec.json.encode(value), indent=2).decode()
+    return inert_json(msgspec.json.format(msgspec.json.encode(value), indent=2).decode())
+
+
+def inert_json(text: str) -> str:
+    """The same values, spelt so that a CI runner finds no command in them."""
+    return text.replace("##[", "#\\u0023[").replace("##vso[", "#\\u0023vso[")
 
 
 def schema_of(kind: type) -> dict[str, Any]:

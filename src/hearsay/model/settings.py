@@ -43,6 +43,12 @@ def _names(value: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(value.replace(",", " ").split()))
 
 
+def _ecosystems(value: str) -> tuple[str, ...]:
+    if not set(names := _names(value.lower())) <= ECOSYSTEMS.keys():
+        raise ValueError
+    return names
+
+
 def _key(value: str) -> str:
     if not re.fullmatch(r"[!-~]+", value):
         raise ValueError
@@ -54,6 +60,7 @@ EXPECTED: dict[Callable[[str], Any], str] = {
     _redis_url: "a redis://, rediss:// or unix:// URL",
     _count: "a whole number, 0 or more",
     _seconds: "a number of seconds above 0",
+    _ecosystems: f"some of {', '.join(ECOSYSTEMS)}",
     _key: "a key without spaces or special characters",
 }
 
@@ -80,6 +87,7 @@ VARIABLES = [
         for e in ECOSYSTEMS.values()
         if e.registry
     ),
+    Variable("HEARSAY_PARTIAL_MIRRORS", _ecosystems, "Ecosystems whose mirror may lack releases, such as `pypi,npm`."),
     Variable("HEARSAY_OSV_URL", _url, "The OSV API."),
     Variable("HEARSAY_OSV_EXPORTS_URL", _url, "Where `hearsay osv sync` gets OSV's exports."),
     Variable("HEARSAY_ENDOFLIFE_URL", _url, "endoflife.date."),
@@ -140,6 +148,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     pypi_url: str | None = None
     npm_url: str | None = None
     registry_urls: dict[str, str] = field(default_factory=dict)  # for the other ecosystems
+    partial_mirrors: tuple[str, ...] = ()
     osv_exports_url: str = "https://storage.googleapis.com/osv-vulnerabilities"
     endoflife_url: str = "https://endoflife.date"
     osv_url: str = "https://api.osv.dev"

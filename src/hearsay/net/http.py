@@ -43,6 +43,7 @@ class _Host:
     answered_at: float = 0
     resting_until: float = 0
     last_failure: str = ""
+    next_turn: float = 0
 
 
 class Http:
@@ -71,6 +72,10 @@ class Http:
                 async with host.slots:
                     if time.monotonic() < host.resting_until:
                         raise SourceError(host.last_failure)
+                    if request.per_second:
+                        turn = max(host.next_turn, time.monotonic())
+                        host.next_turn = turn + 1 / request.per_second
+                        await asyncio.sleep(turn - time.monotonic())
                     sent()
                     answer = _parsed(request, await self._follow(request), parse)
             except _TransientError as error:

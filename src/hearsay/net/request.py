@@ -30,6 +30,7 @@ class Request(Struct, frozen=True):
     max_bytes: int = 32 * MB
     patience: float = 10  # seconds of silence
     attempts: int = 3
+    per_second: float | None = None  # the most that its host allows
     # Takes each piece of a large answer, and the whole size if known, in place of the body.
     sink: Callable[[bytes, int], None] | None = None
     untrusted: bool = False

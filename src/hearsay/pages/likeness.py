@@ -55,7 +55,7 @@ def nearest(pages: Sequence[str], url: str, claim: str, quote: str | None) -> li
 
 def _differences(quote: str, sentence: str) -> str:
     quoted, real = quote.split()[:200], sentence.replace("\u00ad", "").split()
-    matcher = SequenceMatcher(None, list(map(letters, quoted)), list(map(letters, real)), autojunk=False)
+    matcher = SequenceMatcher(None, list(map(_word_key, quoted)), list(map(_word_key, real)), autojunk=False)
     parts = []
     for change, a, b, c, d in matcher.get_opcodes():
         if change == "equal" or (change == "insert" and a in (0, len(quoted))):
@@ -63,6 +63,15 @@ def _differences(quote: str, sentence: str) -> str:
         else:
             parts += [f"[-{' '.join(quoted[a:b])}-]"] * (b > a) + [f"{{+{' '.join(real[c:d])}+}}"] * (d > c)
     return " ".join(parts)
+
+
+def _word_key(word: str) -> tuple[str, ...]:
+    return letters(word), *figures_in(word)
+
+
+def figures_in(text: str) -> list[str]:
+    """Its numbers, whichever marks group their thousands or set off their decimals."""
+    return re.findall(r"\d+(?:\.\d+)*", re.sub(r"(?<=\d)[., \u202f\u00a0](?=\d{3}(?!\d))", "", text).replace(",", "."))
 
 
 def missing_numbers(claim: str, text: str) -> list[str]:

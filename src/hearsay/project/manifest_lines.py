@@ -190,7 +190,7 @@ r'install_requires)\s*=\s*\[|"[\w.\[\]-]+[>=~]=\d+\.[^"]*",)'
 
 
 def parser_for_file(path: str) -> LineParser | None:
-    return next((reader for reader, names, _ in LINE_PARSERS if re.search(rf"(?:^|/)(?:{names})$", path)), None)
+    return next((reader for reader, names, _ in LINE_PARSERS if re.search(rf"(?i)(?:^|/)(?:{names})$", path)), None)
 
 
 def parser_for_fragment(lines: Sequence[str], language: str, label: str) -> LineParser | None:

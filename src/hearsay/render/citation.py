@@ -3,6 +3,15 @@
 from hearsay.model.citations import Citation, Rail
 from hearsay.render.words import one_line
 
+# They speak of the quote alone. Whether it backs the claim is another matter.
+TITLES = {
+    "verified": "Quote found",
+    "no_quote": "No quote given",
+    "one_path_only": "Quote not confirmed",
+    "source_unreadable": "Source not read",
+    "quote_not_in_source": "Quote not found",
+}
+
 
 def rail_words(rail: Rail) -> str:
     outcome = ("has the quote" if rail.found else "read") if rail.outcome == "read" else rail.outcome.replace("_", " ")
@@ -11,9 +20,15 @@ def rail_words(rail: Rail) -> str:
 
 
 def citation_text(result: Citation) -> str:
-    lines = [f"{result.verdict.capitalize()} ({result.finding}): {result.reason}"]
-    lines += [f'"{result.quote}"'] * bool(result.quote)
-    lines += [f"Nearest{f' (page {c.page})' if c.page else ''}: {c.differences or c.text}" for c in result.candidates]
-    lines += [f"Numbers that the source lacks: {', '.join(result.missing_numbers)}"] * bool(result.missing_numbers)
+    lines = [f"{TITLES[result.finding]}. {result.reason}", result.proved]
+    lines += [f"Claim: {result.claim}"]
+    if result.quote:
+        lines.append("Source: {}«{}»{}".format(*result.around))
+    elif result.quoted:
+        lines.append(f"Quoted: {result.quoted}")
+    lines += [f"Warning: {each}" for each in result.warnings]
+    for number, each in enumerate(result.candidates):
+        lines += [f"Nearest{f' (page {each.page})' if each.page else ''}: {each.text}", "" if number else each.in_words]
+    lines += [f"Numbers that the source lacks: {', '.join(result.missing_numbers)}"] if result.missing_numbers else []
     lines += [f"- {rail.path}: {rail_words(rail)} {rail.url}" for rail in result.rails]
-    return "".join(f"{one_line(line)}\n" for line in [*lines, *result.notes])
+    return "".join(f"{one_line(line)}\n" for line in [*lines, *result.notes] if line)

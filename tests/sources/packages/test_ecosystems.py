@@ -1,5 +1,6 @@
 import base64
 import json
+import time
 from datetime import date
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from standin.registries import zipped
 from standin.server import Reply
 
 YES, NO, UNSURE = "supported", "contradicted", "unverifiable"
-COMMIT, OTHER = "a" * 40, "b" * 40
+COMMIT, OTHER, TAG_OBJECT = "a" * 40, "b" * 40, "c" * 40
 
 
 @pytest.fixture(autouse=True)
@@ -18,10 +19,11 @@ def registries(outside):
             {"versionKey": {"version": v}, "publishedAt": "2024-02-03T10:00:00Z", "isDefault": v == versions[-1]}
             for v in versions
         ]
-        outside.routes[f"/depsdev/v3/systems/{system}/packages/{name}"] = {
-            "packageKey": {"name": name},
-            "versions": listed,
-        }
+        for spelling in {name, name.title()} if system == "nuget" else [name]:
+            outside.routes[f"/depsdev/v3/systems/{system}/packages/{spelling}"] = {
+                "packageKey": {"name": name},
+                "versions": listed,
+            }
         outside.routes[f"/depsdev/v3/systems/{system}/packages/{name}/versions/*"] = {
             "versionKey": {},
             "licenses": ["MIT"],
@@ -30,8 +32,8 @@ def registries(outside):
     described("cargo", "hull_plate", ["1.0.0", "1.1.0"])
     described("go", "git.example/Keel/mast", ["v1.2.0"])
     described("maven", "org.keel:rudder", ["2.0.0.Final"])
-    described("nuget", "Keel.Json", ["13.0.1"])
-    lines = [json.dumps({"vers": v, "yanked": v == "1.0.0"}) for v in ("1.0.0", "1.1.0", "1.2.0")]
+    described("nuget", "keel.json", ["13.0.1"])
+    lines = [json.dumps({"name": "hull_plate", "vers": v, "yanked": v == "1.0.0"}) for v in ("1.0.0", "1.1.0", "1.2.0")]
     outside.routes |= {
         "/cargo/hu/ll/hull_plate": "\n".join(lines).encode(),
         "/go/git.example/!keel/mast/@v/list": b"v1.2.0\n",
@@ -45,9 +47,14 @@ def registries(outside):
             {"number": v, "created_at": "2024-02-03T10:00:00Z"} for v in ("2.2.8.1", "2.2.8")
         ],
         "/nuget/keel.json/index.json": {"versions": ["13.0.1"]},
-        "/github/repos/keel/setup": {"full_name": "keel/setup"},
+        "/nuget/keel.json/13.0.1/keel.json.nuspec": b"<package><metadata><id>Keel.Json</id></metadata></package>",
+        "/github/repos/keel/setup": {"full_name": "keel/setup", "html_url": "https://github.example/keel/setup"},
+        f"/github/repos/keel/setup/git/tags/{TAG_OBJECT}": {"object": {"sha": COMMIT, "type": "commit"}},
+        "/endoflife/api/v1/products/java": {
+            "result": {"label": "Oracle JDK", "links": {}, "releases": [{"name": "17", "isEol": True}]}
+        },
         "/github/repos/keel/setup/commits/*": Reply({"message": "No commit found"}, 422),
-        **{f"/github/repos/keel/setup/commits/{ref}": {"sha": COMMIT} for ref in (COMMIT, "v1.0.0")},
+        **{f"/github/repos/keel/setup/commits/{ref}": {"sha": COMMIT} for ref in (COMMIT, COMMIT[:7], "v1.0.0")},
         **{f"/github/repos/keel/setup/commits/{ref}": {"sha": OTHER} for ref in ("v1", "v1.1.0")},
     }
     cycles = [
@@ -99,11 +106,87 @@ def registries(outside):
         ("Node 16 reached end of life in September 2023.", YES),
         ("Node 16 reached end of life in April 2024.", NO),
         ("Node 7 is EOL.", UNSURE),
+        ("Java 17 is end of life.", UNSURE),
+        (f"```yaml\n- uses: keel/setup@{TAG_OBJECT} # v1.0.0\n```", YES),
+        (f"```yaml\n- uses: keel/setup@{COMMIT[:7]}\n```", NO),
+        ('```toml\n[dependencies]\nHull-plate = "1.1"\n```', NO),
+        ("go install git.example/Keel/mast/cmd/sail@v1.2.0", YES),
+        ('```groovy\nimplementation "org.keel:rudder:2.0.0.Final-redhat-1"\n```', UNSURE),
     ],
 )
 def test_verdict(one, text, verdict):
     claim = one(text, as_of=date(2025, 1, 1) if "Node" in text else None)
     assert claim.verdict == verdict, claim.reason
+
+
+@pytest.mark.parametrize("name", ["Keel.Json", "keel.json"])
+def test_osv_is_asked_by_nugets_published_spelling(outside, check, name):
+    outside.advisory("GHSA-cccc-2222-3333", "Keel.Json", "introduced 0", "fixed 14.0.0", ecosystem="NuGet")
+    claim = {"type": "no_known_vulnerabilities", "ecosystem": "nuget", "package": name, "version": "13.0.1"}
+    assert check([claim]).claims[0].verdict == NO
+
+
+def test_a_notice_is_no_vulnerability(outside, one):
+    entry = {"database_specific": {"informational": "unmaintained"}}
+    outside.advisory("RUSTSEC-2024-1", "hull_plate", "introduced 0.0.0-0", ecosystem="crates.io", entry=entry)
+    claim = one("The hull_plate crate 1.1.0 has no known vulnerabilities.")
+    assert (claim.verdict, claim.notes) == (YES, ("RUSTSEC-2024-1 is a notice (unmaintained), not a vulnerability.",))
+
+
+def test_a_version_that_is_only_listed_is_affected(outside, one):
+    outside.advisory("PYSEC-2024-9", "tidewrack", "introduced 0", "fixed 1.1.0", entry={"versions": ["1.0.0", "2.1.0"]})
+    assert one("tidewrack 2.1.0 has no known vulnerabilities.").verdict == NO
+
+
+def test_a_severity_may_stand_with_the_package(outside, one):
+    entry = {"severity": [{"type": "CVSS_V3", "score": "CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H"}]}
+    outside.advisory("PYSEC-2024-9", "tidewrack", "introduced 0", entry=entry)
+    assert one("PYSEC-2024-9 is rated critical.").verdict == YES
+
+
+@pytest.mark.parametrize(("version", "verdict"), [("1.22.7", YES), ("1.22.9", YES), ("1.22.6", NO)])
+def test_a_fix_in_go_itself(outside, one, version, verdict):
+    outside.advisory("GO-2024-7", "stdlib", "introduced 0", "fixed 1.22.7", ecosystem="Go", aliases=["CVE-2024-7007"])
+    claim = one(f"CVE-2024-7007 in encoding/gob is fixed in Go {version}.")
+    assert (claim.verdict, claim.notes) == (verdict, ("By GO-2024-7: affected before 1.22.7.",))
+
+
+def test_without_deps_dev_some_lists_are_not_whole(outside, check):
+    outside.fault = lambda asked, reply: Reply(status=403) if "depsdev" in asked.path else None
+    maven = {"type": "version_exists", "ecosystem": "maven", "package": "org.keel:rudder", "version": "2.1.0"}
+    nuget = {"type": "latest_version", "ecosystem": "nuget", "package": "Keel.Json", "version": "13.0.1"}
+    assert [each.verdict for each in check([maven, nuget]).claims] == [UNSURE, UNSURE]
+
+
+def test_deps_dev_tells_of_deprecation(outside, check):
+    outside.routes["/depsdev/v3/systems/nuget/packages/keel.json"]["versions"][0] |= {"isDeprecated": True}
+    assert check([{"type": "deprecated", "ecosystem": "nuget", "package": "keel.json"}]).claims[0].verdict == YES
+
+
+def test_a_module_with_no_tags(outside, one):
+    outside.routes["/go/git.example/a/b/@v/list"] = b""
+    outside.routes["/go/git.example/a/b/@latest"] = {"Version": "v0.0.0-20240101000000-abcdefabcdef"}
+    assert "its latest release is v0.0.0-2024" in one("go get git.example/a/b").reason
+
+
+def test_rubygems_is_not_asked_faster_than_it_allows(outside, check):
+    times = []
+    outside.fault = lambda asked, reply: times.append(time.monotonic()) if "/rubygems/api" in asked.path[:13] else None
+    check("```sh\ngem install " + " ".join(f"bilge-{n}" for n in range(12)) + "\n```")
+    assert len(times) == 12 and max(times) - min(times) > 1
+
+
+def test_a_mirror_that_lags_does_not_accuse(outside, one):
+    assert one("pip install tidewrack==2.1.1").verdict == NO
+    assert one("pip install tidewrack==2.1.1", HEARSAY_PARTIAL_MIRRORS="pypi").verdict == UNSURE
+    assert one("pip install left-out", HEARSAY_PARTIAL_MIRRORS="pypi").verdict == UNSURE
+    versions = [{"versionKey": {"version": "2.1.1"}}]
+    outside.routes["/depsdev/v3/systems/pypi/packages/tidewrack"] = {"packageKey": {"name": "t"}, "versions": versions}
+    assert "deps.dev knows it" in one("pip install tidewrack==2.1.1", refresh=True).reason
+
+
+def test_an_actions_proof_is_a_page_for_people(one):
+    assert one("uses: keel/setup@v1").source_url == f"https://github.example/keel/setup/commits/{OTHER}"
 
 
 def test_end_of_life_names_its_source_as_secondary(one):

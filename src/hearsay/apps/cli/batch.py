@@ -18,7 +18,7 @@ from hearsay.apps.cli.options import Options, failing, opened, running, status_o
 from hearsay.context import Context
 from hearsay.library.checking import arun_job, text_job
 from hearsay.model.errors import InputError
-from hearsay.model.report import Report
+from hearsay.model.report import Report, inert_json
 from hearsay.model.text import MAX_TEXT_BYTES, encoding_of
 from hearsay.net.concurrency import streamed, wait_for
 
@@ -60,9 +60,8 @@ async def _run(stream: BinaryIO, context: Context, options: Options) -> int:
     shows_progress = sys.stderr.isatty() and not sys.stdout.isatty() and not options["quiet"]
     while task := await running.get():
         answer = await task
-        sys.stdout.buffer.write(
-            msgspec.json.encode(answer | {"id": msgspec.Raw(json.dumps(answer["id"]).encode())}) + b"\n"
-        )
+        line = msgspec.json.encode(answer | {"id": msgspec.Raw(json.dumps(answer["id"]).encode())})
+        sys.stdout.buffer.write(inert_json(line.decode()).encode() + b"\n")
         sys.stdout.buffer.flush()
         if isinstance(report := answer.get("report"), Report):
             statuses.add(status_of(report, options))

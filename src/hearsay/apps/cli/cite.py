@@ -30,11 +30,13 @@ from hearsay.render.citation import citation_text
 )
 @click.option("--server", metavar="URL", help="Ask a hosted Hearsay instead.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--judge", multiple=True, metavar="MODEL", help="Check the stance with claude, codex, gemini or a model.")
 @env_file
-def cite(server: str | None, as_json: bool, env_files: tuple[Path, ...], **asked: Any) -> int:
+def cite(server: str | None, as_json: bool, judge: tuple[str, ...], env_files: tuple[Path, ...], **asked: Any) -> int:
     """Prove that a quote is in SOURCE: a URL, an arXiv id or a DOI."""
     with Context.create(env_files=env_files) as context:
-        result = _from_server(server, asked, context) if server else check_claim(**asked, context=context)
+        own = context.with_settings(judge_models=judge or context.settings.judge_models)
+        result = _from_server(server, asked, own) if server else check_claim(**asked, context=own)
     print(result.to_json() + "\n" if as_json else citation_text(result), end="")
     return UNVERIFIED if result.verdict == "unverifiable" else 0
 

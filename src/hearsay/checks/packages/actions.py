@@ -1,7 +1,10 @@
 """Does `uses: owner/repo@ref` exist, and is a pinned commit the tag that its comment names?"""
 
+import re
+
 from hearsay.model.claims import Claim
 from hearsay.model.findings import Decided, Finding, Proof, Undecided
+from hearsay.net.concurrency import together
 from hearsay.sources.packages.registries import actions
 from hearsay.store.lookup import Lookup
 
@@ -12,11 +15,23 @@ async def check(claim: Claim, lookup: Lookup) -> Finding:
     if repository is None:
         return Undecided("private", f"{name} cannot be seen on GitHub; it may be private.")
     commit, url = await actions.commit_of(lookup, name, ref), f"{repository.url}/commits"
+    is_hash = bool(re.fullmatch(r"[\da-f]{40}", ref))
+    if commit is None and is_hash:
+        commit = await actions.target_of(lookup, name, f"tags/{ref}")
     if commit is None:
-        proof = Proof("registry", f"{url}/{ref}", f"No commit found for {ref}")
+        proof = Proof("registry", f"{repository.url}/tags", f"No commit found for {ref}")
         return Decided(False, proof, f"{name} has no tag, branch or commit {ref}.", by_absence=True)
-    if not tag or not commit.startswith(ref):
-        return Decided(True, Proof("registry", f"{url}/{ref}", f'"sha": "{commit}"'), f"{name} has {ref}.")
+    if not is_hash and commit.startswith(ref.lower()):
+        refs = await together(actions.target_of(lookup, name, f"ref/{kind}/{ref}") for kind in ("tags", "heads"))
+        if not any(refs):
+            proof = Proof("registry", f"{url}/{commit}", f'"sha": "{commit}"')
+            return Decided(False, proof, f"{ref} is a short hash, which the runner refuses.", f"Use {commit}.")
+    if not tag or not is_hash:
+        # GitHub serves a fork's commits under the parent's name too.
+        notes = ("A fork's commit would be found too. A comment with its tag rules that out.",) if is_hash else ()
+        return Decided(
+            True, Proof("registry", f"{url}/{commit}", f'"sha": "{commit}"'), f"{name} has {ref}.", notes=notes
+        )
     other_spelling = tag[1:] if tag.startswith("v") else f"v{tag}"
     tagged = await actions.commit_of(lookup, name, tag) or await actions.commit_of(lookup, name, other_spelling)
     if tagged is None:

@@ -8,6 +8,7 @@ from hearsay.model.versions import numbers
 from hearsay.sources.packages import endoflife
 from hearsay.store.lookup import Lookup
 
+MANY_VENDORS = ("java", "jdk", "jre", "openjdk")  # endoflife.date takes these for one vendor's product
 SLACK_DAYS = 31  # vendors give a month, and the last release in it sets the day
 
 
@@ -29,7 +30,7 @@ async def check(claim: Claim, lookup: Lookup) -> Finding:
     ):
         return Undecided("no_source", f"endoflife.date has no one release line for {fields.subject} {fields.version}.")
     cycle, policy = cycles[0], product.links.get("releasePolicy")
-    title, end = f"{fields.subject} {cycle.name}", cycle.eolFrom
+    title, end = f"{product.label or fields.subject} {cycle.name}", cycle.eolFrom
     notes = ("endoflife.date is a secondary source." + (f" The vendor's policy: {policy}" if policy else ""),)
     if not end and (fields.value or lookup.settings.as_of):
         return Undecided("no_source", f"endoflife.date gives no date for the end of {title}.", notes=notes)
@@ -38,6 +39,8 @@ async def check(claim: Claim, lookup: Lookup) -> Finding:
         f"By endoflife.date, {title} {'reached' if is_over else 'reaches'} its end of life "
         f"{f'on {end}' if end else 'at no set date'}."
     )
+    if (fields.subject or "").lower() in MANY_VENDORS:
+        return Undecided("ambiguous", f"{reason} Other vendors' builds end on other days.", notes=notes)
     holds = (end or "").startswith(fields.value) if fields.value else is_over
     if holds == fields.negated:
         others = [day for day in (cycle.eoasFrom, cycle.eoesFrom) if day]

@@ -1,7 +1,10 @@
 """Does this package, version, range or extra exist?"""
 
+import re
+
 from hearsay.checks.packages.cautions import cautions, likely_meant
 from hearsay.checks.packages.locate import Located, ecosystems_for, locate, not_found, on_each
+from hearsay.checks.packages.mirrors import doubt_of_absence
 from hearsay.model.claims import Claim, Naming
 from hearsay.model.ecosystems import loose_name
 from hearsay.model.errors import SourceError
@@ -12,6 +15,7 @@ from hearsay.net.concurrency import attempt
 from hearsay.sources.packages.registries import registry_of
 from hearsay.store.lookup import Lookup
 
+VENDOR_BUILD = re.compile(r"(?i)[.-](?!(?:final|release|ga|alpha|beta|rc|cr|m|jre|android|x)(?![a-z]))[a-z]")
 # Scopes that hold only public packages. In any other, a name that cannot be seen may be private.
 PUBLIC_SCOPES = set(
     """types angular babel aws-sdk azure google-cloud nestjs mui radix-ui tanstack testing-library typescript-eslint
@@ -26,12 +30,12 @@ async def check(claim: Claim, lookup: Lookup) -> Finding:
 
         return await actions.check(claim, lookup)
     found = await locate(claim, lookup)
-    return (
-        await on_each(claim, found, lambda each: _decide(claim, lookup, each)) if found else _no_package(claim, lookup)
-    )
+    if not found:
+        return await _no_package(claim, lookup)
+    return await on_each(claim, found, lambda each: _decide(claim, lookup, each))
 
 
-def _no_package(claim: Claim, lookup: Lookup) -> Finding:
+async def _no_package(claim: Claim, lookup: Lookup) -> Finding:
     name, ecosystems = claim.fields.package or "", ecosystems_for(claim)
     if not ecosystems or not claim.fields.ecosystem or claim.reading.naming < Naming.SURE:
         return not_found(claim)
@@ -39,6 +43,8 @@ def _no_package(claim: Claim, lookup: Lookup) -> Finding:
     in_private_scope = name.startswith("@") and name[1:].partition("/")[0] not in PUBLIC_SCOPES
     if in_private_scope or ecosystem.hides_private:
         return Undecided("private", f"{name} cannot be seen on {ecosystem.label}; it may be private.")
+    if doubt := await doubt_of_absence(lookup, ecosystem, name, None):
+        return doubt
     proof = Proof("registry", registry_of(ecosystem.name).address(lookup, name), "404 Not Found")
     meant = likely_meant(name, ecosystem.name)
     reason = f"{ecosystem.label} has no package named {name}."
@@ -48,6 +54,8 @@ def _no_package(claim: Claim, lookup: Lookup) -> Finding:
 async def _decide(claim: Claim, lookup: Lookup, found: Located) -> Finding:
     package, wanted, label = found.package, claim.fields.version, found.ecosystem.label
     scheme = found.ecosystem.scheme
+    if misnamed := _misnamed(claim, found):
+        return misnamed
     if wanted:
         admitted = scheme.admitted(wanted, package.versions, pinned=claim.reading.pinned)
         if admitted is None:
@@ -57,6 +65,10 @@ async def _decide(claim: Claim, lookup: Lookup, found: Located) -> Finding:
             return (
                 await _unlisted(lookup, found, wanted)
                 or _own_release(claim, found, wanted)
+                or (
+                    wanted not in package.removed
+                    and await doubt_of_absence(lookup, found.ecosystem, package.name, wanted)
+                )
                 or _no_version(found, wanted)
             )
     else:
@@ -75,6 +87,19 @@ async def _decide(claim: Claim, lookup: Lookup, found: Located) -> Finding:
     # A version that is mentioned in passing is not shown when it exists, so its warnings would not be either.
     warnings, notes = ((), ()) if claim.reading.only_if_false else await cautions(lookup, found, version)
     return Decided(True, Proof("registry", package.url, quote), reason, warnings=warnings, notes=notes)
+
+
+def _misnamed(claim: Claim, found: Located) -> Finding | None:
+    """A command forgives what a manifest does not."""
+    given, real = claim.fields.package or "", found.package.name
+    if given == real or re.search(r"\b(?:go (?:get|install|run)|cargo (?:add|install))\b", claim.source_sentence):
+        return None
+    if found.ecosystem.name == "go" and given.startswith(f"{real}/"):
+        return Undecided("inconclusive", f"{given} is no module of its own. It may be a package of {real}.")
+    if found.ecosystem.name == "cargo" and re.match(rf"\s*{re.escape(given)}\s*=", claim.source_sentence):
+        proof = Proof("registry", found.package.url, f'"name": "{real}"')
+        return Decided(False, proof, f"crates.io has no crate spelt {given}.", f"Cargo.toml must spell it {real}.")
+    return None
 
 
 async def _unlisted(lookup: Lookup, found: Located, wanted: str) -> Finding | None:
@@ -102,7 +127,11 @@ def _own_release(claim: Claim, found: Located, wanted: str) -> Finding | None:
 def _no_version(found: Located, wanted: str) -> Finding:
     package, label, scheme = found.package, found.ecosystem.label, found.ecosystem.scheme
     if not package.complete:
-        return Undecided("lookup_failed", f"deps.dev does not list {found.title(wanted)}, and {label} did not answer.")
+        return Undecided(
+            "lookup_failed", f"Only one of {label} and deps.dev answered, and it lacks {found.title(wanted)}."
+        )
+    if found.ecosystem.name == "maven" and VENDOR_BUILD.search(wanted):
+        return Undecided("no_source", f"{found.title(wanted)} may be a vendor's build, from another repository.")
     if "+" in wanted:
         return Undecided("no_source", f"{found.title(wanted)} is a local build, which {label} does not list.")
     target = numbers(wanted)

@@ -4,10 +4,12 @@ import re
 from datetime import date, timedelta
 
 from hearsay.checks.packages.locate import Located, on_package, on_release, releases_meant
+from hearsay.checks.packages.mirrors import doubt_of_absence
 from hearsay.model.claims import Claim
 from hearsay.model.findings import Decided, Finding, Proof, Undecided
 from hearsay.model.packages import Deprecation
 from hearsay.model.versions import numbers
+from hearsay.sources.packages import depsdev
 from hearsay.sources.packages.registries import registry_of
 from hearsay.store.lookup import Lookup
 
@@ -22,6 +24,12 @@ async def check_latest(claim: Claim, lookup: Lookup) -> Finding:
         if latest is None or not package.complete:
             return Undecided("no_source", f"{found.ecosystem.label} does not say which release was the latest.")
         claimed = found.admitted(claim.fields.version or "")
+        if found.ecosystem.name in lookup.settings.partial_mirrors:
+            return Undecided("no_source", f"The mirror of {found.ecosystem.label} is declared partial.")
+        if not claimed and (
+            doubt := await doubt_of_absence(lookup, found.ecosystem, package.name, claim.fields.version)
+        ):
+            return doubt
         released = package.release(latest).date
         reason = f"The latest {f'{series} ' if series else ''}release of {package.name}"
         reason += f" on {as_of} was {latest}" if as_of else f" is {latest}"
@@ -97,6 +105,9 @@ async def check_deprecated(claim: Claim, lookup: Lookup) -> Finding:
     async def decide(found: Located, version: str) -> Finding:
         ask = getattr(registry_of(found.ecosystem.name), "deprecation", None)
         status: Deprecation | None = await ask(lookup, found.package, version) if ask else None
+        if not ask and (why := found.package.release(version).deprecated) is not None:
+            page = depsdev.page_of(found.ecosystem.name, found.package.name, version)
+            status = Deprecation(True, page, f'"isDeprecated": true, "deprecatedReason": "{why}"')
         title = found.title(claim.fields.version and version)
         if status is None:
             return Undecided("no_source", f"This registry does not say whether {title} is deprecated.")

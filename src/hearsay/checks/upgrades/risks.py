@@ -39,7 +39,7 @@ async def check_risks(bump: Bump, lookup: Lookup) -> list[str]:
     if len(names := [each for each in licences if isinstance(each, str)]) == 2 and _differ(*names):
         warnings.append(f"The licence of {package.name} changes from {names[1]} to {names[0]} in {bump.new}.")
     if not isinstance(advisories, SourceError):
-        more, notes = _vulnerabilities(bump, [each for each in advisories[0] if not each.withdrawn])
+        more, notes = _vulnerabilities(bump, [each for each in advisories[0] if not each.withdrawn and not each.notice])
         warnings += more
     if warnings or notes:
         proof, reason = Proof("registry", package.url, f'"{bump.new}"'), f"{bump.title} is on {ecosystem.label}."

@@ -1,6 +1,7 @@
 """Does a version fix a vulnerability, is it affected by one, and does it have none?"""
 
 import asyncio
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -33,9 +34,15 @@ def _entries(record: Advisory, ecosystem: str | None, name: str) -> list[Affecte
 def _names(entry: Affected, name: str) -> bool:
     if entry.ecosystem not in ECOSYSTEMS:
         return False
+    if _is_go_itself(entry.ecosystem, entry.package) and re.fullmatch(r"(?i)go(?:lang)?|[a-z]+(?:/[a-z\d]+)+", name):
+        return True  # by the language's name, or a standard package's path
     same = ECOSYSTEMS[entry.ecosystem].canonical
     # Prose calls a Maven package by its artifact alone.
     return same(name).lower() in (same(entry.package).lower(), entry.package.rpartition(":")[2].lower())
+
+
+def _is_go_itself(ecosystem: str, package: str) -> bool:
+    return ecosystem == "go" and package in ("stdlib", "toolchain")
 
 
 async def with_own_package(claim: Claim, lookup: Lookup) -> Claim:
@@ -93,6 +100,10 @@ async def _on_package(claim: Claim, lookup: Lookup, described: Described, ecosys
         # A release that was never published is outside every range, and fixes nothing.
         if not clears or lookup.settings.offline or ecosystem.scheme.find(wanted, listed_versions):
             return finding
+    if _is_go_itself(ecosystem.name, name):  # no registry lists its releases
+        return (
+            judge(wanted) if is_exact else Undecided("ambiguous", f"The text names no one release of Go, but {wanted}.")
+        )
     package = await registry_of(ecosystem.name).package(lookup, name)
     admitted = Located(ecosystem, package).admitted(wanted, pinned=is_exact) if package else []
     if not package or not admitted:
@@ -137,7 +148,11 @@ def _judge(
         return Undecided("inconclusive", reason)
     fix = f"The fix is in {at.fix}." if at.fix else "No fixed version is listed."
     correction = {"affected": f"{reason} {fix}", "older": f"{reason} {fix}"}.get(at.status)
-    return Decided(True in verdicts, _proof(key, at), reason, correction)
+    return Decided(True in verdicts, _proof(key, at), reason, correction, notes=(_range_note(key, at),))
+
+
+def _range_note(record: str, at: Standing) -> str:
+    return f"By {record}: {at.in_words}."
 
 
 def _described(at: Standing, bug: str) -> str:
@@ -165,6 +180,12 @@ async def check_none_known(claim: Claim, lookup: Lookup) -> Finding:
         known, is_complete = await osv.records_of(lookup, ecosystem, name)
         records = [r for r in known if not r.withdrawn and (r.published or "") <= as_of]
         standings = {r.id: standing(_entries(r, ecosystem.name, name), version, ecosystem.scheme) for r in records}
+        notices = tuple(
+            f"{r.id} is a notice ({r.notice}), not a vulnerability."
+            for r in records
+            if r.notice and (at := standings[r.id]) and at.status == "affected"
+        )
+        records = [r for r in records if not r.notice]
         cleared = {r.id for r in records if (at := standings[r.id]) and at.status in ("fixed", "older", "outside")}
         hits = [(r, at) for r in records if (at := standings[r.id]) and at.status == "affected"]
         agreed = [(r, at) for r, at in hits if not any(same_bug(r, other) for other in records if other.id in cleared)]
@@ -173,7 +194,9 @@ async def check_none_known(claim: Claim, lookup: Lookup) -> Finding:
                 dict.fromkeys(min((a for a in r.aliases if a.startswith("CVE-")), default=r.id) for r, _ in agreed)
             )
             shown = listed(names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} more"])
-            return Decided(False, _proof(agreed[0][0].id, agreed[0][1]), f"{title} is affected by {shown}.")
+            first, at = agreed[0]
+            notes = (_range_note(first.id, at), *notices)
+            return Decided(False, _proof(first.id, at), f"{title} is affected by {shown}.", notes=notes)
         if unsure := [r.id for r in records if r.id not in cleared and (standings[r.id] or _has_bounds(r))]:
             return Undecided("disagreement", f"The records do not settle whether {listed(unsure[:3])} affects {title}.")
         if not is_complete:
@@ -184,7 +207,13 @@ async def check_none_known(claim: Claim, lookup: Lookup) -> Finding:
             "advisory", f"https://osv.dev/list?ecosystem={ecosystem.osv}&q={name}", f'"vulns": [] for {title}'
         )
         reason = f"None of the {counted(len(records), 'record')} that OSV has for {name} affects {version}."
-        return Decided(True, proof, reason if records else f"OSV has no record for {name}.", by_absence=True)
+        return Decided(
+            True,
+            proof,
+            reason if records else f"OSV has no vulnerability on record for {name}.",
+            by_absence=True,
+            notes=notices,
+        )
 
     checking = on_release(claim, lookup, decide)
     if not (stated := ECOSYSTEMS.get(claim.fields.ecosystem or "")) or stated.name != "pypi":

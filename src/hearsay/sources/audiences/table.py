@@ -12,7 +12,8 @@ from urllib.parse import quote
 from hearsay.config.environment import cache_folder
 from hearsay.model.errors import InputError
 from hearsay.model.taste import TOP, Comparison, Entity, Score, TasteRules, name_key
-from hearsay.net.concurrency import in_thread
+from hearsay.model.text import listed
+from hearsay.net.concurrency import attempt, in_thread
 from hearsay.net.request import Service
 from hearsay.sources.audiences import table_index
 from hearsay.store.lookup import FOREVER, Lookup
@@ -41,6 +42,8 @@ SELECT id::VARCHAR, name, score, seen, expected, (SELECT count(*) FROM fans), po
 FROM scores QUALIFY popular OR is_top OR list_contains($wanted::INTEGER[], id) ORDER BY score DESC, id
 """
 
+SCALES = "SELECT top, floor, list(given ORDER BY given) FROM floors WHERE weighed GROUP BY ALL ORDER BY ALL"
+
 _indexing = threading.Lock()
 
 
@@ -52,6 +55,12 @@ def _scratch() -> tempfile.TemporaryDirectory[str]:
 @lru_cache(maxsize=1)
 def _opened(index: Path) -> Any:
     return table_index.connect(index, read_only=True)
+
+
+def _scale(top: int | None, floor: float, categories: list[str]) -> str:
+    weights = f"The weights of {listed(categories[:4])}" if all(categories) else "The weights"
+    kind = f"ratings out of {top}" if top else "counts"
+    return f"{weights} were read as {kind}, so a fan gave {f'at least {floor:g}' if floor > 1e-9 else 'more than 0'}."
 
 
 class Table:
@@ -95,6 +104,9 @@ class Table:
                 {i: scores[i] for i in picked if i in scores}, {i: scores[i] for i in control_ids if i in scores}, top
             )
 
+        scales = await attempt(self._ask("scales", list[str], SCALES, {}, lambda rows: [_scale(*row) for row in rows]))
+        for scale in scales[:5] if isinstance(scales, list) else ():
+            self._lookup.note(scale)
         given = {"audience": own, "wanted": picked + chosen, "category": picks[0].category}
         return await self._ask(f"compare {own} {picked} {chosen}", Comparison, SCORES, given, read)
 

@@ -18,7 +18,7 @@ from hearsay.model.text import encoding_of
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # an index of version 1 has no scales, and is built again from its table
 COLUMNS = ("person", "item", "category", "weight")
 LINES_ABOVE_HEADER = 30
 SAMPLE_BYTES = 16 * 1024 * 1024
@@ -33,6 +33,7 @@ class Layout(NamedTuple):
     separator: str
     width: int
     places: dict[str, int]
+    header_line: int
 
 
 def connect(path: Path, *, read_only: bool) -> "DuckDBPyConnection":
@@ -92,7 +93,7 @@ def _copy_rows(table: Path, rows: Path, names: dict[str, str]) -> Layout:
 
 
 def _header(text: io.TextIOBase, name: str, names: dict[str, str]) -> Layout:
-    for _ in range(LINES_ABOVE_HEADER):
+    for number in range(1, LINES_ABOVE_HEADER + 1):
         line = text.readline(10_000).replace("\0", "").removeprefix("\ufeff")
         for separator in ",;\t|":
             cells = [
@@ -103,7 +104,10 @@ def _header(text: io.TextIOBase, name: str, names: dict[str, str]) -> Layout:
                 if missing := [given for role, given in names.items() if given != role and given not in cells]:
                     raise InputError(f"{name} has no column named {missing[0]}")
                 return Layout(
-                    separator, len(cells), {role: cells.index(given) for role, given in names.items() if given in cells}
+                    separator,
+                    len(cells),
+                    {role: cells.index(given) for role, given in names.items() if given in cells},
+                    number,
                 )
     raise InputError(
         f"{name} has no header with the columns {names['person']} and {names['item']}; "
@@ -119,9 +123,9 @@ def _load(db: "DuckDBPyConnection", name: str, rows: Path, layout: Layout) -> No
     columns = {f"c{number}": "VARCHAR" for number in range(layout.width + 1)}
     db.execute(
         f"""CREATE TEMP TABLE rows AS SELECT hash(p) AS person, item, category, {NUMBER} AS weight,
-            CASE WHEN nullif(trim(extra), '') IS NOT NULL
-                    THEN 'the row of ' || p || ' and ' || item || ' has too many cells'
-                WHEN w IS NOT NULL AND {NUMBER} IS NULL THEN 'the weight ' || w || ' is not a number' END AS fault
+            CASE WHEN nullif(trim(extra), '') IS NOT NULL THEN [p, item, 'it has too many cells']
+                WHEN w IS NOT NULL AND NOT coalesce(isfinite({NUMBER}), false)
+                    THEN [p, item, 'the weight ' || w || ' is not a number'] END AS fault
         FROM (SELECT {cell("person")} AS p, {cell("item")} AS item, coalesce(lower({cell("category")}), '') AS category,
                 regexp_replace({cell("weight")}, '[ \u00a0\u202f'']', '', 'g') AS w, c{layout.width} AS extra
             FROM read_csv(?, delim = ?, columns = ?, header = false, auto_detect = false, quote = '"', escape = '"',
@@ -130,9 +134,20 @@ def _load(db: "DuckDBPyConnection", name: str, rows: Path, layout: Layout) -> No
         [str(rows), layout.separator, columns],
     )
     if fault := db.execute("SELECT fault FROM rows WHERE fault IS NOT NULL LIMIT 1").fetchone():
-        raise InputError(f"{name}: {fault[0]}")
+        person, item, why = fault[0]
+        raise InputError(f"{name}, row {_row_of(rows, layout, person, item)}: {why}")
     if not db.execute("SELECT 1 FROM rows LIMIT 1").fetchone():
-        raise InputError(f"{name} has no rows")
+        raise InputError(f"{name} has no rows in which both the person and the item are filled in")
+
+
+def _row_of(rows: Path, layout: Layout, person: str, item: str) -> int | str:
+    """As a spreadsheet numbers it."""
+    with rows.open(encoding="utf-8", newline="") as file:
+        for number, cells in enumerate(csv.reader(file, delimiter=layout.separator), layout.header_line + 1):
+            own = dict(enumerate(cell.strip(" \t\u00a0") for cell in cells))
+            if (own.get(layout.places["person"]), own.get(layout.places["item"])) == (person, item):
+                return number
+    return f"of {person} and {item}"
 
 
 def _index(db: "DuckDBPyConnection", scratch: Path, min_weight: float | None) -> None:
@@ -149,11 +164,14 @@ def _index(db: "DuckDBPyConnection", scratch: Path, min_weight: float | None) ->
         [str(scratch), columns],
     )
     # Weights that end at 5 or 10 and mostly lie in the upper half are ratings, and a low rating makes no fan.
+    # A few strays above the top, or a lone one at it, say nothing of the scale.
+    fits = """count_if(weight > {0}) <= greatest(1, count(weight) / 200)
+        AND count_if(weight > 0.8 * {0} AND weight <= {0}) > 1 AND median(weight) >= {0} / 2"""
     db.execute(
-        """CREATE TEMP TABLE floors AS SELECT category AS given, coalesce(?::DOUBLE,
-            CASE WHEN max(weight) IN (5, 10) AND avg(weight) >= max(weight) / 2 THEN 0.8 * max(weight) END,
-            1e-9) AS floor
-        FROM rows GROUP BY category""",
+        f"""CREATE TABLE floors AS SELECT given, top, weighed, coalesce(?::DOUBLE, 0.8 * top, 1e-9) AS floor FROM (
+            SELECT category AS given, count(weight) > 0 AS weighed,
+                CASE WHEN {fits.format(5)} THEN 5 WHEN {fits.format(10)} THEN 10 END AS top
+            FROM rows GROUP BY category)""",
         [min_weight],
     )
     db.execute(

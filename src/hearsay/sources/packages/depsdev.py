@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from hearsay.model.ecosystems import ECOSYSTEMS
 from hearsay.model.packages import Package, Release
+from hearsay.model.text import shorten
 from hearsay.net.request import Request, Response, Service
 from hearsay.store.lookup import DAYS, HOURS, Lookup
 
@@ -20,6 +21,13 @@ class _Listed(Struct):
     versionKey: dict[str, str]
     publishedAt: str | None = None
     isDefault: bool = False
+    isDeprecated: bool = False
+    deprecatedReason: str | None = None
+
+    @property
+    def release(self) -> Release:
+        deprecated = shorten(self.deprecatedReason or "", 200) if self.isDeprecated else None
+        return Release(self.versionKey["version"], (self.publishedAt or "")[:10] or None, None, deprecated)
 
 
 class _Package(Struct):
@@ -40,9 +48,7 @@ async def package(lookup: Lookup, ecosystem: str, name: str) -> Package | None:
             return None
         document = msgspec.json.decode(response.body, type=_Package)
         listed = {each.versionKey["version"]: each for each in document.versions}
-        releases = tuple(
-            Release(v, (listed[v].publishedAt or "")[:10] or None) for v in ECOSYSTEMS[ecosystem].scheme.sorted(listed)
-        )
+        releases = tuple(listed[version].release for version in ECOSYSTEMS[ecosystem].scheme.sorted(listed))
         latest = next((version for version, each in listed.items() if each.isDefault), None)
         return Package(
             name=document.packageKey["name"], url=response.url, releases=releases, latest=latest, complete=False
@@ -63,6 +69,10 @@ async def licenses(lookup: Lookup, ecosystem: str, name: str, version: str) -> L
     request = Request(f"{_address(lookup, ecosystem, name)}/versions/{quote(version, safe='')}")
     question = f"licenses {ecosystem} {ECOSYSTEMS[ecosystem].canonical(name)} {version}"
     return await lookup.answer(_service(lookup), question, Licenses | None, request, parse, DAYS)
+
+
+def page_of(ecosystem: str, name: str, version: str) -> str:
+    return f"https://deps.dev/{ecosystem}/{quote(name, safe='')}/{quote(version, safe='')}"
 
 
 def _service(lookup: Lookup) -> Service:

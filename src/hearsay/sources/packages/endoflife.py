@@ -29,6 +29,7 @@ class Cycle(Struct, frozen=True):
 class Product(Struct, frozen=True):
     links: dict[str, str | None]
     releases: tuple[Cycle, ...]
+    label: str = ""
 
 
 class _Answer(Struct):

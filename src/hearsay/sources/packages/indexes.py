@@ -79,6 +79,14 @@ def npm_indexes(settings: Settings) -> dict[str, Index]:
     }
 
 
+def is_mirror(settings: Settings, ecosystem: str) -> bool:
+    """For the other ecosystems, deps.dev's versions are always taken in."""
+    if ecosystem not in ("pypi", "npm"):
+        return False
+    main = python_indexes(settings)[0] if ecosystem == "pypi" else npm_indexes(settings)[""]
+    return bool(main.configured) and main.url != Index(ecosystem).url
+
+
 def hosts_of_indexes(settings: Settings) -> set[str | None]:
     indexes = [*python_indexes(settings), *npm_indexes(settings).values()]
     return {urlsplit(index.configured).hostname for index in indexes}

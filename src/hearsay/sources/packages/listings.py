@@ -13,6 +13,8 @@ from hearsay.sources.packages import depsdev
 from hearsay.sources.packages.indexes import login_for
 from hearsay.store.lookup import HOURS, Lookup
 
+RATES = {"rubygems": 8}  # requests a second; it allows about ten
+
 
 def service(lookup: Lookup, ecosystem: str) -> Service:
     return Service(
@@ -21,7 +23,8 @@ def service(lookup: Lookup, ecosystem: str) -> Service:
 
 
 def request(lookup: Lookup, ecosystem: str, url: str) -> Request:
-    return Request(url, accept=(200, 404, 410), credentials=login_for(lookup.settings.registry_urls.get(ecosystem, "")))
+    credentials = login_for(lookup.settings.registry_urls.get(ecosystem, ""))
+    return Request(url, accept=(200, 404, 410, 451), credentials=credentials, per_second=RATES.get(ecosystem))
 
 
 async def package(
@@ -32,13 +35,17 @@ async def package(
     read: Callable[[bytes], Iterable[Release]],
     *,
     tells_yanks: bool = False,
+    has_unlisted: bool = False,
+    name_in: Callable[[bytes], str] | None = None,
 ) -> Package | None:
-    """`url` is the registry's list of versions, and `read` reads it."""
+    """`url` is the registry's list of versions, and `read` reads it. With `has_unlisted`, it has hidden ones too."""
     scheme = ECOSYSTEMS[ecosystem].scheme
 
     def parse(response: Response) -> Package | None:
         return (
-            Package(name=name, url=response.url, releases=tuple(read(response.body)))
+            Package(
+                name=name_in(response.body) if name_in else name, url=response.url, releases=tuple(read(response.body))
+            )
             if response.status == 200
             else None
         )
@@ -51,6 +58,8 @@ async def package(
         if isinstance(own, SourceError) and not isinstance(described, Package):
             raise own
         return described if isinstance(described, Package) else None
+    # Maven builds also come from other repositories, which deps.dev gathers.
+    is_complete = ecosystem != "maven" or not isinstance(described, SourceError)
     described = described if isinstance(described, Package) else own
     known = {scheme.key(r.version) or r.version: r for r in described.releases}
     for release in own.releases:
@@ -65,10 +74,11 @@ async def package(
     is_seen = latest in described.versions and described.latest
     dates = [release.date or "" for release in releases.values()]
     return Package(
-        name=described.name,
+        name=own.name if name_in else described.name,
         url=own.url,
         releases=tuple(releases[version] for version in scheme.sorted(releases)),
-        latest=described.latest if is_seen else latest,
+        latest=described.latest if is_seen else None if has_unlisted else latest,
+        complete=is_complete,
         created=min(dates, default="") or None,
         tells_yanks=tells_yanks,
     )

@@ -9,8 +9,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hearsay.model.advisories import Advisory, standing
-from hearsay.model.ecosystems import Ecosystem
+from hearsay.model.advisories import Advisory, beyond_ranges, standing
+from hearsay.model.ecosystems import ECOSYSTEMS, Ecosystem
 from hearsay.model.errors import SourceError
 from hearsay.net.concurrency import together
 from hearsay.net.request import Request, Response, Service
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from hearsay.sources.vulnerabilities.osv_copy import Copy
 
 MAX_PAGES = 100
+PATIENCE = 35  # OSV itself searches for 20 seconds before it sends part of a list
 # Distributions repeat a CVE for their own builds, in dozens of records.
 LANGUAGE_DATABASES = ("GHSA-", "PYSEC-", "RUSTSEC-", "GO-", "MAL-")
 
@@ -62,7 +63,6 @@ async def _records_naming(lookup: Lookup, identifier: str) -> list[Advisory]:
 
 async def records_of(lookup: Lookup, ecosystem: Ecosystem, name: str) -> tuple[Sequence[Advisory], bool]:
     """Every record about a package, whatever the version, and whether these are all that OSV has."""
-    query = {"package": {"name": _name(ecosystem, name), "ecosystem": ecosystem.osv}}
 
     def parse(response: Response) -> tuple[list[Advisory], str | None]:
         page = msgspec.json.decode(response.body)
@@ -71,6 +71,11 @@ async def records_of(lookup: Lookup, ecosystem: Ecosystem, name: str) -> tuple[S
         return list(map(advisory_from, page.get("vulns", []))), page.get("next_page_token")
 
     async def ask() -> tuple[Advisory, ...]:
+        lists = await together(map(under, await _spellings(lookup, ecosystem, name)))
+        return tuple({record.id: record for each in lists for record in each}.values())
+
+    async def under(spelling: str) -> list[Advisory]:
+        query = {"package": {"name": spelling, "ecosystem": ecosystem.osv}}
         found: list[Advisory] = []
         token = None
         for _ in range(MAX_PAGES):
@@ -78,7 +83,7 @@ async def records_of(lookup: Lookup, ecosystem: Ecosystem, name: str) -> tuple[S
             records, token = await lookup.fetch(_service(lookup), request, parse)
             found += records
             if not token:
-                return tuple(map(_without_lists, found))
+                return list(map(_without_lists, found))
         raise SourceError("OSV's list of records does not end.")
 
     question = f"package {ecosystem.name} {ecosystem.canonical(name)}"
@@ -91,14 +96,17 @@ async def records_of(lookup: Lookup, ecosystem: Ecosystem, name: str) -> tuple[S
 
 async def malware_records(lookup: Lookup, ecosystem: Ecosystem, name: str, version: str) -> tuple[str, ...]:
     def parse(response: Response) -> tuple[str, ...]:
-        ids = (entry["id"] for entry in msgspec.json.decode(response.body)["results"][0].get("vulns", []))
-        return tuple(identifier for identifier in ids if identifier.startswith("MAL-"))
+        ids = (entry["id"] for each in msgspec.json.decode(response.body)["results"] for entry in each.get("vulns", []))
+        return tuple(identifier for identifier in dict.fromkeys(ids) if identifier.startswith("MAL-"))
 
-    query = {"package": {"name": _name(ecosystem, name), "ecosystem": ecosystem.osv}, "version": version}
-    request = replace(_post(lookup, "querybatch", {"queries": [query]}), patience=4)
+    async def ask() -> tuple[str, ...]:
+        packages = ({"name": each, "ecosystem": ecosystem.osv} for each in await _spellings(lookup, ecosystem, name))
+        request = _post(lookup, "querybatch", {"queries": [{"package": each, "version": version} for each in packages]})
+        return await lookup.fetch(_service(lookup), replace(request, patience=4), parse)
+
     question = f"malware {ecosystem.name} {ecosystem.canonical(name)} {version}"
     try:
-        return await lookup.answer(_service(lookup), question, tuple[str, ...], request, parse, HOURS)
+        return await lookup.fact(_service(lookup), question, tuple[str, ...], ask, lasts=HOURS)
     except SourceError as error:
         records = [
             r for r in _copy(lookup, error).about(ecosystem.name, name) if r.id.startswith("MAL-") and not r.withdrawn
@@ -134,16 +142,28 @@ async def _record(lookup: Lookup, identifier: str) -> _Answer:
 
 
 def _without_lists(record: Advisory) -> Advisory:
-    """Over a package's whole history the lists of versions run to megabytes, and repeat the ranges."""
-    return replace(record, affected=tuple(replace(e, versions=()) if e.ranges else e for e in record.affected))
+    """Over a package's whole history the lists of versions run to megabytes, and mostly repeat the ranges."""
+    entries = (
+        replace(
+            each,
+            versions=beyond_ranges(each, ECOSYSTEMS[each.ecosystem].scheme) if each.ecosystem in ECOSYSTEMS else (),
+        )
+        for each in record.affected
+    )
+    return replace(record, affected=tuple(entries))
 
 
-def _name(ecosystem: Ecosystem, name: str) -> str:
-    return ecosystem.canonical(name) if ecosystem.name == "pypi" else name
+async def _spellings(lookup: Lookup, ecosystem: Ecosystem, name: str) -> list[str]:
+    """OSV compares names exactly, though NuGet ignores their case."""
+    if ecosystem.name != "nuget":
+        return [ecosystem.canonical(name) if ecosystem.name == "pypi" else name]
+    from hearsay.sources.packages.registries import nuget
+
+    return list(dict.fromkeys([await nuget.published_id(lookup, name) or name, name, name.lower()]))
 
 
 def _post(lookup: Lookup, route: str, body: object) -> Request:
-    return Request(f"{lookup.settings.osv_url}/v1/{route}", method="POST", json=body, accept=(200,), patience=20)
+    return Request(f"{lookup.settings.osv_url}/v1/{route}", method="POST", json=body, accept=(200,), patience=PATIENCE)
 
 
 def _service(lookup: Lookup) -> Service:

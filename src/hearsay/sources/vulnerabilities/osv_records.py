@@ -20,14 +20,21 @@ def advisory_from(record: Mapping[str, Any]) -> Advisory:
         nvd_published=_day(specific.get("nvd_published_at")),
         withdrawn=bool(record.get("withdrawn")),
         rating=rating if isinstance(rating, str) else None,
-        vectors=tuple(str(entry["score"]) for entry in record.get("severity") or ()),
+        vectors=tuple(
+            dict.fromkeys(
+                str(each["score"])
+                for part in (record, *(record.get("affected") or ()))
+                for each in part.get("severity") or ()
+            )
+        ),
         affected=tuple(_affected(entry) for entry in record.get("affected") or () if entry.get("package")),
     )
 
 
 def _affected(entry: Mapping[str, Any]) -> Affected:
     ecosystem = str(entry["package"]["ecosystem"])
-    last_known = (entry.get("database_specific") or {}).get("last_known_affected_version_range")
+    specific = entry.get("database_specific") or {}
+    last_known, notice = specific.get("last_known_affected_version_range"), specific.get("informational")
     return Affected(
         ecosystem=BY_OSV_NAME.get(ecosystem, ecosystem),
         package=str(entry["package"]["name"]),
@@ -38,6 +45,7 @@ def _affected(entry: Mapping[str, Any]) -> Affected:
         ),
         versions=tuple(map(str, entry.get("versions") or ())),
         last_known=last_known and str(last_known),
+        notice=str(notice) if notice else None,
     )
 
 

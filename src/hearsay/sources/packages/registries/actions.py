@@ -18,8 +18,9 @@ async def package(lookup: Lookup, name: str) -> Package | None:
     def parse(response: Response) -> Package | None:
         if response.status == 404:
             return None
+        repository = msgspec.json.decode(response.body)
         return Package(
-            name=msgspec.json.decode(response.body)["full_name"], url=response.url, releases=(), complete=False
+            name=repository["full_name"], url=repository.get("html_url") or response.url, releases=(), complete=False
         )
 
     request = github.request(lookup, f"repos/{name}")
@@ -38,3 +39,13 @@ async def commit_of(lookup: Lookup, name: str, ref: str) -> str | None:
     return await lookup.answer(
         github.service(lookup), f"commit {name.lower()} {ref}", str | None, request, parse, HOURS
     )
+
+
+async def target_of(lookup: Lookup, name: str, route: str) -> str | None:
+    """The hash that a tag object or a ref points to. The commits route knows no tag object by its own hash."""
+
+    def parse(response: Response) -> str | None:
+        return str(msgspec.json.decode(response.body)["object"]["sha"]) if response.status == 200 else None
+
+    request = github.request(lookup, f"repos/{name}/git/{quote(route)}", accept=(200, 404, 422))
+    return await lookup.answer(github.service(lookup), f"git {name.lower()} {route}", str | None, request, parse, HOURS)

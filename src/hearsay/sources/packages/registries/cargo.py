@@ -18,11 +18,14 @@ def address(lookup: Lookup, name: str) -> str:
 async def package(lookup: Lookup, name: str) -> Package | None:
     # Cargo takes - and _ for one another, but the index has only the published spelling.
     for spelling in dict.fromkeys([name, name.replace("_", "-"), name.replace("-", "_")]):
-        if found := await listings.package(
-            lookup, "cargo", spelling, address(lookup, spelling), _read, tells_yanks=True
-        ):
+        url = address(lookup, spelling)
+        if found := await listings.package(lookup, "cargo", spelling, url, _read, tells_yanks=True, name_in=_name):
             return found
     return None
+
+
+def _name(body: bytes) -> str:
+    return str(msgspec.json.decode(body.strip().rpartition(b"\n")[2])["name"])
 
 
 def _read(body: bytes) -> Iterator[Release]:

@@ -4,6 +4,7 @@ import re
 from urllib.parse import quote
 
 import msgspec
+from msgspec.structs import replace
 
 from hearsay.model.errors import SourceError
 from hearsay.model.packages import Package, Release
@@ -12,13 +13,35 @@ from hearsay.net.request import Response
 from hearsay.sources.packages import listings
 from hearsay.store.lookup import HOURS, Lookup
 
+MAX_DEPTH = 5
+
 
 def address(lookup: Lookup, name: str) -> str:
     return f"{_module(lookup, name)}/list"
 
 
 async def package(lookup: Lookup, name: str) -> Package | None:
-    return await listings.package(lookup, "go", name, address(lookup, name), _read)
+    """As for `go get`, a package's path leads to the longest module that it starts with."""
+    parts = name.split("/")
+    for length in range(len(parts), max(1, len(parts) - MAX_DEPTH), -1):
+        module = "/".join(parts[:length])
+        if found := await listings.package(lookup, "go", module, address(lookup, module), _read):
+            # A module with no tags has only its newest commit.
+            latest = None if found.releases else await _version_at(lookup, f"{_module(lookup, module)[:-3]}/@latest")
+            if found.releases or latest:
+                return replace(found, releases=(Release(latest),), latest=latest) if latest else found
+        if re.fullmatch(r"v\d+", parts[length - 1]):
+            break
+    return None
+
+
+async def _version_at(lookup: Lookup, url: str) -> str | None:
+    def parse(response: Response) -> str | None:
+        return str(msgspec.json.decode(response.body)["Version"]) if response.status == 200 else None
+
+    service = listings.service(lookup, "go")
+    question = f"version {url.removeprefix(service.url)}"
+    return await lookup.answer(service, question, str | None, listings.request(lookup, "go", url), parse, HOURS)
 
 
 async def unlisted(lookup: Lookup, name: str, version: str) -> str | None:
