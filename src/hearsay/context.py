@@ -1,5 +1,6 @@
 """Wires settings, store, client and budgets together once, for any number of checks."""
 
+import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -170,9 +171,8 @@ class Context:
 
 
 def _budgets(settings: Settings, gate: Callable[[str], None] | None = None) -> Budgets:
-    return Budgets(
-        {"tavily": settings.tavily_max_calls, "qloo": settings.qloo_max_calls, "llm": settings.llm_max_calls}, gate
-    )
+    calls = {"tavily": settings.tavily_max_calls, "qloo": settings.qloo_max_calls, "llm": settings.llm_max_calls}
+    return Budgets(calls, gate, settings.web_max_downloads if settings.is_public else math.inf)
 
 
 def project_in(tree: "Tree", context: Context) -> "Project":

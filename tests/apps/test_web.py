@@ -169,7 +169,7 @@ def test_cite_uses_a_hosted_instance(outside, site, cli):
     client = site(**sphinx(outside))
     quoted = ("--quote", "a failed sounding is never retried", "--stance", "supports", "--min-paths", "1")
     assert (
-        "Supported" in cli("cite", "c", f"{outside.url}/docs/guide.html", *quoted, "--server", client.base_url).stdout
+        "Quote found" in cli("cite", "c", f"{outside.url}/docs/guide.html", *quoted, "--server", client.base_url).stdout
     )
 
 
@@ -254,10 +254,91 @@ def test_quotation_taste_votes_and_hostile_markup(outside, site, page):
 
     page.get_by_role("link", name="Quotation", exact=True).click()
     submit(page, claim=attack, source=f"{outside.url}/docs/guide.html", quote="a failed sounding is always retried")
-    expect(page.locator("del")).to_have_text("always")
+    expect(page.locator("#result figcaption").first).to_contain_text('"never" for "always"')
     assert (page.title(), page.locator("main img, main script").count()) == ("Hearsay", 0)
 
     page.get_by_role("link", name="Taste").click()
     submit(page, question=EXAMPLES["taste"].more["question"], answer="- Iron Orchard")
     expect(page.locator(".badge")).to_have_text(["no better than random", "backed"])
     expect(page.locator(".scale .pick")).to_have_count(2)
+
+
+@pytest.fixture
+def oar(outside):
+    files = {"1.0.0": "def row(pace=1): ...", "2.0.0": "def row(speed=1): ..."}
+    outside.pypi("oarlock", {version: {"files": {"oarlock.py": code}} for version, code in files.items()})
+    return "import oarlock\noarlock.row(pace=2)\n"
+
+
+def test_code_and_upgrades_over_the_api(site, oar):
+    client, move = site(), {"package": "oarlock", "old": "1.0.0", "new": "2.0.0", "example": None}
+    assert client.post("/api/code", json={"code": oar, "pins": "oarlock==1.0.0"}).json()["coverage"]["uses_held"] > 1
+    assert client.post("/api/code", json={"code": oar, "pins": "oarlock==2.0.0"}).json()["totals"]["contradicted"] == 1
+    assert client.post("/api/upgrade", json=move | {"code": oar}).json()["upgrades"][0]["breaks"] == 1
+    assert client.post("/api/upgrade", json=move).json()["upgrades"][0]["breaks"] == 0
+
+
+def test_downloads_are_limited(outside, site, oar):
+    report = site(HEARSAY_WEB_MAX_DOWNLOADS="0").post("/api/code", json={"code": oar, "pins": "oarlock==2.0.0"}).json()
+    assert "downloads at most 0" in report["coverage"]["gaps"][0] and outside.paths("/pypi/files") == []
+
+
+def test_what_is_refused_costs_nothing_and_names_no_setting(site):
+    client = site(HEARSAY_WEB_RATE_LIMIT="1")
+    assert client.get("/check", params={"claim": "a", "source": "no.scheme"}).status_code == 400
+    assert client.post("/api/code", json={"code": "a", "pins": "--index-url x"}).status_code == 400
+    assert "This site has no audience data" in client.post("/api/taste", json=EXAMPLES["taste"].given).text
+    assert post(client).status_code == 200
+    assert not any("HEARSAY_" in client.get(f"/examples/{name}").text for name in EXAMPLES)
+    assert "<main>" in client.get("/nowhere", headers={"Accept": "text/html"}).text
+
+
+def test_a_long_paste_comes_back(site):
+    assert "潮" * 11_000 in site().post("/", data={"text": "潮" * 11_000}).text
+
+
+@needs_redis
+def test_a_pull_requests_url_through_redis(outside, site, redis):
+    outside.routes["/github/repos/o/r/pulls/7"] = {"title": "Bump", "body": FALSE}
+    for _ in range(2):
+        client = site(HEARSAY_REDIS_URL=redis.url, GITHUB_TOKEN="s3cret")
+        assert post(client, "https://github.com/o/r/pull/7").json()["totals"]["contradicted"] == 1
+    assert len(outside.paths("/osv/v1/vulns/GHSA")) == 1
+    assert not any("authorization" in asked.headers for asked in outside.asked)
+
+
+@needs_browser
+def test_on_a_phone_nothing_is_lost_or_out_of_sight(outside, site, page, oar):
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.goto(str(site(HEARSAY_WEB_RATE_LIMIT="2").base_url))
+    submit(page, text="a" * 9000)
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    page.get_by_role("link", name="Quotation", exact=True).click()
+    expect(page.locator("output")).to_have_text("0 of 8,000 characters")
+    submit(page, claim="a", source="no.scheme")
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    page.get_by_role("link", name="Text", exact=True).click()
+    expect(page.locator("#text")).to_have_value("a" * 9000)
+
+    page.get_by_role("link", name="Code", exact=True).click()
+    page.fill("#code", oar)
+    page.fill("#pins", "oarlock==2.0.0")
+    for _ in range(3):
+        page.keyboard.press("Control+Enter")
+    expect(page.locator(".text a.contradicted")).to_have_text("pace")
+    page.reload()
+    page.get_by_role("link", name="Upgrade", exact=True).click()
+    submit(page, package="oarlock", old="1.0.0", new="2.0.0", code=oar)
+    expect(page.locator(".claim.contradicted")).to_contain_text("takes no `pace`")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+@needs_browser
+def test_a_stopped_check_frees_the_button(outside, site, page):
+    page.goto(str(site().base_url))
+    outside.fault = lambda asked, reply: Reply(delay=20)
+    page.fill("#text", FALSE)
+    page.click("form button")
+    expect(page.locator("form button")).to_be_disabled()
+    page.evaluate("window.stop()")
+    expect(page.locator("form button")).to_be_enabled()

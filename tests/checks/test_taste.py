@@ -205,9 +205,11 @@ def test_picks_are_found_in_ordinary_answers(question, answer):
 
 
 def rated(first):
-    rows = AUDIENCE.read_text().splitlines()
+    rows = AUDIENCE.read_text().splitlines()[1:]
     weights = ["weight", first, *(str(2 + number % 4) for number in range(len(rows)))]
-    Path(name := f"rated {first}.csv").write_text("\n".join(map(",".join, zip(rows, weights, strict=False))))
+    Path(name := f"rated {first.replace('/', '')}.csv").write_text(
+        "\n".join(map(",".join, zip(rows, weights, strict=False)))
+    )
     return taste(table=name)
 
 

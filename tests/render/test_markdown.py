@@ -31,7 +31,7 @@ def test_a_report(outside, check, snapshot):
 
 def test_a_limit_keeps_the_contradictions(check):
     report = check("`pip install " + " ".join(f"buoy==1.{n}.0" for n in range(16)) + "`")
-    shown = hearsay.to_markdown(report, limit=900)
+    shown = hearsay.to_markdown(report, limit=900, unfold=True)
     assert len(shown) <= 900 and "buoy 1.15.0" in shown and "more claims did not fit" in shown
 
 

@@ -13,6 +13,7 @@ from hearsay.model.findings import Decided, Finding, Passage, Proof, Undecided, 
 from hearsay.model.text import shorten
 from hearsay.net.concurrency import together
 from hearsay.pages.anchoring import is_anchored, names
+from hearsay.pages.document import sentences_of
 from hearsay.pages.quotes import ELLIPSIS, Searchable, fault_in, letters
 from hearsay.store.lookup import Lookup
 
@@ -38,8 +39,7 @@ Answer with one JSON object: {"reason": "...", "verdict": "supported" | "contrad
 - "supported": the first says what the second says.
 - "contradicted": they cannot both be true.
 - "unverifiable": both can be true, or they are about different things."""
-SHORT: Schema = TEXT | {"maxLength": 600}
-BALLOT = object_of(quote=SHORT, reason=SHORT, verdict=one_of(*VERDICTS))
+SHORT: Schema = TEXT | {"maxLength": 300}
 
 
 async def by_jury(lookup: Lookup, claim: Claim, symbol: str | None, passages: Sequence[Passage]) -> Finding:
@@ -124,8 +124,11 @@ async def _vote(
         vote = _checked(Vote(model=model, role=role), reply, passages, anchor)
         return vote, [vote.discarded] if vote.discarded else []
 
+    # Where the server holds a model to the schema, it can quote nothing but a real sentence.
+    sentences = dict.fromkeys(each for passage in passages for each in sentences_of(passage.text))
+    ballot = object_of(quote=one_of(*sentences, ""), reason=SHORT, verdict=one_of(*VERDICTS))
     try:
-        return (await complete_checked(lookup, model, PROMPT, question, BALLOT, read))[-1][0]
+        return (await complete_checked(lookup, model, PROMPT, question, ballot, read))[-1][0]
     except SourceError as error:
         if error.cause in ("not_configured", "budget"):
             raise

@@ -41,14 +41,11 @@ async def acheck_claim(
     from hearsay.checks.citations import verify, with_stance_judged
 
     claim, source, quote = usable(claim, "the claim"), usable(source, "the source"), usable(quote or "", "the quote")
-    if not claim.strip() or max(map(len, (claim, source, quote))) > LONGEST:
-        raise InputError(f"the claim must not be empty, and no argument longer than {LONGEST:,} characters")
-    if stance not in (None, *get_args(Stance)) or bool(quote) != bool(stance):
-        raise InputError("give a quote together with its stance, supports or contradicts, or give neither")
     if paths not in ("all", "origin") or min_paths not in (1, 2, 3):
         raise InputError("paths must be all or origin, and min_paths 1, 2 or 3")
 
     async def run(each: Context) -> Citation:
+        require_citable(claim, source, quote or "", stance, each)
         lookup = each.with_settings(third_parties=paths == "all", min_paths=min_paths).lookup()
         result = (await verify(lookup, claim, source, quote or None, stance))[0]
         if result.finding == "quote_not_in_source" and lookup.used_old_facts:
@@ -58,3 +55,16 @@ async def acheck_claim(
         return replace(result, notes=(*each.notices, *result.notes))
 
     return await within(context, run)
+
+
+def require_citable(claim: str, source: str, quote: str, stance: str | None, context: Context) -> None:
+    from hearsay.pages.quotes import fault_in
+    from hearsay.sources.docs.copies import paths_to
+
+    if not claim.strip() or max(map(len, (claim, source, quote))) > LONGEST:
+        raise InputError(f"the claim must not be empty, and no argument longer than {LONGEST:,} characters")
+    if stance not in (None, *get_args(Stance)) or bool(quote) != bool(stance):
+        raise InputError("give a quote together with its stance, supports or contradicts, or give neither")
+    if quote and (fault := fault_in(quote)):
+        raise InputError(f"the quote cannot be checked: {fault}")
+    paths_to(context.lookup(), source)

@@ -44,6 +44,8 @@ def move_job(package: str, old: str, new: str, code: str, ecosystem: str | None,
     """The upgrade of one package in a project that holds nothing but this program."""
     if not all(PIN.fullmatch(f"{package} {version}") for version in (old, new)):
         raise InputError("give a package's name and two versions, such as 1.2.0")
+    if ecosystem not in (None, "pypi", "npm"):
+        raise InputError("the ecosystem must be pypi or npm")
     document = _document(code, None)
     ecosystem = ecosystem or (
         ecosystem_of(document.name or "") if code.strip() else "npm" if "/" in package else "pypi"

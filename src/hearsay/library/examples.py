@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from hearsay.context import Context
-from hearsay.library.checking import acheck
+from hearsay.library.checking import acheck, arun_job
 from hearsay.model.citations import Citation
 from hearsay.model.report import Report
 from hearsay.sources.packages.indexes import Index
@@ -18,20 +18,24 @@ AUDIENCE = FOLDER / "invented_listeners.csv"
 class Example(NamedTuple):
     id: str
     title: str
-    kind: Literal["text", "quotation", "taste"]
+    kind: Literal["text", "code", "upgrade", "quotation", "taste"]
     origin: str  # how its facts were recorded
     more: dict[str, str] = {}  # noqa: RUF012
 
     @property
     def text(self) -> str:
-        return "" if self.kind == "quotation" else (FOLDER / f"{self.id}.md").read_text(encoding="utf-8")
+        ending = "txt" if self.kind in ("code", "upgrade") else "md"
+        return "" if self.kind == "quotation" else (FOLDER / f"{self.id}.{ending}").read_text(encoding="utf-8")
 
     @property
     def given(self) -> dict[str, str]:
-        return self.more | ({"answer" if self.kind == "taste" else "text": self.text} if self.text else {})
+        return self.more | (
+            {{"taste": "answer", "text": "text"}.get(self.kind, "code"): self.text} if self.text else {}
+        )
 
     async def run(self, context: Context) -> Report | Citation:
         from hearsay.library.citing import acheck_claim
+        from hearsay.library.code import acheck_code, move_job
         from hearsay.library.taste import acheck_taste
 
         if self.kind == "quotation":
@@ -40,6 +44,11 @@ class Example(NamedTuple):
             )
         if self.kind == "taste":
             return await acheck_taste(self.more["question"], self.text, context=context)
+        if self.kind == "code":
+            return await acheck_code(self.text, pins=self.more["pins"], context=context)
+        if self.kind == "upgrade":
+            job = move_job(self.more["package"], self.more["old"], self.more["new"], self.text, None, context)
+            return await arun_job(job, context)
         return await acheck(self.text, context=context)
 
     async def replay(self, evidence: bytes | None = None) -> Report | Citation:
@@ -58,6 +67,8 @@ EXAMPLES = {
     for example in [
         Example("pull-request", "An agent's pull request", "text", STAND_IN),
         Example("chat-answer", "A chat answer", "text", STAND_IN),
+        Example("code", "A program", "code", STAND_IN, {"pins": "httpx==0.27.0"}),
+        Example("upgrade", "An upgrade", "upgrade", STAND_IN, {"package": "httpx", "old": "0.27.0", "new": "0.28.1"}),
         Example(
             "quotation",
             "A quotation",

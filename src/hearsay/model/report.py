@@ -48,6 +48,7 @@ class CheckedClaim(Struct, frozen=True, kw_only=True):
     warnings: tuple[str, ...] = ()
     audience: AudienceScore | None = None
     reading: HowRead | None = None
+    in_baseline: bool = False
 
 
 class Totals(Struct, frozen=True):
@@ -108,6 +109,11 @@ class Report(Json, frozen=True, kw_only=True):
     models_used: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     calls: dict[str, Calls] = msgspec.field(default_factory=dict)
+
+    @property
+    def new_contradictions(self) -> list[CheckedClaim]:
+        """Those that no baseline has accepted."""
+        return [claim for claim in self.claims if claim.verdict == "contradicted" and not claim.in_baseline]
 
     @property
     def incomplete(self) -> bool:

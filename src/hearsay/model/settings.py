@@ -125,6 +125,8 @@ VARIABLES = [
     Variable("HEARSAY_WEB_TAVILY_DAILY_CAP", _count, "Web: Tavily calls in one day, for all clients together."),
     Variable("HEARSAY_WEB_MAX_CONCURRENT", _count, "Web: checks that one instance runs at once."),
     Variable("HEARSAY_WEB_DEADLINE", _seconds, "Web: seconds for one check."),
+    Variable("HEARSAY_WEB_MAX_DOWNLOADS", _count, "Web: releases that one check may download."),
+    Variable("HEARSAY_WEB_MAX_DOWNLOAD_MB", _count, "Web: the size of each."),
     Variable("HEARSAY_WEB_TRUST_FORWARDED", _count, "Web: the number of trusted proxies in front of it."),
     Variable("HEARSAY_WEB_REPO_URL", _url, "Web: the link to the source code in the footer."),
     Variable("HEARSAY_REDIS_URL", _redis_url, "Web: a Redis for counters and cache, so that instances act as one."),
@@ -186,6 +188,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     web_tavily_daily_cap: int = 40
     web_max_concurrent: int = 2
     web_deadline: float = 45
+    web_max_downloads: int = 16
+    web_max_download_mb: int = 25
     web_trust_forwarded: int = 0
     web_repo_url: str | None = None
     redis_url: str | None = None
@@ -199,6 +203,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     checks_code: bool = True
     explains: bool = False
     ignore: tuple[str, ...] = ()
+    is_public: bool = False  # the web server's limits on downloads apply
     clock: date | None = None  # the day of a replayed run
 
     def __repr__(self) -> str:
@@ -207,6 +212,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     @property
     def today(self) -> date:
         return self.as_of or self.clock or date.today()
+
+    @property
+    def max_download_mb(self) -> int:
+        return self.web_max_download_mb if self.is_public else 100
 
     @property
     def has_audience_source(self) -> bool:

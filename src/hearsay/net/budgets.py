@@ -1,5 +1,6 @@
-"""Caps on calls that cost money."""
+"""Caps on calls that cost money, and on downloads."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ class Budgets:
     limits: Mapping[str, int]
     # Asked before each paid call; it raises SourceError to refuse. The web server's daily caps use it.
     gate: Callable[[str], None] | None = None
+    downloads: float = math.inf
     spent: Counter[str] = field(default_factory=Counter)
 
     def spend(self, service: str) -> None:
@@ -21,3 +23,8 @@ class Budgets:
         if self.gate:
             self.gate(service)
         self.spent[service] += 1
+
+    def spend_download(self) -> None:
+        if self.spent["download"] >= self.downloads:
+            raise SourceError(f"This site downloads at most {self.downloads} releases for one check.", "budget")
+        self.spent["download"] += 1

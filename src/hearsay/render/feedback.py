@@ -9,7 +9,7 @@ MAX_LENGTH = 7000  # the agents cut longer messages, or put them in a file
 
 def to_feedback(report: Report) -> str:
     """Empty when all was checked and nothing is contradicted."""
-    failed = [claim for claim in report.claims if claim.verdict == "contradicted"]
+    failed = report.new_contradictions
     if not failed:
         return "".join(f"Hearsay: {gap}\n" for gap in gaps(report))
     lines = [f"Hearsay checked your text against its sources, and they contradict {counted(len(failed), 'statement')}."]

@@ -28,5 +28,10 @@ def fix_markdown(fix: Fix) -> str:
         lines = list(difflib.unified_diff(fix.original.splitlines(), fix.text.splitlines(), lineterm="", n=1))[2:]
         changes = UNPRINTABLE.sub("", "\n".join(lines))
         fence = "`" * max(3, 1 + max(map(len, re.findall("`+", changes)), default=0))
-        parts += ["## Changes", f"{fence}diff\n{changes}\n{fence}", "## After", to_markdown(fix.after).rstrip()]
+        parts += [
+            "## Changes",
+            f"{fence}diff\n{changes}\n{fence}",
+            "## After",
+            to_markdown(fix.after, unfold=True).rstrip(),
+        ]
     return "\n\n".join(parts) + "\n"

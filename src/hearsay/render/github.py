@@ -13,7 +13,7 @@ def to_annotations(report: Report, not_files: Collection[str | None] = ()) -> st
 
 def _commands(report: Report, not_files: Collection[str | None]) -> Iterator[str]:
     for claim in report.claims:
-        if not (claim.span and claim.span.file in not_files):
+        if not claim.in_baseline and not (claim.span and claim.span.file in not_files):
             if claim.verdict == "contradicted":
                 message = f"{claim.statement} Contradicted: {explanation(claim)} {claim.source_url}"
                 yield f"::error {_place(claim)}title=Hearsay::{escaped(message)}"

@@ -7,6 +7,7 @@ from urllib.parse import quote, urlsplit
 from hearsay.model.findings import Vote
 from hearsay.model.report import CheckedClaim, Report
 from hearsay.model.text import counted, shorten
+from hearsay.render.arrangement import arranged, how_to_silence, marked_line
 from hearsay.render.words import (
     UPGRADE_COLUMNS,
     explanation,
@@ -19,10 +20,10 @@ from hearsay.render.words import (
     upgrade_rows,
     verdict_word,
     warnings,
-    worst_first,
 )
 
 MAX_ROWS = 200
+MAX_WARNINGS = 40
 MARKS = {"contradicted": "❌", "unverifiable": "❔", "supported": "✅"}
 # A word that could mention someone, link, embed, format or command. Inside a code span it does none of these.
 ACTIVE = re.compile(r"[@<>\[\]*`|~\\$#]|&\w|(?<![^\W_])_|_(?![^\W_])|://|www\.|::|:\w+:|^[-+=]$|^\d+[.)]$(?!)")
@@ -51,11 +52,13 @@ def link(url: str) -> str:
     return f"[{re.sub(r'[^a-z0-9.-]', '', urlsplit(target).hostname or '')}]({target})"
 
 
-def to_markdown(report: Report, *, evidence: bool = False, limit: int | None = None) -> str:
-    """`evidence` adds the passages that were read. Past `limit` characters, the least pressing claims are left out."""
+def to_markdown(report: Report, *, evidence: bool = False, limit: int | None = None, unfold: bool = False) -> str:
+    """`unfold` lists every claim, and `evidence` the passages too. Past `limit` characters, the least pressing go."""
+    contradicted, others, folded = arranged(report, unfold=unfold or evidence)
     lines = [f"### Hearsay: {headline(report)}", ""]
-    for warning in [*gaps(report), *warnings(report)[:20]]:
-        lines += [f"⚠️ **{escaped(warning)}**", ""]
+    cautions = [*gaps(report), *warnings(report)[:MAX_WARNINGS]]
+    cautions += [f"{more} more warnings are in the JSON."] if (more := len(warnings(report)[MAX_WARNINGS:])) else []
+    middle = [line for each in cautions for line in ("", f"⚠️ **{escaped(shorten(each, 600))}**")]
     notes = [*report.notes, *(f"Dropped: {each.statement} ({each.reason})" for each in report.dropped)]
     notes += [f"Models used: {', '.join(report.models_used)}."] if report.models_used else []
     foot = [line for note in notes[:30] for line in ("", f"<sub>{escaped(shorten(note, 400))}</sub>")]
@@ -66,20 +69,24 @@ def to_markdown(report: Report, *, evidence: bool = False, limit: int | None = N
             *([escaped(cell.replace("|", "")) for cell in row] for row in rows),
         ]
         foot += ["", *(f"| {' | '.join(row)} |" for row in cells)]
-    size, verdict = sum(len(line) + 1 for line in lines + foot) + 200, None
-    for shown, claim in enumerate(worst_first(report)):
-        word = verdict_word(claim)
-        entry = [
+    foot = ["", escaped(folded), *foot] if folded else foot
+    size, verdict = sum(len(line) + 1 for line in lines + middle + foot) + 200, None
+    for shown, entry in enumerate([*contradicted, *others]):
+        word = verdict_word(entry.claim)
+        own = [
             *([] if word == verdict else ["", f"#### {word.capitalize()}", ""]),
-            *claim_lines(claim, evidence=evidence),
+            *claim_lines(entry.claim, evidence=evidence),
         ]
-        size += sum(len(line) + 1 for line in entry)
+        own += [f"  - {escaped(entry.elsewhere)}"] if entry.elsewhere else []
+        size += sum(len(line) + 1 for line in own)
         if limit and size > limit:
-            lines += ["", f"{counted(len(report.claims) - shown, 'more claim')} did not fit here."]
+            lines += ["", f"{counted(len(contradicted) + len(others) - shown, 'more claim')} did not fit here."]
             break
-        lines += entry
+        if shown == len(contradicted):
+            lines, middle = lines + middle, []
+        lines += own
         verdict = word
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines + foot)).rstrip() + "\n"
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines + middle + foot)).rstrip() + "\n"
 
 
 def claim_lines(claim: CheckedClaim, *, evidence: bool = False, with_place: bool = True) -> Iterator[str]:
@@ -88,6 +95,11 @@ def claim_lines(claim: CheckedClaim, *, evidence: bool = False, with_place: bool
         f" ({escaped(place(claim))})" if claim.span and with_place else "",
     )
     yield f"- {MARKS[claim.verdict]} {f'**{statement}**' if claim.verdict == 'contradicted' else statement}{where}"
+    is_in_code = claim.verdict == "contradicted" and claim.span and claim.span.column
+    if is_in_code:
+        line, start, end = marked_line(claim)
+        fence = "`" * max(3, 1 + max(map(len, re.findall("`+", line)), default=0))
+        yield from (f"  {fence}", f"  | {line}", f"  | {' ' * start}{'^' * (end - start)}", f"  {fence}")
     if claim.audience:
         yield f"  - {code(scale(claim.audience))}"
     if claim.verdict != "supported":
@@ -96,6 +108,8 @@ def claim_lines(claim: CheckedClaim, *, evidence: bool = False, with_place: bool
         location = f" {code(claim.location)}" if claim.location else ""
         yield f"  - {link(claim.source_url)}{location}: {code(shorten(claim.quote, 500))}"
     yield from (f"  - {escaped(shorten(note, 400))}" for note in claim.notes)
+    if is_in_code and (comment := how_to_silence(claim)):
+        yield f"  - To silence it, end the line with {code(comment)}."
     yield from (f"  - {escaped(vote_line(vote))}" for vote in claim.votes)
     for passage in claim.evidence if evidence else claim.evidence[: claim.verdict == "unverifiable"]:
         heading = escaped(" › ".join(passage.heading_path[-2:]))

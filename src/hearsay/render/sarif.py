@@ -40,6 +40,8 @@ def _message(text: str) -> dict[str, str]:
 
 def _result(claim: CheckedClaim, rule: str, level: str, message: str) -> dict[str, Any]:
     result: dict[str, Any] = {"ruleId": rule, "level": level, "message": _message(message)}
+    if claim.in_baseline:
+        result["suppressions"] = [{"kind": "external", "justification": "It is in the baseline."}]
     if claim.span:
         region = {"startLine": claim.span.line, "snippet": {"text": claim.source_sentence}}
         if claim.span.column:

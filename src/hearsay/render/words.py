@@ -68,7 +68,8 @@ def _counts(report: Report) -> str:
             f"{n} {word}" for word, n in outcomes.most_common()
         )
     counts = ", ".join(f"{getattr(report.totals, verdict)} {verdict}" for verdict in ORDER)
-    return f"{counted(report.totals.claims, 'claim')}: {counts}"
+    known = report.totals.contradicted - len(report.new_contradictions)
+    return f"{counted(report.totals.claims, 'claim')}: {counts}" + (f" ({known:,} in the baseline)" if known else "")
 
 
 def verdict_word(claim: CheckedClaim) -> str:
@@ -112,7 +113,7 @@ def warnings(report: Report) -> list[str]:
     """One about code comes with its first place."""
     first: dict[str, str] = {}
     for claim in report.claims:
-        for warning in claim.warnings:
+        for warning in () if claim.in_baseline else claim.warnings:
             first.setdefault(warning, f"{place(claim)}: {warning}" if claim.span and claim.span.column else warning)
     return list(first.values())
 

@@ -73,7 +73,7 @@ def test_a_later_variant_that_lists_the_cve_is_left_out(outside, one):
     )
     claim = one("tidewrack 2.0.2 fixes CVE-2023-1001.")
     assert claim.verdict == YES
-    assert "GHSA-cccc-2222-3333" in claim.notes[0]
+    assert "GHSA-cccc-2222-3333" in claim.notes[-1]
 
 
 def test_withdrawn_records_do_not_count(outside, one):

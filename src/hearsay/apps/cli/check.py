@@ -7,7 +7,8 @@ from typing import Any, cast
 
 import click
 
-from hearsay.apps.cli.inputs import read_bytes, read_text
+from hearsay.apps.cli import FILE
+from hearsay.apps.cli.inputs import read_bytes, read_text, write
 from hearsay.apps.cli.options import emit, opened, progress_for, reporting, running
 from hearsay.context import Context
 from hearsay.job import Job
@@ -30,6 +31,8 @@ from hearsay.project.documents import Document
     help="Check what was added since the branch left REF, which may be `staged`.",
 )
 @click.option("--commits", metavar="RANGE", help="Check commit messages: those of A..B, or those since a revision.")
+@click.option("--baseline", type=FILE, help="Fail only on findings that this file does not have.")
+@click.option("--write-baseline", type=FILE, help="Accept today's findings, by saving them in this file.")
 @running
 @reporting
 def check(files: tuple[str, ...], github_pr: str | None, diff: str | None, commits: str | None, **options: Any) -> int:
@@ -49,7 +52,16 @@ def check(files: tuple[str, ...], github_pr: str | None, diff: str | None, commi
             job = _repository_job(files, diff, commits, context)
         else:
             job = checking.text_job(read_text("-"))
-        return emit(checking.run_job(job, context, progress_for(options)), options)
+        accepted = read_text(str(options["baseline"])) if options["baseline"] and not options["write_baseline"] else ""
+        report = checking.run_job(job, context, progress_for(options))
+        if path := options["write_baseline"] or options["baseline"]:
+            from hearsay.library.baseline import against, baseline_of
+
+            root = context.repo if diff and context.repo else Path()
+            if options["write_baseline"]:
+                write(path, accepted := baseline_of(report, path.parent, root))
+            report = against(report, accepted, path, root)
+        return emit(report, options)
 
 
 def _repository_job(files: tuple[str, ...], diff: str | None, commits: str | None, context: Context) -> Job:
@@ -75,7 +87,7 @@ def claim(sentence: str, **options: Any) -> int:
     """Check one sentence."""
     with opened(options, repo=project_root(Path()), reads_dotenv=True) as context:
         job = checking.text_job(sentence, is_one_claim=True)
-        return emit(checking.run_job(job, context, progress_for(options)), options)
+        return emit(checking.run_job(job, context, progress_for(options)), options | {"unfold": True})
 
 
 @click.command()

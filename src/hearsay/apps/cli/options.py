@@ -19,6 +19,7 @@ from hearsay.pipeline import Progress
 F = TypeVar("F", bound=Callable[..., Any])
 Options = Mapping[str, Any]
 
+FORMATS = ("terminal", "markdown", "json", "sarif", "feedback", "github")
 MAX_EVIDENCE_BYTES = 256 * 1024 * 1024
 
 
@@ -62,6 +63,8 @@ failing = _all(
     click.option("--fail-on-incomplete", is_flag=True, help="Exit with 3 if something went unchecked."),
 )
 reporting = _all(
+    click.option("--format", type=click.Choice(FORMATS), help="What to print. `github` gives annotations."),
+    click.option("--all", "unfold", is_flag=True, help="List every claim, also those that need no action."),
     click.option("--json", "as_json", is_flag=True, help="Print JSON."),
     click.option("--markdown", is_flag=True, help="Print Markdown, as when piped."),
     click.option("--sarif", is_flag=True, help="Print SARIF 2.1.0."),
@@ -76,8 +79,7 @@ reporting = _all(
 
 @contextlib.contextmanager
 def opened(options: Options, *, repo: Path | None = None, reads_dotenv: bool = False) -> Iterator[Context]:
-    if sum(bool(options.get(name)) for name in ("as_json", "markdown", "sarif", "feedback")) > 1:
-        raise InputError("choose one of --json, --markdown, --sarif and --feedback")
+    _format_in(options)
     for first, second in (("record", "replay"), ("refresh", "offline"), ("repo", "no_project"), ("judge", "no_llm")):
         if options[first] and options[second]:
             raise InputError(f"--{first} and --{second.replace('_', '-')} cannot be used together")
@@ -114,40 +116,59 @@ def progress_for(options: Options) -> Progress | None:
     return show if sys.stderr.isatty() and not options["quiet"] else None
 
 
+def _format_in(options: Options) -> str:
+    flags = (name.removeprefix("as_") for name in ("as_json", "markdown", "sarif", "feedback") if options.get(name))
+    chosen: list[str] = list(dict.fromkeys(filter(None, [*flags, options.get("format")])))
+    if chosen[1:]:
+        raise InputError("choose one of --format, --json, --markdown, --sarif and --feedback")
+    return chosen[0] if chosen else "terminal" if sys.stdout.isatty() else "markdown"
+
+
 def emit(report: Report, options: Options) -> int:
     """Print and save the report. Returns the exit status."""
-    from hearsay.render.markdown import to_markdown
+    form, shown = _format_in(options), {name: options[name] for name in ("evidence", "unfold")}
 
-    if options["as_json"]:
-        print(report.to_json())
-    elif options["sarif"]:
-        from hearsay.render.sarif import to_sarif
+    def markdown() -> str:
+        from hearsay.render.markdown import to_markdown
 
-        print(to_sarif(report))
-    elif options["feedback"]:
-        from hearsay.render.feedback import to_feedback
+        return to_markdown(report, **shown)
 
-        print(to_feedback(report), end="")
-    elif options["markdown"] or not sys.stdout.isatty():
-        print(to_markdown(report, evidence=options["evidence"]), end="")
-    else:
-        from rich.console import Console
+    match form:
+        case "json":
+            print(report.to_json())
+        case "markdown":
+            print(markdown(), end="")
+        case "sarif":
+            from hearsay.render.sarif import to_sarif
 
-        from hearsay.render.terminal import show
+            print(to_sarif(report))
+        case "feedback":
+            from hearsay.render.feedback import to_feedback
 
-        show(report, Console(highlight=False), evidence=options["evidence"])
-    if options["explain"] and not any(options[name] for name in ("as_json", "sarif")):
+            print(to_feedback(report), end="")
+        case "github":
+            from hearsay.render.github import to_annotations
+            from hearsay.render.words import headline
+
+            print(f"{to_annotations(report)}Hearsay: {headline(report)}")
+        case "terminal":
+            from rich.console import Console
+
+            from hearsay.render.terminal import show
+
+            show(report, Console(highlight=False), **shown)
+    if options["explain"] and form not in ("json", "sarif"):
         from hearsay.render.explain import to_explanation
 
         print(to_explanation(report), end="")
     if options["json_out"]:
         write(options["json_out"], report.to_json() + "\n")
     if options["md_out"]:
-        write(options["md_out"], to_markdown(report, evidence=options["evidence"]))
+        write(options["md_out"], markdown())
     return status_of(report, options)
 
 
 def status_of(report: Report, options: Options) -> int:
-    if options["fail_on_contradicted"] and report.totals.contradicted:
+    if options["fail_on_contradicted"] and report.new_contradictions:
         return CONTRADICTED
     return INCOMPLETE if options["fail_on_incomplete"] and report.incomplete else 0

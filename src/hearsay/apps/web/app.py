@@ -31,7 +31,7 @@ SECONDS_FOR_A_BODY = 15
 
 def app_for(context: Context, host: str) -> FastAPI:
     # The operator's token must not open private repositories to the public.
-    context = context.with_settings(github_token=None)
+    context = context.with_settings(github_token=None, is_public=True)
     settings = context.settings
     if settings.redis_url:
         from hearsay.store.redis_backend import Redis
@@ -64,12 +64,15 @@ def app_for(context: Context, host: str) -> FastAPI:
 
     @app.exception_handler(RefusedError)
     async def refused(request: Request, error: RefusedError) -> Response:
+        is_for_a_person = "text/html" in request.headers.get("accept", "")
+        if is_for_a_person and not request.url.path.startswith(("/api/", "/check")):
+            return pages.page(settings, "text", error=error)
         return error_response(error)
 
     @app.exception_handler(HTTPException)
     async def unrouted(request: Request, error: HTTPException) -> Response:
-        return error_response(
-            RefusedError(error.status_code, error.detail.lower().replace(" ", "_"), f"{error.detail}.")
+        return await refused(
+            request, RefusedError(error.status_code, error.detail.lower().replace(" ", "_"), f"{error.detail}.")
         )
 
     _, schemas = msgspec.json.schema_components([Report, Citation], ref_template="#/components/schemas/{name}")
@@ -96,13 +99,19 @@ def _add_api(app: FastAPI, runs: Runs) -> None:
             given = msgspec.json.decode(await _body(request), type=dict[str, str | None])
         except (ValueError, RecursionError):
             raise RefusedError(400, "bad_request", "The body must be a JSON object of strings.") from None
-        return _json(
-            await (runs.example(given["example"] or "") if "example" in given else runs.live(tab, given, request))
-        )
+        return _json(await (runs.example(name) if (name := given.get("example")) else runs.live(tab, given, request)))
 
     @app.post("/api/check", **described("Report", "text", "example"))
     async def check(request: Request) -> Response:
         return await posted("text", request)
+
+    @app.post("/api/code", **described("Report", "code", "pins", "path", "example"))
+    async def code(request: Request) -> Response:
+        return await posted("code", request)
+
+    @app.post("/api/upgrade", **described("Report", "package", "old", "new", "ecosystem", "code", "example"))
+    async def upgrade(request: Request) -> Response:
+        return await posted("upgrade", request)
 
     @app.post("/api/taste", **described("Report", "question", "answer", "example"))
     async def taste(request: Request) -> Response:

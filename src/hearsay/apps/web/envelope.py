@@ -5,13 +5,15 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hearsay.apps.web import pages
-from hearsay.apps.web.limits import RefusedError
+from hearsay.apps.web.limits import RefusedError, require_within
 from hearsay.model.settings import Settings
 
 BYTES_FOR_A_CHARACTER = 12  # percent-encoded UTF-8, or a JSON surrogate pair
+LONGEST_FORM = 1024 * 1024  # a text that is too long is still read up to this, so that it can be handed back
 HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; form-action 'self'; "
+        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "
+        "form-action 'self'; "
         "base-uri 'none'; frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
@@ -40,10 +42,14 @@ class Envelope:
         await app(scope, receive, with_headers)
 
     def _refusal(self, scope: Scope) -> RefusedError | None:
-        headers, limit = Headers(scope=scope), self._settings.web_max_chars
+        headers, is_form = Headers(scope=scope), scope["path"] in pages.TABS
         length = headers.get("content-length", "")
         if "transfer-encoding" in headers or (scope["method"] == "POST" and not length.isdecimal()):
             return RefusedError(411, "length_required", "The request needs a Content-Length.")
-        if int(length or 0) > limit * BYTES_FOR_A_CHARACTER + 1000:
-            return RefusedError(413, "too_large", f"The text is longer than this site's limit of {limit:,} characters.")
+        try:
+            if not is_form or int(length or 0) > LONGEST_FORM:
+                advice = "Your browser's Back button brings it back." if is_form else ""
+                require_within((int(length or 0) - 1000) / BYTES_FOR_A_CHARACTER, self._settings, advice)
+        except RefusedError as error:
+            return error
         return None

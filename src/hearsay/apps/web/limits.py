@@ -14,6 +14,7 @@ from starlette.requests import Request
 
 from hearsay.context import Context
 from hearsay.model.errors import HearsayError, SourceError
+from hearsay.model.settings import Settings
 from hearsay.model.text import counted
 from hearsay.store.counters import Counters, SqliteCounters
 
@@ -33,9 +34,19 @@ def _today() -> tuple[int, float]:
     return int(day), DAY - gone
 
 
+def _duration(seconds: float) -> str:
+    return counted(round(seconds / 3600), "hour") if seconds > 5400 else counted(math.ceil(seconds / 60), "minute")
+
+
+def require_within(characters: float, settings: Settings, advice: str = "") -> None:
+    if characters > settings.web_max_chars:
+        message = f"The text is longer than this site's limit of {settings.web_max_chars:,} characters. {advice}"
+        raise RefusedError(413, "too_large", message.strip())
+
+
 class Limits:
     def __init__(self, context: Context, counters: Counters) -> None:
-        self._context, self._settings, self._counters = context, context.settings, counters
+        self.context, self._settings, self._counters = context, context.settings, counters
         self._own_counters = SqliteCounters(None)  # for while the shared ones are away
         self._running = 0
 
@@ -46,19 +57,16 @@ class Limits:
             return None
 
     @contextlib.asynccontextmanager
-    async def admit(self, request: Request, size: int) -> AsyncIterator[Context]:
+    async def admit(self, request: Request, size: int, *, counts: bool = True) -> AsyncIterator[Context]:
         settings = self._settings
-        if size > settings.web_max_chars:
-            raise RefusedError(
-                413, "too_large", f"The text is longer than this site's limit of {settings.web_max_chars:,} characters."
-            )
+        require_within(size, settings)
         if self._running >= settings.web_max_concurrent:
             raise RefusedError(503, "busy", "The site is busy with other checks. Try again in a few seconds.", 5)
         self._running += 1
         try:
-            notices = await asyncio.to_thread(self._count, self._address_of(request))
+            notices = await asyncio.to_thread(self._count, self._address_of(request)) if counts else ()
             # Claims that are still open at the first deadline are reported as such. The second catches all else.
-            own = self._context.with_own_budgets(self._allow_paid_call).with_settings(
+            own = self.context.with_own_budgets(self._allow_paid_call).with_settings(
                 timeout=settings.web_deadline, llm_timeout=min(settings.llm_timeout, settings.web_deadline / 2)
             )
             async with asyncio.timeout(2 * settings.web_deadline):
@@ -112,7 +120,7 @@ class Limits:
             if count > limit:
                 message = (
                     f"You have reached this site's limit of {counted(limit, 'check')} {period}. "
-                    f"Try again in {math.ceil(wait / 60)} min; the examples are always open."
+                    f"Try again in {_duration(wait)}; the examples are always open."
                 )
                 raise RefusedError(429, error, message, wait)
 

@@ -1,9 +1,9 @@
 """The HTML pages."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import jinja2
@@ -15,13 +15,15 @@ from hearsay.library.examples import EXAMPLES
 from hearsay.model.findings import Passage
 from hearsay.model.report import CheckedClaim, Report
 from hearsay.model.settings import Settings
+from hearsay.model.statements import WHAT_IS_CHECKED
 from hearsay.pages.quotes import Searchable
 from hearsay.render import words
-from hearsay.render.citation import citation_text, rail_words
+from hearsay.render.arrangement import arranged
+from hearsay.render.citation import TITLES, citation_text, rail_words
 from hearsay.render.fix import outcome_of
 from hearsay.render.markdown import to_markdown
 
-TABS = {"/": "text", "/quotation": "quotation", "/taste": "taste"}
+TABS = {"/": "text", "/code": "code", "/upgrade": "upgrade", "/quotation": "quotation", "/taste": "taste"}
 
 
 class Piece(NamedTuple):
@@ -30,25 +32,18 @@ class Piece(NamedTuple):
 
 
 def marked(text: str, report: Report) -> Iterator[Piece]:
-    """The text in pieces. A sentence with several claims takes the worst one's mark."""
-    placed = [(claim.span, claim) for claim in words.worst_first(report) if claim.span]
-    done = 0
-    for span, claim in sorted(placed, key=lambda pair: pair[0].start):
-        if span.start >= done:
-            yield Piece(text[done : span.start])
-            yield Piece(text[span.start : span.end], claim)
-            done = span.end
-    yield Piece(text[done:])
+    """The text in pieces. Words that several claims share take the worst one's mark."""
+    owners: list[CheckedClaim | None] = [None] * len(text)
+    for claim in reversed(words.worst_first(report)):
+        if claim.span and claim.span.file in (None, "program.py", "program.tsx"):
+            owners[claim.span.start : claim.span.end] = [claim] * len(text[claim.span.start : claim.span.end])
+    for _, run in groupby(zip(text, owners, strict=True), key=lambda pair: id(pair[1])):
+        letters, claims = zip(*run, strict=True)
+        yield Piece("".join(letters), claims[0])
 
 
 def totals(report: Report) -> Counter[tuple[str, str]]:
     return Counter((claim.verdict, words.verdict_word(claim)) for claim in words.worst_first(report))
-
-
-def changes(differences: str) -> Iterator[tuple[str, str]]:
-    """Each stretch of a candidate's differences, with "-" for the quote's words and "+" for the source's."""
-    for index, part in enumerate(re.split(r"(\[-.*?-\]|\{\+.*?\+\})", differences)):
-        yield (part[1], part[2:-2]) if index % 2 else ("", part)
 
 
 def around_quote(passage: Passage, quote: str | None) -> tuple[str, str, str]:
@@ -56,24 +51,20 @@ def around_quote(passage: Passage, quote: str | None) -> tuple[str, str, str]:
     return passage.text[:start], passage.text[start:end], passage.text[end:]
 
 
-def not_configured(settings: Settings) -> list[str]:
-    lacking = {
-        "No model reads the text, so only the rules find claims.": settings.extract_model,
-        "No judge is set, so documentation claims show their passages without a verdict.": settings.judge_models,
-        "No Tavily key is set, so documentation is found through each site's own index.": settings.tavily_api_key,
-        "No audience data is set, so taste can be seen only in the example.": settings.has_audience_source,
-    }
-    return [sentence for sentence, value in lacking.items() if not value]
-
-
 @cache
 def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__), autoescape=True, undefined=jinja2.StrictUndefined
     )
-    shared: dict[str, Any] = {"words": words, "examples": EXAMPLES, "tabs": TABS}
+    shared: dict[str, Any] = {
+        "words": words,
+        "examples": EXAMPLES,
+        "tabs": TABS,
+        "titles": TITLES,
+        "what_is_checked": WHAT_IS_CHECKED,
+    }
     templates.globals |= shared | {
-        f.__name__: f for f in (marked, totals, changes, around_quote, rail_words, outcome_of, not_configured)
+        f.__name__: f for f in (marked, totals, arranged, around_quote, rail_words, outcome_of)
     }
     return templates
 

@@ -1,13 +1,18 @@
 """The checks that the page and the API run, under the limits."""
 
+from collections import defaultdict
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from starlette.requests import Request
 
-from hearsay.apps.web.limits import Limits, RefusedError
+from hearsay.apps.web.limits import Limits, RefusedError, require_within
+from hearsay.apps.web.visitors import for_visitors
+from hearsay.context import Context
+from hearsay.job import Job
 from hearsay.library import checking
-from hearsay.library.citing import acheck_claim
+from hearsay.library.citing import acheck_claim, require_citable
+from hearsay.library.code import code_job, move_job
 from hearsay.library.examples import EXAMPLES, Example
 from hearsay.library.taste import acheck_taste, fix_taste
 from hearsay.model.citations import Citation
@@ -15,6 +20,14 @@ from hearsay.model.errors import HearsayError
 from hearsay.model.fixes import Fix
 from hearsay.model.report import Report
 from hearsay.sources.github import PULL
+
+NEEDED = {
+    "text": {"text": "a text to check"},
+    "code": {"code": "a program"},
+    "upgrade": {"package": "a package", "old": "the version that you have", "new": "the version that you want"},
+    "quotation": {"claim": "the claim", "source": "its source"},
+    "taste": {"answer": "the answer"},
+}
 
 
 class Run(NamedTuple):
@@ -41,38 +54,62 @@ class Runs:
         if name not in EXAMPLES:
             raise RefusedError(400, "bad_request", f"There is no such example. There are: {', '.join(EXAMPLES)}.")
         if name not in self._replayed:
-            self._replayed[name] = Run(await EXAMPLES[name].replay(), EXAMPLES[name].text, EXAMPLES[name])
+            self._replayed[name] = Run(for_visitors(await EXAMPLES[name].replay()), EXAMPLES[name].text, EXAMPLES[name])
         return self._replayed[name]
 
     async def live(self, tab: str, given: dict[str, Any], request: Request, *, may_fix: bool = False) -> Run:
-        needed = {"text": ["text"], "quotation": ["claim", "source"], "taste": ["answer"]}[tab]
-        if not all(isinstance(value, str | None) for value in given.values()) or not all(
-            (given.get(n) or "").strip() for n in needed
-        ):
-            raise RefusedError(400, "bad_request", f"Give {' and '.join(needed)}, as text.")
-        values = {name: value.replace("\r\n", "\n") for name, value in given.items() if value}
+        for name, words in NEEDED[tab].items():
+            if not (given.get(name) or "").strip():
+                raise RefusedError(
+                    400, "bad_request", f"Enter {words}." if may_fix else f'Give {words}, under "{name}".'
+                )
+        values = defaultdict(str, {name: value.replace("\r\n", "\n") for name, value in given.items() if value})
+        size, site = sum(map(len, values.values())), self._limits.context
+        require_within(size, site.settings)
         try:
-            async with self._limits.admit(request, sum(map(len, values.values()))) as context:
-                if tab == "quotation":
-                    stance, min_paths = values.get("stance"), {"1": 1, "3": 3}.get(values.get("min_paths", ""), 2)
-                    asked = values["claim"], values["source"], values.get("quote"), stance
-                    return Run(await acheck_claim(*asked, min_paths=min_paths, context=context))
-                if tab == "taste":
-                    question, answer = values.get("question", ""), values["answer"]
-                    if may_fix and context.settings.fix_model:
-                        fix = await fix_taste(question, answer, None, 1, context)
-                        return Run(fix.before, answer, fix=fix)
-                    return Run(await acheck_taste(question, answer, context=context), answer)
-                text, limit = values["text"], context.settings.web_max_chars
-                if PULL.fullmatch(text.strip()):
-                    text, context = await checking.pull_request(text, context)
-                    cut = (f"Only the first {limit:,} characters of the pull request were checked.",) * (
-                        len(text) > limit
-                    )
-                    text, context = text[:limit], replace(context, notices=context.notices + cut)
-                return Run(await checking.acheck(text, context=context), text)
+            _require_valid(tab, values, site)
+            counts = tab != "taste" or site.settings.has_audience_source
+            async with self._limits.admit(request, size, counts=counts) as context:
+                run = await _run(tab, values, context, may_fix=may_fix)
         except RefusedError:
             raise
         except HearsayError as error:
             message = str(error).partition(" It may be private")[0]
             raise RefusedError(400, "bad_request", f"{message[0].upper()}{message[1:].rstrip('.')}.") from None
+        return run._replace(result=for_visitors(run.result))
+
+
+def _require_valid(tab: str, values: dict[str, str], context: Context) -> None:
+    """What is refused here costs the visitor nothing."""
+    if tab == "quotation":
+        require_citable(values["claim"], values["source"], values["quote"], values["stance"] or None, context)
+    elif tab in ("code", "upgrade"):
+        _job(tab, values, context)
+
+
+def _job(tab: str, values: dict[str, str], context: Context) -> Job:
+    if tab == "code":
+        return code_job(values["code"], values["path"] or None, values["pins"], context)
+    package, old, new, ecosystem = (values[name].strip() for name in ("package", "old", "new", "ecosystem"))
+    return move_job(package, old, new, values["code"], ecosystem or None, context)
+
+
+async def _run(tab: str, values: dict[str, str], context: Context, *, may_fix: bool) -> Run:
+    if tab in ("code", "upgrade"):
+        return Run(await checking.arun_job(_job(tab, values, context), context), values["code"])
+    if tab == "quotation":
+        asked: Any = values["claim"], values["source"], values["quote"], values["stance"] or None
+        min_paths = {"1": 1, "3": 3}.get(values["min_paths"], 2)
+        return Run(await acheck_claim(*asked, min_paths=min_paths, context=context))
+    if tab == "taste":
+        question, answer = values["question"], values["answer"]
+        if may_fix and context.settings.fix_model:
+            fix = await fix_taste(question, answer, None, 1, context)
+            return Run(fix.before, answer, fix=fix)
+        return Run(await acheck_taste(question, answer, context=context), answer)
+    text, limit = values["text"], context.settings.web_max_chars
+    if PULL.fullmatch(text.strip()):
+        text, context = await checking.pull_request(text, context)
+        cut = [f"Only the first {limit:,} characters of the pull request were checked."] if text[limit:] else []
+        text, context = text[:limit], replace(context, notices=(*context.notices, *cut))
+    return Run(await checking.acheck(text, context=context), text)

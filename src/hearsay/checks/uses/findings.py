@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from hearsay.checks.uses import history
 from hearsay.checks.uses.environments import Subject
 from hearsay.checks.uses.history import Boundary, Search
-from hearsay.model.claims import Claim, ClaimType, Fields
+from hearsay.model.claims import Claim, ClaimType, Fields, Reading
 from hearsay.model.findings import Decided, Finding, Undecided
 from hearsay.model.statements import statement_of
 from hearsay.model.symbols import NODE, PYTHON
@@ -64,7 +64,10 @@ def claim_for(placed: Placed, outcome: Outcome, subject: Subject) -> Claim:
         statement = f"{use.symbol} can be called with {given} in {_title(outcome)}."
     span = document.span(placed.start, placed.end, with_columns=True)
     line = document.line(document.line_at(placed.start)).strip()
-    return Claim(type=kind, fields=fields, statement=statement, source_sentence=shorten(line, 400), span=span)
+    reading = Reading(rule=f"use-of-{use.kind}", words=shorten(document.text[placed.start : placed.end], 200))
+    return Claim(
+        type=kind, fields=fields, statement=statement, source_sentence=shorten(line, 400), span=span, reading=reading
+    )
 
 
 def contradiction(

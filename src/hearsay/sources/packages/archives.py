@@ -17,8 +17,6 @@ from hearsay.store.lookup import Lookup
 T = TypeVar("T")
 Read = Callable[[Wanted], Members]
 
-MAX_DOWNLOAD_MB = 100
-
 
 async def download(lookup: Lookup, index: Index, archive: Archive, use: Callable[[Read], T]) -> T:
     def verified(response: Response) -> bytes:
@@ -29,6 +27,8 @@ async def download(lookup: Lookup, index: Index, archive: Archive, use: Callable
             raise ValueError("not an archive")
         return response.body
 
-    request = replace(index.request(archive.url, accept="*/*", megabytes=MAX_DOWNLOAD_MB), accept=(200,), patience=40)
+    lookup.budgets.spend_download()
+    request = index.request(archive.url, accept="*/*", megabytes=lookup.settings.max_download_mb)
+    request = replace(request, accept=(200,), patience=40)
     data = await lookup.fetch(index.service, request, verified)
     return await parse_in_thread(lambda: use(partial(members, data)))

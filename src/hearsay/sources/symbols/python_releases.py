@@ -19,7 +19,7 @@ from hearsay.model.errors import SourceError
 from hearsay.model.packages import Archive
 from hearsay.model.versions import PEP440
 from hearsay.net.request import Response
-from hearsay.sources.packages.archives import MAX_DOWNLOAD_MB, Read, download
+from hearsay.sources.packages.archives import Read, download
 from hearsay.sources.packages.indexes import python_index_of, python_indexes
 from hearsay.sources.packages.registries import pypi
 from hearsay.sources.packages.remote_zip import RemoteFile
@@ -101,7 +101,8 @@ class _Archived:
         try:
             texts = self._shelf.wait(download(self._shelf.lookup, self._index, self._archive, unpack))
         except SourceError as error:
-            if not self._is_built or not re.search("larger than|too large", str(error)):
+            is_too_large = re.search("larger than|too large", str(error))
+            if not self._is_built or not is_too_large or self._shelf.lookup.settings.is_public:
                 raise
             paths.clear()
             texts = {path: _text(self.binary(path)) for path in self._remote().namelist() if wanted(path)}
@@ -109,12 +110,16 @@ class _Archived:
 
     def _remote(self) -> zipfile.ZipFile:
         def fetch(first: int, last: int) -> Response:
-            request = self._index.request(self._archive.url, accept="*/*", megabytes=MAX_DOWNLOAD_MB)
+            request = self._index.request(
+                self._archive.url, accept="*/*", megabytes=self._shelf.lookup.settings.max_download_mb
+            )
             headers = {**request.headers, "Range": f"bytes={first}-{last}", "Accept-Encoding": "identity"}
             asked = replace(request, headers=headers, accept=(200, 206))
             return self._shelf.wait(self._shelf.lookup.fetch(self._index.service, asked, lambda answer: answer))
 
         with self._lock:
+            if not self._zip:
+                self._shelf.lookup.budgets.spend_download()
             try:
                 self._zip = self._zip or zipfile.ZipFile(RemoteFile(fetch))
             except (zipfile.BadZipFile, OSError, ValueError, RuntimeError):
