@@ -31,7 +31,7 @@ def test_a_terminal_gets_contradictions_first_in_colour(outside):
     subprocess.run(command, input=TEXT.encode(), stdout=follower, env=os.environ | {"TERM": "xterm"}, check=True)
     shown = os.read(leader, 20000).decode()
     assert "\x1b[" in shown
-    assert shown.index("✗") < shown.index("line 3") < shown.index("✓")
+    assert shown.index("✗") < shown.index("line 3") < shown.index("Not listed")
 
 
 def test_json_matches_the_published_schema(cli):

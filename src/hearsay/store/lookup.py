@@ -175,6 +175,15 @@ class Lookup:
             self.shared.recording.add(service.name, question, known.value)
         return cast(T, known.value)
 
+    async def recorded(self, service: Service, question: str, kind: Any, work_out: Callable[[], Awaitable[T]]) -> T:
+        """What is quick to work out from the store, but rests on more than an evidence file holds."""
+        if self.shared.replay:
+            return cast(T, self._replayed(self.shared.replay, service, question, kind))
+        value = await work_out()
+        if self.shared.recording:
+            self.shared.recording.add(service.name, question, value)
+        return value
+
     async def answer(
         self, service: Service, question: str, kind: Any, request: Request, parse: Callable[[Response], T], lasts: float
     ) -> T:

@@ -2,10 +2,12 @@
 
 import asyncio
 import dataclasses
+import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any, TypeVar
 
 from hearsay.checks.upgrades.plans import Bump
 from hearsay.checks.uses import findings, history
@@ -17,11 +19,14 @@ from hearsay.model.findings import Decided, Finding, Undecided
 from hearsay.model.pins import Workspace
 from hearsay.model.uses import Outcome, Use
 from hearsay.net.concurrency import attempt
+from hearsay.net.request import Service
 from hearsay.project import Project
 from hearsay.project.programs import Placed, Program, top_of
 from hearsay.sources.symbols import dependents
 from hearsay.sources.symbols.dependents import Dependent, Needed
 from hearsay.sources.symbols.environment import Environment, Shelf
+
+T = TypeVar("T")
 
 MAX_DEPENDENTS = 25  # whose code is read in one run
 AT_ONCE = 6
@@ -56,8 +61,8 @@ class Breaks:
         after = dataclasses.replace(own, instead={own.canonical(b.pin.name): b.new for b in bumps if not b.is_made})
         imported = await self._shelf.run(partial(self._project.imported_modules, workspace.ecosystem))
         tops = {top_of(module, workspace.ecosystem) for module in imported}
-        surveyed = partial(dependents.survey, after, [each.pin.name for each in bumps], tops)
-        survey = await self._shelf.run(partial(surveyed, is_whole=False))  # the project's own uses wait for no others
+        surveyed = partial(self._learn, dependents.Survey, dependents.survey, after, [each.pin.name for each in bumps])
+        survey = await surveyed(sorted(tops), False)  # the project's own uses wait for no others
         # A package also shows through those that hand on its names and classes.
         through = {
             top: bump
@@ -74,7 +79,7 @@ class Breaks:
         await asyncio.gather(
             *(self._in_uses(own, wanted[top], top in direct, named, before) for top, own in by_top.items())
         )
-        survey = await self._shelf.run(partial(surveyed, is_whole=True))
+        survey = await surveyed(sorted(tops), True)
         await asyncio.gather(
             *(
                 self._in_dependent(bump, each, survey.modules.get(bump.pin.name), imported, before, after)
@@ -83,6 +88,12 @@ class Breaks:
                 if bump.is_made or not bump.is_downgrade  # an installer would not choose a release that others exclude
             )
         )
+
+    async def _learn(self, kind: Any, work: Callable[..., T], environment: Environment, *given: object) -> T:
+        asked = repr((environment.workspace.folder, sorted(environment.instead.items()), given)).encode()
+        question = f"{work.__name__} {hashlib.sha256(asked).hexdigest()[:24]}"
+        run = partial(self._shelf.run, partial(work, environment, *given))
+        return await self._shelf.lookup.recorded(Service(environment.workspace.ecosystem), question, kind, run)
 
     def _subjects(self, workspace: Workspace, tops: Collection[str]) -> Iterator[Subject]:
         programs = self._read_programs(workspace.ecosystem, tops) if tops else []
@@ -174,8 +185,8 @@ class Breaks:
         before: Environment,
         after: Environment,
     ) -> None:
-        modules = modules or await self._shelf.run(partial(dependents.modules_of, after, bump.pin.name))
-        needed = await self._shelf.run(partial(dependents.imports_of, after, dependent.name, modules, imported))
+        modules = modules or await self._learn(list[str], dependents.modules_of, after, bump.pin.name)
+        needed = await self._learn(list[Needed], dependents.imports_of, after, dependent.name, modules, imported)
         first = list({each.use: each for each in reversed(needed)}.values())[::-1]
         now = await after.outcomes([each.use for each in first], ()) if first else []
         for each, new in zip(first, now, strict=True):

@@ -30,7 +30,7 @@ class Survey(NamedTuple):
     dependents: dict[str, list[Dependent]]
 
 
-def survey(environment: Environment, names: Collection[str], imported: Collection[str], *, is_whole: bool) -> Survey:
+def survey(environment: Environment, names: Collection[str], imported: Collection[str], is_whole: bool) -> Survey:
     """`imported` are the names that the project imports. Unless it `is_whole`, only their packages are asked."""
     pins = [pin for pin in environment.workspace.pins.values() if not pin.is_private]
     keys = {environment.canonical(name): name for name in names}
