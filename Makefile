@@ -128,5 +128,5 @@ agreement: .venv/installed-dev ## Compare ranges with OSV's lists and version or
 examples: .venv/installed-dev ## Record the bundled examples again (needs SHARED)
 	$(WORLD) -- $(BIN)/python scripts/record_examples.py
 
-bench: .venv/installed-dev ## Measure speed and memory as ratios (needs SHARED)
-	$(BIN)/python scripts/bench.py $(SHARED)
+bench: .venv/installed-peers ## Measure speed and memory as ratios (needs SHARED and the registries)
+	$(BIN)/python scripts/bench $(abspath $(SHARED)) $(PARTS)

@@ -1,17 +1,16 @@
-"""Speed and memory, as ratios in one run. Run it with the folder that holds the offline stand-in."""
+"""Prose, pins and pages. These run in the offline stand-in."""
 
-import compileall
+import gzip
 import json
 import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
-from statistics import median
 
-HEARSAY = str(Path(sys.executable).with_name("hearsay"))
-FLOOR = [sys.executable, "-c", "import asyncio, ssl, sqlite3, json, argparse"]
+from timing import FLOOR, HEARSAY, compare, row, run
+
+FIRST_RELEASE = "a3bf069"
 PINS = """aiohttp==3.9.5 anyio==4.3.0 click==8.1.7 django==4.2.16 fastapi==0.110.0 flask==3.0.3 h11==0.14.0
     httpcore==1.0.5
 httpx==0.27.0 jinja2==3.1.4 numpy==1.26.4 packaging==24.0 pandas==2.2.0 pillow==10.3.0 pydantic==2.7.0 pyyaml==6.0.1
@@ -29,59 +28,30 @@ httpx 0.27.0 is MIT licensed. Django 5.0 requires Python 3.10+. fastapi 0.110.0 
 pip install rich==13.7.0 pydantic==2.7.0 click==8.1.7 flask==3.0.3
 ```
 """
+NONE_KNOWN = "".join(f"- `{pin}` has no known vulnerabilities.\n" for pin in PINS)
+FIRST_QUESTIONS = {
+    "Django": "In Django 4.2.16, `QuerySet.bulk_create` accepts `update_conflicts`.",
+    "pandas": "In pandas 2.2.0, `pd.read_csv` accepts `sep`.",
+}
 NO_CLAIMS = "I split `parse_row` in two and added tests.\n\n- The empty file is handled\n- All 412 tests pass\n"
 SECTION = (
     "<h2>Part {0}</h2><p>By default the <code>valve_{0}</code> stays shut. It opens when the tide is high.</p>" * 3
 )
-missed = []
 
 
-def run(command, stdin=""):
-    """Seconds, peak megabytes and output of a whole process."""
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out:
-        given.write(stdin.encode())
-        given.seek(0)
-        started = time.perf_counter()
-        process = subprocess.Popen(command, stdin=given, stdout=out, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        # pip-audit exits with 1 when it finds something, and then prints it.
-        assert status == 0 or os.fstat(out.fileno()).st_size, command
-        out.seek(0)
-        return seconds, usage.ru_maxrss / 1024, out.read(2**20)
-
-
-def compare(work, baseline, times):
-    """Medians of runs that take turns. With several, one more comes first to warm up."""
-    pairs = [(run(*work), run(*baseline)) for _ in range(times + (times > 1))][-times:]
-    return median(a[0] for a, _ in pairs), median(b[0] for _, b in pairs), *pairs[-1]
-
-
-def row(name, seconds, baseline, limit, more=""):
-    missed.extend([name] * (seconds / baseline > limit))
-    print(
-        f"{name:42}{seconds / baseline:6.2f} × (at most {limit:.2f})  {seconds:.3f} s / {baseline:.3f} s  {more}",
-        flush=True,
-    )
-
-
-def warm():
+def warm(shared):
     check = [HEARSAY, "check", "--json"]
-    row("No claims / floor", *compare((check, NO_CLAIMS), (FLOOR,), 15)[:2], 2)
+    row("No claims / floor", *compare((check, NO_CLAIMS), (FLOOR,), 15)[:2], 1.5)
     seconds, floor, (_, memory, out), _ = compare((check, PULL_REQUEST), (FLOOR,), 15)
     report = json.loads(out)
     requests = sum(calls["requests"] for calls in report["calls"].values())
     row(f"Warm, {len(report['claims'])} claims / floor", seconds, floor, 3, f"{requests} requests, {memory:.0f} MB")
-    api = "In Django 4.2.16, `QuerySet.bulk_create` accepts `update_conflicts`."
-    cold = [run(check, text) for text in (api, "In pandas 2.2.0, `pd.read_csv` accepts `sep`.")]
-    more = "cold: " + ", ".join(
-        f"{name} {s:.1f} s {mb:.0f} MB" for name, (s, mb, _) in zip(("Django", "pandas"), cold, strict=True)
-    )
+    row("20 pins, warm / floor", *compare((check, NONE_KNOWN), (FLOOR,), 15)[:2], 2)
+    api = FIRST_QUESTIONS["Django"]
     row(
         "Warm API claim / warm version claim",
         *compare((check, api), (check, "pip install django==4.2.16"), 15)[:2],
         1.2,
-        more,
     )
     line = json.dumps({"id": 1, "text": "Upgraded urllib3 to 1.26.17, which fixes CVE-2023-43804."}) + "\n"
     many, few, large, small = compare(([HEARSAY, "batch"], line * 10_000), ([HEARSAY, "batch"], line * 1000), 1)
@@ -102,7 +72,7 @@ def warm():
     row("5 MB page / a tenth", *(run([sys.executable, "-c", program], each)[0] for each in (page, tenth)), 12)
 
 
-def cold():
+def cold(shared):
     os.environ["HEARSAY_CACHE_DIR"] = "off"
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
@@ -116,21 +86,27 @@ def cold():
             f"{folder}/bin/pip-audit --no-deps --disable-pip -s osv -r {folder}/pins.txt --cache-dir $(mktemp -d "
             f"-p {folder})",
         ]
-        text = "".join(f"- `{pin}` has no known vulnerabilities.\n" for pin in PINS)
-        seconds, theirs, (_, _, out), _ = compare(([HEARSAY, "check", "--json"], text), (audit,), 5)
+        seconds, theirs, (_, _, out), _ = compare(([HEARSAY, "check", "--json"], NONE_KNOWN), (audit,), 5)
     totals = json.loads(out)["totals"]
-    row("20 pins, cold / pip-audit", seconds, theirs, 1 / 3, f"{totals['claims'] - totals['unverifiable']} decided")
+    row("20 pins, cold / pip-audit", seconds, theirs, 1 / 5, f"{totals['claims'] - totals['unverifiable']} decided")
 
 
-if sys.argv[1] in ("warm", "cold"):
-    {"warm": warm, "cold": cold}[sys.argv[1]]()
-    sys.exit(f"Missed: {', '.join(missed)}" if missed else 0)
-# An installed copy has its bytecode; a checkout may not.
-compileall.compile_dir(Path(__file__).parents[1] / "src", quiet=1)
-env = {name: value for name, value in os.environ.items() if not name.startswith("HEARSAY_")}
-world = [f"{sys.argv[1]}/world/world", "run"]
-parts = (
-    [*world, "--", sys.executable, __file__, "warm"],
-    [*world, "--latency", "100", "--", sys.executable, __file__, "cold"],
-)
-sys.exit(max(subprocess.run(part, env=env | {"OUTER_ENV": json.dumps(env)}, check=False).returncode for part in parts))
+def against_first_release(shared):
+    os.environ["HEARSAY_CACHE_DIR"] = "off"
+    with tempfile.TemporaryDirectory() as folder:
+        source = subprocess.run(["git", "archive", FIRST_RELEASE, "src"], stdout=subprocess.PIPE, check=True).stdout
+        subprocess.run(["tar", "-x", "-C", folder], input=source, check=True)
+        subprocess.run([sys.executable, "-m", "compileall", "-q", folder], check=True)
+        now, first = [sys.executable], ["env", f"PYTHONPATH={folder}/src", sys.executable]
+        for name, text in FIRST_QUESTIONS.items():
+            own, theirs, (_, memory, out), _ = compare(
+                *(([*each, "-m", "hearsay", "claim", "--json", text],) for each in (now, first)), 3
+            )
+            assert json.loads(out)["totals"]["supported"]
+            row(f"First question on {name} / {FIRST_RELEASE}", own, theirs, 1 / 3, f"{memory:.0f} MB")
+        corpus = gzip.decompress(Path(shared, "corpus/pull-requests.jsonl.gz").read_bytes()).decode()
+        reading = (
+            "import json, sys; from hearsay.{} import extract; [extract(json.loads(n)['text']) for n in sys.stdin]"
+        )
+        works = ([*each, "-c", reading.format(module)] for each, module in ((now, "read"), (first, "extract")))
+        row(f"Reading the corpus / {FIRST_RELEASE}", *compare(*((each, corpus) for each in works), 2)[:2], 0.5)

@@ -1,0 +1,98 @@
+"""Code and hooks, beside the type checkers. The packages come from the real registries."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from timing import BIN, FLOOR, HEARSAY, compare, row, run
+
+DJANGO = """from django.db import models
+from django.http import JsonResponse
+from django.shortcuts import get_object_or_404
+
+
+class Tide(models.Model):
+    name = models.CharField(max_length=40, unique=True)
+
+
+def show(request, name):
+    return JsonResponse({"name": get_object_or_404(Tide, name=name).name}, safe=True)
+"""
+REACT = """import { useEffect, useState } from "react";
+import { z } from "zod";
+
+const Tide = z.object({ name: z.string().min(1) });
+export function Show({ given }: { given: unknown }) {
+  const [name, setName] = useState("");
+  useEffect(() => setName(Tide.parse(given).name), [given]);
+  return <p>{name}</p>;
+}
+"""
+PACKAGES = {"dependencies": {"react": "18.3.1", "zod": "3.23.8"}, "devDependencies": {"@types/react": "18.3.12"}}
+
+
+def measure(shared):
+    cases = [json.loads(line) for line in Path(shared, "code/python.jsonl").read_text().splitlines()]
+    ((pins, _),) = Counter(tuple(each["pins"]) for each in cases).most_common(1)
+    programs = [each["code"] for each in cases if tuple(each["pins"]) == pins]
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        # Only the registries are asked.
+        os.environ.update(HEARSAY_OSV_URL="http://127.0.0.1:9", HEARSAY_DEPSDEV_URL="http://127.0.0.1:9")
+        subprocess.run([BIN / "uv", "venv", "-q", "--python", sys.executable], check=True)
+        subprocess.run([BIN / "uv", "pip", "install", "-q", "--python", ".venv", *pins], check=True)
+        Path("requirements.txt").write_bytes(run([BIN / "uv", "pip", "freeze", "--python", ".venv"])[2])
+        Path("package.json").write_text(json.dumps(PACKAGES))
+        subprocess.run(["git", "init", "-q"], check=True)
+        Path(".gitignore").write_text("cache\n")
+        for name, copies in (("cases", 1), ("some", 5), ("many", 50)):
+            Path(name).mkdir()
+            for number, code in enumerate(programs * copies):
+                Path(name, f"case_{number}.py").write_text(code)
+        beside_type_checkers(len(programs), Path(folder))
+        single_files()
+
+
+def beside_type_checkers(count, folder):
+    check = [HEARSAY, "check", "--json"]
+    mypy = [BIN / "mypy", "--python-executable", ".venv/bin/python", "--cache-dir", os.devnull, "cases"]
+    mypy += ["--check-untyped-defs", "--follow-untyped-imports"]
+    os.environ["HEARSAY_CACHE_DIR"] = str(folder / "cache")
+    (seconds, memory, out), (theirs, their_memory, _) = run([*check, "cases"]), run(mypy)
+    found = f"{json.loads(out)['totals']['contradicted']} findings, {memory:.0f} MB / {their_memory:.0f} MB"
+    row(f"{count} programs, cold / mypy", seconds, theirs, 1, found)
+    for _ in range(6):  # each run searches other releases for a few seconds, and keeps what it finds
+        run([*check, "cases"])
+    row(f"{count} programs, warm / ty", *compare(([*check, "cases"],), ([BIN / "ty", "check", "cases"],), 5)[:2], 3)
+    many, some, (_, memory, _), _ = compare(([*check, "many"],), ([*check, "some"],), 2)
+    row("Ten times the code / a tenth", many, some, 12, f"{memory:.0f} MB")
+
+
+def single_files():
+    def event(name, tool, **given):
+        return json.dumps(
+            {"hook_event_name": name, "tool_name": tool, "tool_input": given, "cwd": ".", "session_id": "s"}
+        )
+
+    hook = [HEARSAY, "hook", "claude-code"]
+    for title, name, code in (("Django", "views.py", DJANGO), ("React and Zod", "show.tsx", REACT)):
+        Path(name).write_text(code)
+        seconds, floor, (_, _, out), _ = compare(([HEARSAY, "check", "--json", name],), (FLOOR,), 15)
+        row(
+            f"One file with {title}, warm / floor",
+            seconds,
+            floor,
+            3,
+            f"{json.loads(out)['coverage']['uses_held']} uses hold",
+        )
+    edit = event("PostToolUse", "Edit", file_path="views.py", old_string="safe=False", new_string="safe=True")
+    row("Hook: an edit, warm / floor", *compare((hook, edit), (FLOOR,), 15)[:2], 3)
+    row(
+        "Hook: a command of no interest / floor",
+        *compare((hook, event("PreToolUse", "Bash", command="ls -l")), (FLOOR,), 25)[:2],
+        1,
+    )

@@ -1,0 +1,43 @@
+"""Whole processes, timed against a baseline in the same run."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+BIN = Path(sys.executable).parent
+HEARSAY = str(BIN / "hearsay")
+FLOOR = [sys.executable, "-c", "import asyncio, ssl, sqlite3, json, argparse"]
+missed = []
+
+
+def run(command, stdin=""):
+    """Seconds, peak megabytes and output of a whole process."""
+    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out:
+        given.write(stdin.encode())
+        given.seek(0)
+        started = time.perf_counter()
+        process = subprocess.Popen(command, stdin=given, stdout=out, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        # pip-audit exits with 1 when it finds something, and then prints it.
+        assert status == 0 or os.fstat(out.fileno()).st_size, command
+        out.seek(0)
+        return seconds, usage.ru_maxrss / 1024, out.read(2**20)
+
+
+def compare(work, baseline, times):
+    """Medians of runs that take turns. With several, one more comes first to warm up."""
+    pairs = [(run(*work), run(*baseline)) for _ in range(times + (times > 1))][-times:]
+    return median(a[0] for a, _ in pairs), median(b[0] for _, b in pairs), *pairs[-1]
+
+
+def row(name, seconds, baseline, limit, more=""):
+    missed.extend([name] * (seconds / baseline > limit))
+    print(
+        f"{name:42}{seconds / baseline:6.2f} × (at most {limit:.2f})  {seconds:.3f} s / {baseline:.3f} s  {more}",
+        flush=True,
+    )
