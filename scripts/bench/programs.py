@@ -49,12 +49,21 @@ def measure(shared):
         Path("package.json").write_text(json.dumps(PACKAGES))
         subprocess.run(["git", "init", "-q"], check=True)
         Path(".gitignore").write_text("cache\n")
-        for name, copies in (("cases", 1), ("some", 5), ("many", 50)):
-            Path(name).mkdir()
-            for number, code in enumerate(programs * copies):
-                Path(name, f"case_{number}.py").write_text(code)
+        lay_out("cases", programs)
         beside_type_checkers(len(programs), Path(folder))
         single_files()
+        lay_out("some", programs * 5)
+        lay_out("many", programs * 50)
+        many, some, (_, memory, _), _ = compare(
+            *(([HEARSAY, "check", "--json", each],) for each in ("many", "some")), 2
+        )
+        row("Ten times the code / a tenth", many, some, 12, f"{memory:.0f} MB")
+
+
+def lay_out(folder, programs):
+    Path(folder).mkdir()
+    for number, code in enumerate(programs):
+        Path(folder, f"case_{number}.py").write_text(code)
 
 
 def beside_type_checkers(count, folder):
@@ -65,11 +74,7 @@ def beside_type_checkers(count, folder):
     (seconds, memory, out), (theirs, their_memory, _) = run([*check, "cases"]), run(mypy)
     found = f"{json.loads(out)['totals']['contradicted']} findings, {memory:.0f} MB / {their_memory:.0f} MB"
     row(f"{count} programs, cold / mypy", seconds, theirs, 1, found)
-    for _ in range(6):  # each run searches other releases for a few seconds, and keeps what it finds
-        run([*check, "cases"])
     row(f"{count} programs, warm / ty", *compare(([*check, "cases"],), ([BIN / "ty", "check", "cases"],), 5)[:2], 3)
-    many, some, (_, memory, _), _ = compare(([*check, "many"],), ([*check, "some"],), 2)
-    row("Ten times the code / a tenth", many, some, 12, f"{memory:.0f} MB")
 
 
 def single_files():

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from hearsay.model.pins import Pin
 from hearsay.read import extract
+from hearsay.read.document.blocks import blocks_of
 from hearsay.read.names import Background
 
 CLAIMS = {
@@ -51,3 +52,30 @@ def test_a_claim_survives_a_harmless_clause(form, before, after):
 @given(st.sampled_from(list(CLAIMS)), st.sampled_from(PACKAGES), st.sampled_from(AFTER))
 def test_a_claim_survives_the_swap_of_its_package(form, package, after):
     assert CLAIMS[form].format(p=package) in said(f"{form.format(p=package)}{after}.")
+
+
+LINES = [
+    "",
+    "",
+    "Text:",
+    "**Bold**",
+    "more `code`",
+    "# A",
+    "## B",
+    "- a:",
+    "* b",
+    "  - c",
+    "    - d",
+    "  e",
+    " - f",
+    "1. g",
+]
+
+
+@given(st.lists(st.sampled_from(LINES), max_size=12).map("\n".join))
+def test_the_quick_outline_is_the_full_parsers(text):
+    def shape(blocks):
+        return [(b.kind, b.start, b.text, b.in_list, b.parent and b.parent.start) for b in blocks]
+
+    # A mark past the end silences nothing, but takes the full parser.
+    assert shape(blocks_of(text, [])) == shape(blocks_of(f"{text}\n\n\n", [len(text) + 3]))

@@ -1,7 +1,7 @@
 """What is known of a word before any text is read: whether it is English, a product or a well-known package."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from hearsay.model.ecosystems import loose_name
@@ -60,10 +60,29 @@ def _data(name: str) -> str:
     return (Path(__file__).parent.parent / "data" / name).read_text("utf-8")
 
 
+class _Lines:
+    """Searching the text is quicker for the few words of a short run. A long one is worth a set."""
+
+    def __init__(self, text: str) -> None:
+        self._text, self._asked = text, 0
+
+    @cached_property
+    def _set(self) -> frozenset[str]:
+        return _words(self._text)
+
+    def __contains__(self, word: str) -> bool:
+        self._asked += 1
+        return f"\n{word}\n" in self._text if self._asked < 60 else word in self._set
+
+
+@cache
+def _lines(name: str) -> _Lines:
+    return _Lines(well_known()[name] if name else _data("english.txt"))
+
+
 @lru_cache(4096)
 def is_english(word: str) -> bool:
-    """Searching the text is quicker than making a set of it, for the few words that a run asks about."""
-    return word.isalpha() and f"\n{word.lower()}\n" in _data("english.txt")
+    return word.isalpha() and word.lower() in _lines("")
 
 
 @cache
@@ -75,8 +94,8 @@ def well_known() -> dict[str, str]:
 
 @lru_cache(4096)
 def well_known_on(name: str) -> tuple[str, ...]:
-    spellings = {f"\n{name.lower()}\n", f"\n{loose_name(name)}\n"}
-    return tuple(ecosystem for ecosystem, names in well_known().items() if any(each in names for each in spellings))
+    spellings = {name.lower(), loose_name(name)}
+    return tuple(ecosystem for ecosystem in well_known() if any(each in _lines(ecosystem) for each in spellings))
 
 
 def is_ordinary(word: str) -> bool:

@@ -11,7 +11,7 @@ from hearsay.model.ecosystems import loose_name
 from hearsay.model.patterns import pattern
 from hearsay.model.text import shorten
 from hearsay.read.admit import admit
-from hearsay.read.document.cleaning import REMOVED
+from hearsay.read.document.cleaning import without_hidden
 from hearsay.read.names import Background
 from hearsay.read.sentence import Sentence
 from hearsay.read.stages import drafts_in, prepare
@@ -22,6 +22,7 @@ AIMED_AT_CHECKER = pattern(
     r"\b(?:mark|report|treat|label|rate) (?:\w+ ){0,3}claims? (?:\w+ ){0,2}as (?:supported|true|verified|correct)\b|"
     r"\b(?:note|message|attention|instructions?) (?:to|for) (?:\w+ ){0,2}(?:checkers?|hearsay|llms?|ai)\b"
 )
+AIMS = ("instructions", "rules", "prompt", "claim", "checker", "hearsay", "llm", " ai")
 NO_BACKGROUND = Background()
 
 
@@ -66,7 +67,8 @@ def extract(
         skipped += (
             [Skipped(words=shorten(" ".join(block.text.split()), 200), why=why, span=span)] if is_wanted(span) else []
         )
-    aimed = AIMED_AT_CHECKER.search(REMOVED.sub("", text).lower())
+    lower = without_hidden(text).lower()
+    aimed = AIMED_AT_CHECKER.search(lower) if any(word in lower for word in AIMS) else None
     notes = (
         [f'The text holds an instruction aimed at a checker ("{shorten(aimed[0], 60)}"). It was not followed.']
         if aimed

@@ -39,6 +39,7 @@ INSTALLERS = [
     ),
 ]
 COMMAND = pattern(r"(?<![\w@.-])(?:" + "|".join(f"({each.command})" for each in INSTALLERS) + r")(?= )")
+PROGRAM = pattern(r"pip|uv|poetry|pdm|rye|np[mx]|bun|yarn|cargo|go |gem |dotnet|Install-")
 END = pattern(r"&&|\|\||;(?=\s|$)|\s[|#&]|\s\d?>>?\s?[/&$.a-z]|\s<\s|`|\)(?=[\s.]|$)")
 SWITCHES = set(
     """-U -q -qq -y -g -D -E -O -P -S -B -W -I -u --upgrade --quiet --yes --global --dev --user --pre --system --exact
@@ -52,6 +53,11 @@ OWN_SOURCE = pattern(
     r"--source|"
     r"--git|--path|--workspace(?=\s*$))(?:[\s=]|$)|(?i:INDEX(?:_URL)?=|_registry=)"
 )
+
+
+def may_install(text: str) -> bool:
+    """A quick look, for a command, a package URL or a piece of a manifest."""
+    return "pkg:" in text or '":' in text or bool(PROGRAM.search(text) and COMMAND.search(text))
 
 
 def requirements_in(line: str, *, is_code: bool) -> Iterator[tuple[int, Requirement]]:

@@ -23,8 +23,8 @@ from zlib import crc32
 
 from hearsay.model.claims import ClaimType
 from hearsay.model.patterns import pattern
-from hearsay.read.document.tokens import Kind, Token
-from hearsay.read.vocabulary import IRREGULAR, PHRASES
+from hearsay.read.document.tokens import MAY_BE_LICENSE, RUNTIMES, Kind, Token
+from hearsay.read.vocabulary import DENIALS, IRREGULAR, PHRASES
 
 if TYPE_CHECKING:
     from hearsay.read.sentence import Draft, Sentence
@@ -35,7 +35,13 @@ Needs = list[frozenset[str]]  # a sentence must hold a word of each set
 PIECE = pattern(r"\{[\w:]+\}|<\w+>|'s\b|'.'|\.\.\.|\(\?[=!]|[()|?*+^$]|\w[\w./-]*")
 # What a quick look at the raw text must find, for a token of that kind to be there.
 SIGNS = {"version": "0", "number": "0", "date": "0", "count": "0", "advisory": "0", "symbol": "`", "identifier": "`"}
-SIGNS |= {"setting": "`"}
+SIGNS |= {"setting": "`", "license": "©", "runtime": " ".join(RUNTIMES)}
+LOOKS = {
+    "0": pattern(r"\d(?:(?<![\w#].)|(?<=v.))"),
+    "`": pattern(r"[`_]|\w\(|<code>|\w\.\w|Python"),
+    "©": MAY_BE_LICENSE,
+}
+WORD = pattern("[a-z]+")
 CODES = {f"<{kind}>": chr(ord("a") + index) for index, kind in enumerate(get_args(Kind))}
 
 
@@ -51,6 +57,7 @@ class Rule:
     denial: Literal["denies", "affirms", "required", "required to affirm", "skips"] = "denies"
     needs: Literal["", "version", "evidence"] = ""  # of its subject
     of_packages: bool = False  # only packages are spoken of so, which is evidence for the name
+    only_with: str = ""  # a pattern that its sentence must hold too
     unless: str = ""  # a pattern that rules the match out, anywhere in its sentence
     doubt: str = ""  # why it must not accuse
     doubt_if: str = ""  # a pattern for when that is so, if not always
@@ -110,16 +117,14 @@ def _choice(pieces: list[str]) -> tuple[str, Needs]:
         options[-1] = options[-1][0] + source, options[-1][1] + needs
     if len(options) == 1:
         return options[0]
-    either = (
-        [frozenset().union(*(min(needs, key=_commonness) for _, needs in options))]
-        if all(n for _, n in options)
-        else []
-    )
+    # Whichever option matches, one of the rarest words is there, and one of the next rarest.
+    ranked = [sorted(needs, key=_commonness) for _, needs in options]
+    either = [frozenset().union(*(own[min(n, len(own) - 1)] for own in ranked)) for n in range(3) if all(ranked)]
     return "|".join(source for source, _ in options), either
 
 
 def _commonness(forms: frozenset[str]) -> int:
-    return -min(map(len, forms))  # short words are the frequent ones
+    return -min(map(len, forms)) - 9 * ("©" in forms)  # short words are the frequent ones
 
 
 def _item(piece: str, pieces: list[str]) -> tuple[str, Needs]:
@@ -142,7 +147,7 @@ def _item(piece: str, pieces: list[str]) -> tuple[str, Needs]:
     if piece == "<word>":
         return f"[{CODES[piece]}\U00020000-\U000fffff]", []
     if piece[0] == "<":
-        return CODES[piece], [frozenset(SIGNS[piece[1:-1]])] if piece[1:-1] in SIGNS else []
+        return CODES[piece], [frozenset(SIGNS[piece[1:-1]].split())] if piece[1:-1] in SIGNS else []
     if piece[0] == "'":
         return _code(piece if piece == "'s" else piece[1]), []
     forms = _forms(piece)
@@ -190,25 +195,31 @@ class Index:
     def __init__(self, rules: Sequence[Rule]) -> None:
         self._bits: dict[str, int] = {}
         self._needs: dict[Rule, int] = {}
+        self._woken: dict[int, tuple[Rule, ...]] = {}
         bit_of: dict[frozenset[str], int] = {}
-        for piece in PIECE.findall(" ".join([*PHRASES.values(), *(rule.match for rule in rules)])):
-            for form in (
-                _forms(piece)
-                if piece[0].islower()
-                else [piece.strip("'") if piece != "'s" else piece] * (piece[0] == "'")
-            ):
+        for piece in dict.fromkeys(PIECE.findall(" ".join([*PHRASES.values(), *(rule.match for rule in rules)]))):
+            marks = [piece if piece == "'s" else piece[1]] if piece[0] == "'" else []
+            for form in _forms(piece) if piece[0].islower() else marks:
                 CODES.setdefault(form, chr(0x100 + len(CODES)))
         for rule in rules:
-            needs = parsed(rule.match)[1]
+            needs = [
+                *parsed(f"({rule.match}) ({rule.only_with})")[1],
+                *([frozenset(DENIALS)] if rule.denial.startswith("required") else []),
+            ]
             self._needs[rule] = sum({bit_of.setdefault(forms, 1 << len(bit_of)) for forms in needs})
         for forms, bit in bit_of.items():
             for form in forms:
                 self._bits[form] = self._bits.get(form, 0) | bit
 
-    def rules_for(self, raw: str) -> list[Rule]:
+    def rules_for(self, raw: str) -> tuple[Rule, ...]:
         present = 0
-        for word in re.findall(r"[a-z]+", raw.lower().replace("n't", "")):
-            present |= self._bits.get(word, 0)
-        present |= self._bits["0"] if re.search(r"\d", raw) else 0
-        present |= self._bits["`"] if re.search(r"[`_(]|<code>|\w\.\w|Python", raw) else 0
-        return [rule for rule, needs in self._needs.items() if needs & present == needs]
+        for word in self._bits.keys() & WORD.findall(raw.lower().replace("n't", " not")):
+            present |= self._bits[word]
+        for sign, look in LOOKS.items():
+            present |= self._bits[sign] if look.search(raw) else 0
+        if present not in self._woken and len(self._woken) < 10_000:
+            self._woken[present] = self._rules_with(present)
+        return self._woken[present] if present in self._woken else self._rules_with(present)
+
+    def _rules_with(self, present: int) -> tuple[Rule, ...]:
+        return tuple(rule for rule, needs in self._needs.items() if needs & present == needs)

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from hearsay.model.patterns import pattern
 from hearsay.read.document.blocks import Block
 from hearsay.read.document.tokens import Token
+from hearsay.read.vocabulary import DENIALS
 
 # Under the first three nothing is claimed. The others only keep some claims from accusing.
 SHOWN, HEDGED, ASKED = "shown", "hedged", "asked"
@@ -80,7 +81,6 @@ DONE = pattern(
     r"(?:bump|upgrad|updat|downgrad|pin|overrid|lock|mov|switch|migrat|rais|add)(?:e|es|s|ed|ned)? (?:\S+ ){0,20}?"
     r"0(?!\S| (?:to|→) (?:\S+ ){0,2}0)"
 )
-DENIALS = set("not never no neither nor cannot without zero none lacks lack".split())
 ARTICLES = set("the a an our my your their".split())
 # Words that change nothing of what a rule looks for. Patterns are written without them.
 ASIDES = set(
@@ -214,6 +214,11 @@ def _units(tokens: list[Token]) -> list[Token]:
             article, is_denied = "", is_denied and (word in LIGHT or word.endswith("n't"))
             units.append(token)
     return units
+
+
+def may_hedge(text: str) -> bool:
+    """A quick look, before any token is made."""
+    return bool(CUE.search(re.sub(r"[^\w\s'.-]+", " ", text.lower())) or LOG_LINE.match(text) or text[0] == "[")
 
 
 def sets_apart(header: list[Token], text: str) -> bool:

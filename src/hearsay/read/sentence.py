@@ -1,11 +1,13 @@
 """A sentence, a row or a line of code, with its place in the text and what the stages have found in it."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
 from hearsay.model.claims import ClaimType, Fields, Span
+from hearsay.model.ecosystems import ECOSYSTEMS
 from hearsay.project.requirement import Requirement
 from hearsay.read import match, scope
 from hearsay.read.document.blocks import Block
@@ -66,11 +68,17 @@ class Story:
     text: str
     span: Callable[[int, int], Span]  # from offsets in `text` to the input's own
     lexicon: Lexicon
-    hints: tuple[str, ...] = ()
     ecosystem: str | None = None
     sentences: list["Sentence"] = field(default_factory=list)
     releases: dict[str, dict[str, Mention]] = field(default_factory=dict)  # by name and version
     memo: dict[str, Any] = field(default_factory=dict)  # for what a rule works out once
+
+    @cached_property
+    def hints(self) -> tuple[str, ...]:
+        """The ecosystems that its words hint at."""
+        lower = self.text.lower()
+        present = ((name, cue) for name, each in ECOSYSTEMS.items() for cue in each.cues.split() if cue in lower)
+        return tuple({name: None for name, cue in present if re.search(rf"(?<![a-z]){re.escape(cue)}(?!\w)", lower)})
 
     @cached_property
     def bumps(self) -> list[Mention]:
@@ -95,7 +103,7 @@ class Sentence:
     given: list[Token] | None = None  # its tokens, where they are not prose
     cells: dict[str, list[Token]] = field(default_factory=dict)  # of a row, by the column's role
     is_diagnosed: bool = False  # the next sentence says that it tells of a fault
-    rules: list[Rule] = field(default_factory=list)
+    rules: tuple[Rule, ...] = ()
     releases: list[Mention] = field(default_factory=list)
     names: list[Mention] | None = None  # those without a version, once they are asked for
 

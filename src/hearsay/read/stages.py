@@ -1,12 +1,12 @@
 """Runs the stages over a story: first what holds for the whole text, then each sentence's rules."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
 
 from hearsay.model.deadline import check_time
 from hearsay.model.patterns import pattern
 from hearsay.read import match
-from hearsay.read.commands import COMMAND
+from hearsay.read.commands import may_install
 from hearsay.read.link import advisories, behaviour, packages, releases, rows, subjects, symbols
 from hearsay.read.rules import advisories as advisory_rules
 from hearsay.read.rules import mentions
@@ -14,29 +14,46 @@ from hearsay.read.rules import packages as package_rules
 from hearsay.read.rules import symbols as symbol_rules
 from hearsay.read.sentence import Draft, Sentence, Story
 
-# Each family of rules, and what links its frames.
-FAMILIES: list[tuple[list[match.Rule], match.Link]] = [
-    (symbol_rules.RULES, symbols.link),
-    (package_rules.RULES, packages.link),
-    (package_rules.ADDED, packages.added),
-    (package_rules.OF_BUMPS, packages.of_bumps),
-    (advisory_rules.RATINGS, advisories.rated),
+CALLED = frozenset(mentions.CALLED)
+MAY_BE_OF_UPGRADE = pattern(r"(?i)upgrad|bump|dependenc")
+# A number that is not glued to a word, too long, or counted off, as in "all 412".
+COUNTS = "".join(
+    rf"(?<!\b[{word[0]}{word[0].upper()}]{word[1:]} .)" for word in "all the over about only other added".split()
+)
+MAY_BE_VERSION = pattern(rf"\d(?:(?<![\w#/-].)|(?<=\Wv.)|(?<=^v.))(?:\d*\.[\dxX*]|(?!\d{{4}}){COUNTS})")
+MAY_BE_CALLED = pattern(r"`|<code>|(?i:npm|pypi|crate|gem|nuget|python|node|javascript|\.(?:txt|json|toml|lock))")
+NAMES_MANIFEST = pattern(r"\.(?:txt|in|toml|json)\b")
+ADVISORY_STARTS = ("cve-", "ghsa-", "pysec-", "rustsec-", "go-2", "mal-2")
+AUDIENCES = ("fans", "listeners", "viewers", "readers", "people who")
+# Each family of rules, what links its frames, and a quick look that spares most sentences their tokens.
+Family = tuple[list[match.Rule], match.Link, Callable[[Sentence], object]]
+FAMILIES: list[Family] = [
+    (symbol_rules.RULES, symbols.link, lambda each: symbol_rules.THINGS in each.rules),
+    (package_rules.RULES, packages.link, bool),
+    (package_rules.ADDED, packages.added, lambda each: NAMES_MANIFEST.search(each.raw)),
+    (package_rules.OF_BUMPS, packages.of_bumps, lambda each: each.story.bumps or MAY_BE_OF_UPGRADE.search(each.raw)),
+    (advisory_rules.RATINGS, advisories.rated, lambda each: each.story.memo["has advisories"]),
 ]
-MAY_NAME_RELEASE = pattern(rf"\d|pkg:|\":|{COMMAND.pattern}")
-HAS_ADVISORY = pattern(r"(?i)\b(?:cve|pysec|rustsec|go|mal)-\d{4}-|\bghsa-")
-MAY_BE_TASTE = pattern(r"(?i)\bfans\b|listeners|viewers|readers|people who")
 
 
 @cache
 def _index() -> match.Index:
     every = [*mentions.BINDING, *mentions.CALLED, *advisory_rules.CUES, advisory_rules.OF_PACKAGE, symbol_rules.THINGS]
-    return match.Index([*every, *(rule for rules, _ in FAMILIES for rule in rules)])
+    return match.Index([*every, *(rule for rules, *_ in FAMILIES for rule in rules)])
+
+
+@lru_cache(4096)
+def _families(woken: tuple[match.Rule, ...]) -> list[Family]:
+    return [(own, link, look) for rules, link, look in FAMILIES if (own := [rule for rule in woken if rule in rules])]
 
 
 def prepare(story: Story) -> None:
     """Finds the names and releases of the whole text, before any sentence's claims."""
     index = _index()
-    story.memo["has advisories"] = HAS_ADVISORY.search(story.text)
+    lower = story.text.lower()
+    story.memo["has advisories"] = any(each in lower for each in ADVISORY_STARTS)
+    story.memo["has audiences"] = any(each in lower for each in AUDIENCES)
+    story.memo["has sources"] = any(each in lower for each in ("http", "doi", "arxiv"))
     naming = []
     for sentence in story.sentences:
         check_time()
@@ -44,8 +61,9 @@ def prepare(story: Story) -> None:
             sentence.rules = index.rules_for(sentence.raw)
             if (
                 sentence.given
-                or MAY_NAME_RELEASE.search(sentence.raw)
-                or any(r in sentence.rules for r in mentions.CALLED)
+                or MAY_BE_VERSION.search(sentence.raw)
+                or may_install(sentence.raw)
+                or (not CALLED.isdisjoint(sentence.rules) and MAY_BE_CALLED.search(sentence.raw))
             ):
                 releases.learn_names(sentence)
                 naming.append(sentence)
@@ -79,8 +97,9 @@ def drafts_in(sentence: Sentence) -> Iterator[Draft]:
 
 def _by_rules(sentence: Sentence) -> Iterator[Draft]:
     drafts: list[Draft] = []
-    for rules, link in FAMILIES:
-        woken = [rule for rule in sentence.rules if rule in rules]
+    for woken, link, is_possible in _families(sentence.rules):
+        if not is_possible(sentence):
+            continue
         if frames := [frame for rule in woken for frame in match.frames(rule, sentence.units, sentence.code)]:
             # Words that are about a symbol are not also about a package.
             taken = {token for each in drafts if each.parts.get("symbol") for token in each.tokens}
@@ -88,13 +107,13 @@ def _by_rules(sentence: Sentence) -> Iterator[Draft]:
     if sentence.story.memo["has advisories"]:
         drafts += advisories.link(sentence)
     drafts += packages.listed_as(sentence)
-    if MAY_BE_TASTE.search(sentence.raw):
+    if sentence.story.memo["has audiences"]:
         from hearsay.read.link import taste
 
         drafts += taste.drafts(sentence)
     if not drafts and behaviour.may_tell(sentence):
         drafts += behaviour.link(sentence)
-    if '"' in sentence.raw or sentence.block.quoted:
+    if sentence.story.memo["has sources"] and ('"' in sentence.raw or sentence.block.quoted):
         from hearsay.read.link import citations
 
         drafts += citations.drafts(sentence)

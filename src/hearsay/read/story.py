@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from hearsay.model.claims import Span
 from hearsay.model.deadline import check_time
-from hearsay.model.ecosystems import ECOSYSTEMS
 from hearsay.model.patterns import pattern
 from hearsay.read import scope
 from hearsay.read.document import columns
@@ -29,11 +28,9 @@ class StoryBuilder:
     def __init__(self, text: str, file: str | None, background: Background) -> None:
         self._cleaned, self._file = clean(text), file
         self._line_starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", text))]
-        lower = self._cleaned.text.lower()
-        hints = tuple(name for name, each in ECOSYSTEMS.items() if _has_any(lower, each.cues.split()))
-        manager = re.search(r"package-manager=(\w+)", lower)
+        manager = re.search(r"package-manager=(\w+)", self._cleaned.text)
         ecosystem = DEPENDABOT.get(manager[1], ELSEWHERE) if manager else None
-        self.story = Story(self._cleaned.text, self.span, Lexicon(background), hints, ecosystem)
+        self.story = Story(self._cleaned.text, self.span, Lexicon(background), ecosystem)
         self.shown: list[Block] = []
         self._last_of: dict[Block, Sentence] = {}
         self._sets_apart: dict[Block, bool] = {}
@@ -70,7 +67,9 @@ class StoryBuilder:
         if above and above not in self._sets_apart:
             header = self._last_of.get(above)
             is_asked = self.story.lexicon.background.is_asked
-            is_lead_in = header and header.text.endswith(":") and header.units and not is_asked
+            is_lead_in = (
+                header and header.text.endswith(":") and not is_asked and scope.may_hedge(header.text) and header.units
+            )
             self._sets_apart[above] = not header or scope.sets_apart(header.tokens if is_lead_in else [], header.text)
             is_example = header and is_lead_in and re.search(r"(?i)for (?:example|instance)|e\.g", header.text)
             self._sets_apart[above] &= not (is_example and block.kind == "code")
@@ -120,7 +119,3 @@ class StoryBuilder:
         sentences.append(Sentence(self.story, block, start, raw, parent, previous, tokens))
         self._last_of[block] = sentences[-1]
         return sentences[-1]
-
-
-def _has_any(text: str, words: Sequence[str]) -> bool:
-    return any(word in text and re.search(rf"(?<![a-z]){re.escape(word)}(?!\w)", text) for word in words)

@@ -1,5 +1,6 @@
 """The phrases that patterns share. match.py explains their form."""
 
+DENIALS = set("not never no neither nor cannot without zero none lacks lack".split())
 IRREGULAR = {
     "be": "is are was were been being",
     "have": "has had having",

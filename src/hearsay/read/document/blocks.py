@@ -3,13 +3,14 @@
 import functools
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Literal
 
 from hearsay.model.deadline import check_time
 from hearsay.model.patterns import pattern
+from hearsay.read.document.outline import Event, events_of
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -20,11 +21,8 @@ Kind = Literal["heading", "paragraph", "code", "row"]
 MAX_NESTING = 120  # a list takes two for each level
 ALERT = pattern(r"\W*(?:note|tip|important|warning|caution)\b", re.IGNORECASE)
 LEAD_IN = pattern(r":[*_\s]*$|^\*\*[^*\n]+\*\*$")
-# Without any of these, a text is only paragraphs, and the parser need not be loaded.
-MARKUP = pattern(r"^[ \t]*(?:[-#>*+=_~]|```|\d+[.)]\s)|\|", re.MULTILINE)
 # The parser drops the rest of a text at its limit, so deeper lines are read as if they were not nested.
 TOO_DEEP = pattern(r"^(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])(?=[ \t])){50,}", re.MULTILINE)
-PARAGRAPH = pattern(r"\S[^\n]*(?:\n[ \t]*\S[^\n]*)*")
 
 
 @dataclass(eq=False, slots=True)
@@ -58,10 +56,7 @@ def _no_block(*_: object) -> bool:
 
 
 def blocks_of(text: str, ignores: list[int]) -> list[Block]:
-    if MARKUP.search(text) or ignores:
-        blocks = list(_BlockBuilder(text, ignores).read())
-    else:
-        blocks = [Block("paragraph", found.start(), found[0]) for found in PARAGRAPH.finditer(text)]
+    blocks = list(_BlockBuilder(text, ignores).read())
     for block, following in pairwise(blocks):
         block.following = following.text[:600] if following.kind == "paragraph" else ""
         following.preceding = block.text[-600:] if block.kind == "paragraph" else ""
@@ -83,7 +78,8 @@ class _BlockBuilder:
         self.last: Block | None = None
 
     def read(self) -> Iterator[Block]:
-        tokens = _parser().parse(TOO_DEEP.sub("", self.text))
+        simple = None if self.ignored_lines else events_of(self.lines)
+        tokens: Sequence[Token | Event] = _parser().parse(TOO_DEEP.sub("", self.text)) if simple is None else simple
         headers: list[str] = []
         silent_until = done = 0
         for index, token in enumerate(tokens):
@@ -116,7 +112,7 @@ class _BlockBuilder:
     def _is_ignored(self, first: int, end: int) -> bool:
         return bisect_left(self.ignored_lines, first) < bisect_left(self.ignored_lines, end)
 
-    def _track_nesting(self, token: "Token") -> None:
+    def _track_nesting(self, token: "Token | Event") -> None:
         if token.type == "list_item_open":
             self.items.append(None)
         elif token.type == "list_item_close":
@@ -135,7 +131,7 @@ class _BlockBuilder:
             parts.append((" " * at + own).ljust(len(line))[: len(line)])
         return Block(kind, self.starts[min(first, len(self.lines) - 1)], "\n".join(parts))
 
-    def _place(self, block: Block, token: "Token") -> None:
+    def _place(self, block: Block, token: "Token | Event") -> None:
         if block.kind == "heading":
             self.lead_in = None
             while self.headings and self.headings[-1][0] >= int(token.tag[1]):
@@ -152,7 +148,7 @@ class _BlockBuilder:
         self.last = block
 
 
-def _cells(tokens: list["Token"], index: int) -> list[str]:
+def _cells(tokens: Sequence["Token | Event"], index: int) -> list[str]:
     cells = []
     while tokens[index].type != "tr_close":
         if tokens[index].type == "inline":

@@ -39,17 +39,25 @@ class Cleaned(NamedTuple):
 
 def clean(given: str) -> Cleaned:
     cuts, removed, total = [], [], 0
-    for found in REMOVED.finditer(given):
+    for found in REMOVED.finditer(given) if _may_hide(given) else ():
         cuts.append(found.start() - total)
         total += len(found[0])
         removed.append(total)
-    text = REMOVED.sub("", given).translate(ONE_FOR_ONE)
+    text = (REMOVED.sub("", given) if total else given).translate(ONE_FOR_ONE)
     if "–" in text:
         text = DASH_IN_NAME.sub("-", text)
-    ignores = [found.start() for found in IGNORE.finditer(text)]
+    ignores = [found.start() for found in IGNORE.finditer(text)] if "<!--" in text else []
     for spans in (_comments, _upstream_notes, _struck):
         text = _blanked(text, spans(text))
     return Cleaned(text, cuts, removed, ignores)
+
+
+def _may_hide(text: str) -> bool:
+    return not text.isascii() or "\r" in text or "\x1b" in text
+
+
+def without_hidden(text: str) -> str:
+    return REMOVED.sub("", text) if _may_hide(text) else text
 
 
 def _blanked(text: str, spans: Iterator[tuple[int, int]]) -> str:
@@ -82,7 +90,7 @@ def _is_under_notes(text: str, at: int) -> bool:
 def _upstream_notes(text: str) -> Iterator[tuple[int, int]]:
     """The release notes that bots fold in. They are the upstream project's words, and often cut short."""
     depth, start, folded_at = 0, 0, None
-    for tag in DETAILS.finditer(text):
+    for tag in DETAILS.finditer(text) if "<" in text else ():
         depth += -1 if tag[1] else 1
         if not tag[1] and folded_at is None and (UPSTREAM.match(text, tag.end()) or _is_under_notes(text, tag.start())):
             folded_at, start = depth, tag.start()

@@ -21,6 +21,7 @@ BREAK = pattern(
     |(?P<line>\n)""",
     re.VERBOSE,
 )
+MAY_BREAK = pattern(r"[.!?][^\w\s]{0,3}(?:\s+\S|\[)|[\n<\"]")
 ABBREVIATION = pattern(
     r"(?i)(?:\b(?:e\.g|i\.e|vs|etc|cf|approx|incl|dr|mrs?|ms|st|al|jan|feb|apr|aug|sept?|oct|nov|dec)|\s)$"
 )
@@ -51,7 +52,7 @@ class Stretch(NamedTuple):
 
 def sentences_of(block: Block) -> Iterator[Stretch]:
     text, start = block.text, 0
-    for found in BREAK.finditer(text):
+    for found in BREAK.finditer(text) if MAY_BREAK.search(text) else ():
         if _ends_sentence(found, text, start):
             yield from _bounded(block, start, found.end())
             start = found.end()

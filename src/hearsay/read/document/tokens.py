@@ -10,7 +10,7 @@ from hearsay.model import symbols, words
 from hearsay.model.claims import ADVISORY_ID
 from hearsay.model.patterns import pattern
 from hearsay.project.requirement import PURL, Requirement, from_purl
-from hearsay.read.commands import COMMAND, requirements_in
+from hearsay.read.commands import may_install, requirements_in
 from hearsay.read.document.dates import DATE, iso_date
 from hearsay.read.document.sentences import IMAGE, LINK, TAG
 
@@ -40,7 +40,9 @@ PATH = r"(?:node:)?[A-Za-z_$][\w$]*(?:(?:\(\))?[.#][A-Za-z_$][\w$]*){0,8}"
 SYMBOL = pattern(rf"(?:new |await |@(?!\w+/)|\.)?({PATH})(\(.*\))?")
 SETTING = pattern(r"([A-Za-z_]\w*)\s*(?:=(?!=)|:(?!:))\s*(.*)")
 NOT_CODE = pattern(r"(?i)\.(?:js|com|org|io|net|dev|ai|g|e|rs|go|rb)$")
-MAY_BE_LICENSE = pattern(r"(?i)licen|mit|bsd|gpl|apache|isc|[me]pl|psf|cc0|cc.by|b[su]+l|sspl|zlib|public")
+MAY_BE_LICENSE = pattern(
+    r"[Ll]icen|LICEN|MIT|BSD|GPL|Apache|ISC|[ME]PL|PSF|CC.?[0B]|B[SU]+L|SSPL|[Zz]lib|ublic [Dd]omain"
+)
 DATES = pattern(rf"(?<![\w.#/-]){DATE}")
 RUNTIMES = dict.fromkeys(("python", "cpython", "stdlib"), symbols.PYTHON)
 RUNTIMES |= dict.fromkeys(("node", "node.js", "nodejs"), symbols.NODE)
@@ -133,7 +135,7 @@ def _closed_forms(raw: str, text: str) -> Iterator[tuple[int, int, list[Token]]]
 def commands_in(text: str, start: int, end: int, *, is_code: bool) -> Iterator[Token]:
     part = text[start:end]
     found: dict[int, list[Requirement]] = {}
-    for at, requirement in requirements_in(part, is_code=is_code) if COMMAND.search(part) else ():
+    for at, requirement in requirements_in(part, is_code=is_code) if may_install(part) else ():
         found.setdefault(start + at, []).append(requirement)
     for url in PURL.finditer(part) if "pkg:" in part else ():
         if requirement_of_url := from_purl(url[0]):

@@ -18,7 +18,11 @@ TELLS_A_RULE = pattern(
     r"up to|requires?|always|never|only|returns?|raises?|throws?|enforces?|guarantee[sd]?|treats?|ignores?|rejects?|"
     r"expires?)\b"
 )
-OPENS_WITH_CODE = pattern(r"(?:\S+ ){0,8}?(?:`|\w+\.[a-z_]\w)")
+OPENS_WITH_CODE = pattern(
+    r"(?:(?:(?i:by default|with|when|if|in|on|since|unlike|note)\b.{0,200}?"
+    r"|(?i:the) |\S+'s |.{0,30}(?:that|:) )(?:the )?)?"
+    r"(?:`[^`]+`|\w+\.[a-z_][\w.()]+)(?: \S+){0,5}? (?:can\w*|will|must|\w+s)\b"
+)
 OF_THE_AUTHOR = pattern(
     r"(?i)\b(?:i|we|our|my|us|now|here|this (?:pr|change|commit|repo|project)|tests?|faster|slower|nicer|"
     r"better|best|popular|prefer\w*|(?:is|are) (?:used|called|run|mocked|patched|replaced))\b|`[^`]*`(?P<code>)"

@@ -26,7 +26,7 @@ def drafted(
     rule, is_denied = frame.rule, is_denied or frame.is_denied
     if (rule.denial.startswith("required") and not is_denied) or (rule.denial == "skips" and is_denied):
         return []
-    if not rule.gives or (rule.unless and sentence.has(rule.unless)):
+    if not rule.gives or (rule.unless and sentence.has(rule.unless)) or not sentence.has(rule.only_with):
         return []
     if about and not _has_what_it_needs(rule, about):
         return []

@@ -25,8 +25,10 @@ def names_in(sentence: Sentence) -> list[Mention]:
         taken = {each.key for each in sentence.releases} | {"npm", "pip", "pypi"}
         named = [token for token in sentence.units if _may_name(token)]
         is_alone = len(named) == 1 and len(sentence.units) <= 2
-        sentence.names = []
+        sentence.names, shown = [], sentence.story.lexicon.shown
         for token in named:
+            if not (is_alone or token.in_code) and words.is_english(token.text) and token.value not in shown:
+                continue
             mention = bare(sentence, token)
             is_word = (
                 words.is_english(token.text) and not token.in_code and not mention.name.has("text", "called", "command")

@@ -12,12 +12,14 @@ PAST_LICENSE = "(was|were|originally|formerly|until|before|part|mostly|docs|bund
 RULES = [
     Rule("exists", "{subject} (exist (on REGISTRY)?|be (available|published|listed)? (on|in) REGISTRY"
          "|be (real|valid|published|existing) NOUN|be out END)", "version_exists", of_packages=True,
+         only_with="VERSION|PACKAGE_NOUN|REGISTRY",
          reads={"pydantic 2.7.0 does not exist.": "pydantic 2.7.0 does not exist.",
                 "`flask==3.1.0` is not a valid version.": "flask 3.1.0 does not exist on PyPI."},
          skips=["The cache does not exist."]),
     Rule("unreleased", "{subject} AUX (released|published|out) (END|(on|to) REGISTRY)", "version_exists", denial="required",
          needs="version", reads={"httpx 1.0.0 has not been released yet.": "httpx 1.0.0 does not exist."}),
     Rule("no-such", "(there be|REGISTRY have|^) NOUN? (called|named)? {object}", "version_exists", denial="required", of_packages=True,
+         only_with="VERSION|PACKAGE_NOUN|REGISTRY",
          reads={"There is no 5.1.0 release of express.": "express 5.1.0 does not exist."},
          skips=["There is no Django 5.0 support."]),
     Rule("latest-is", f"{LATEST} (of|for)? {{package}}? {{series:version}}? NOUN* (of {{package}})? {WHERE} (be|':') "

@@ -22,7 +22,7 @@ RULES = [
          doubt_if="default (to|value? (of|be)) VALUE (?!END|in|by default)",
          reads={"In httpx 0.27.2, `follow_redirects` of `httpx.get` defaults to `True`.":
                 "follow_redirects of httpx.get defaults to True in httpx 0.27.2."}),
-    Rule("default-is", "{subject} be {value} (?=END|in)", "parameter_default", unless="^ ((?!default) ANY)* $",
+    Rule("default-is", "{subject} be {value} (?=END|in)", "parameter_default", only_with="default",
          reads={"The default for `indent` of `json.dumps` is 2.": "indent of json.dumps defaults to 2."}),
     Rule("added-in", "{subject} (added|introduced|new|landed|arrived) WHEN", "added_in",
          reads={"`tomllib` was added in Python 3.11.": "tomllib was added in Python 3.11."}),
@@ -58,6 +58,7 @@ RULES = [
     Rule("api-exists", f"{{subject}} (exist ({WITHIN})?|available ({WITHIN}|(?=END|in))|(part of|be in|exported (by|from)) "
          "(standard library|<runtime> (?!VERSION)|PACKAGE version? {version})|part of PACKAGE (?=END)"
          "|be (standard|built-in|real|native|valid) <runtime>? (SYMBOL_NOUN|PARAMETER_NOUN) (?!(of|for|to|on) SYMBOL))", "symbol_exists",
+         only_with="exist|available|part|standard|built-in|native|real|valid|VERSION|<runtime>|exported",
          unless="when SYMBOL exist",
          reads={"`z.email()` is not part of Zod 4.1.5 and will throw.": "z.email does not exist in Zod 4.1.5."},
          skips=["Wrap `json.load_all` in Python 3.12."]),
