@@ -114,7 +114,7 @@ taste: .venv/installed-dev ## Score taste checks on two real tables (needs SHARE
 	$(BIN)/python scripts/taste_accuracy.py $(SHARED)/audience
 
 faults: .venv/installed-dev ## Show that no verdict flips while the sources fail (needs SHARED)
-	$(BIN)/python scripts/faults.py $(SHARED)
+	$(BIN)/python scripts/faults.py $(SHARED) $(PARTS)
 
 fuzz: .venv/installed-dev ## Fuzz the parsers at length, with memory capped at 4 GB
 	ulimit -v 4000000 && HYPOTHESIS_PROFILE=fuzz $(BIN)/pytest tests/test_fuzz.py tests/read/test_reading.py
