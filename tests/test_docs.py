@@ -11,7 +11,7 @@ from hearsay.model.settings import VARIABLES, Settings
 ROOT = Path(__file__).parents[1]
 PAGES = {page: page.read_text() for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 # These serve for ever, or need an agent, a repository or a download. Their arguments are only parsed.
-NOT_RUN = ("web", "--agent-cmd", "--diff", "--github-pr", "osv")
+NOT_RUN = ("web", "--agent-cmd", "--diff", "--github-pr", "osv", "upgrade")
 
 
 def blocks(language):
@@ -23,6 +23,7 @@ def examples_have_what_they_name(outside):
     outside.pypi("fastapi", {"0.110.0": {}})
     for name in ("pr.md", "texts.jsonl", "advisories.zip"):
         Path(name).touch()
+    Path(".claude").mkdir()
     Path("src").symlink_to(ROOT / "src")
 
 

@@ -1,13 +1,12 @@
 """A report for a terminal: contradictions first, each under its place in the text."""
 
-from collections.abc import Iterator
+import textwrap
+import unicodedata
+from collections.abc import Iterator, Sequence
 
-from rich.cells import cell_len
-from rich.console import Console, RenderableType
-from rich.padding import Padding
-from rich.text import Text
+from click import style
 
-from hearsay.model.report import CheckedClaim, Report
+from hearsay.model.report import Report
 from hearsay.model.text import shorten
 from hearsay.render.arrangement import Entry, arranged, how_to_silence, marked_line
 from hearsay.render.markdown import vote_line
@@ -27,77 +26,82 @@ from hearsay.render.words import (
 STYLES = {"contradicted": ("✗", "red"), "unverifiable": ("?", "yellow"), "supported": ("✓", "green")}
 
 
-def show(report: Report, console: Console, *, evidence: bool = False, unfold: bool = False) -> None:
+def to_terminal(report: Report, width: int, *, evidence: bool = False, unfold: bool = False) -> str:
+    return "\n".join(_lines(report, width, evidence, unfold))
+
+
+def _lines(report: Report, width: int, evidence: bool, unfold: bool) -> Iterator[str]:
     contradicted, others, folded = arranged(report, unfold=unfold or evidence)
     for entry in contradicted:
-        _show_entry(entry, console, evidence)
-        console.print()
-    for warning in warnings(report):
-        console.print(Text(f"! {one_line(warning)}", "bold magenta"))
-    for gap in gaps(report):
-        console.print(Text(f"! {gap}", "bold yellow"))
+        yield from _entry(entry, width, evidence)
+        yield ""
+    yield from (style(f"! {one_line(warning)}", "magenta", bold=True) for warning in warnings(report))
+    yield from (style(f"! {gap}", "yellow", bold=True) for gap in gaps(report))
     for entry in others:
-        _show_entry(entry, console, evidence)
+        yield from _entry(entry, width, evidence)
     if folded:
-        console.print(Text(f"{folded} --all lists them.", "dim"))
+        yield style(f"{folded} --all lists them.", dim=True)
     for note in [*report.notes, *(f"Dropped: {each.statement} ({each.reason})" for each in report.dropped)]:
-        console.print(Text(one_line(note), "dim"))
+        yield style(one_line(note), dim=True)
     if rows := upgrade_rows(report):
-        from rich.table import Table
-
-        table = Table(*UPGRADE_COLUMNS, box=None, pad_edge=False)
-        for row in rows:
-            table.add_row(*(Text(one_line(cell)) for cell in row), style="" if row[4] == "0" else "red")
-        console.print("", table)
+        yield from _table([[one_line(cell) for cell in row] for row in rows])
     summary = headline(report)
-    console.print(Text(f"\n{summary[0].upper()}{summary[1:]}", "bold red" if report.new_contradictions else "bold"))
+    yield "\n" + style(f"{summary[0].upper()}{summary[1:]}", "red" if report.new_contradictions else None, bold=True)
 
 
-def _show_entry(entry: Entry, console: Console, evidence: bool) -> None:
+def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(UPGRADE_COLUMNS, *rows, strict=True)]
+
+    def aligned(row: Sequence[str]) -> str:
+        return "  ".join(map(str.ljust, row, widths)).rstrip()
+
+    yield "\n" + style(aligned(UPGRADE_COLUMNS), bold=True)
+    yield from (style(aligned(row), None if row[UPGRADE_COLUMNS.index("Breaks")] == "0" else "red") for row in rows)
+
+
+def _entry(entry: Entry, width: int, evidence: bool) -> Iterator[str]:
     claim, is_false = entry.claim, entry.claim.verdict == "contradicted"
+
+    def indented(text: str, colour: str | None = None, *, dim: bool | None = None) -> str:
+        lines = textwrap.wrap(one_line(text), max(width - 2, 20), break_long_words=False, break_on_hyphens=False)
+        return style(textwrap.indent("\n".join(lines), "  "), colour, dim=dim)
+
     mark, colour = STYLES[claim.verdict]
     column = f":{claim.span.column}" if claim.span and claim.span.column else ""
-    where = f"{one_line(place(claim))}{column}: " if claim.span else ""
-    console.print(
-        Text.assemble(
-            (f"{mark} ", f"bold {colour}"), (where, "dim"), (one_line(claim.statement), "bold" if is_false else "")
-        )
-    )
-    for line in _details(claim, evidence):
-        console.print(line, soft_wrap=isinstance(line, Text))
-    if entry.elsewhere:
-        console.print(_indented(entry.elsewhere))
-    if is_false and (comment := how_to_silence(claim)):
-        console.print(_indented(f"To silence it, end the line with: {comment}", "dim"))
-
-
-def _indented(text: Text | str, style: str = "") -> Padding:
-    return Padding(text if isinstance(text, Text) else Text(one_line(text), style), (0, 0, 0, 2), expand=False)
-
-
-def _url(url: str, location: str | None = None) -> Text:
-    """Left unwrapped, so that it stays a link."""
-    return Text(f"  {one_line(url)} {one_line(location or '')}".rstrip(), "dim")
-
-
-def _details(claim: CheckedClaim, evidence: bool) -> Iterator[RenderableType]:
-    if claim.verdict == "contradicted" and claim.span:
-        line, start, end = marked_line(claim)
-        words = Text(f"  │ {line}")
-        words.stylize("bold red" if claim.span.column else "underline red", start + 4, end + 4)
-        yield words
-        if claim.span.column and end:
-            yield Text.assemble(f"  │ {' ' * cell_len(line[:start])}", ("^" * cell_len(line[start:end]), "bold red"))
+    where = style(f"{one_line(place(claim))}{column}: ", dim=True) if claim.span else ""
+    yield style(f"{mark} ", colour, bold=True) + where + style(one_line(claim.statement), bold=is_false)
+    if is_false and claim.span:
+        yield from _marked(*marked_line(claim), is_code=bool(column))
     if claim.audience:
-        yield _indented(f"{scale(claim.audience)}  {verdict_word(claim)}")
+        yield indented(f"{scale(claim.audience)}  {verdict_word(claim)}")
     if claim.verdict != "supported" or evidence:
-        yield _indented(explanation(claim))
-    if claim.quote and (claim.verdict == "contradicted" or evidence):
-        yield _indented(shorten(claim.quote, 400 if evidence else 240), "cyan")
+        yield indented(explanation(claim))
+    if claim.quote and (is_false or evidence):
+        yield indented(shorten(claim.quote, 400 if evidence else 240), "cyan")
     if claim.source_url:
-        yield _url(claim.source_url, claim.location)
-    for note in [*claim.notes, *map(vote_line, claim.votes)]:
-        yield _indented(note, "dim")
+        yield _link(claim.source_url, claim.location)
+    yield from (indented(note, dim=True) for note in [*claim.notes, *map(vote_line, claim.votes)])
     for passage in claim.evidence if evidence else claim.evidence[: claim.verdict == "unverifiable"]:
-        yield _indented(passage.text, "cyan")
-        yield _url(passage.url)
+        yield indented(passage.text, "cyan")
+        yield _link(passage.url)
+    if entry.elsewhere:
+        yield indented(entry.elsewhere)
+    if is_false and (comment := how_to_silence(claim)):
+        yield indented(f"To silence it, end the line with: {comment}", dim=True)
+
+
+def _marked(line: str, start: int, end: int, *, is_code: bool) -> Iterator[str]:
+    yield f"  │ {line[:start]}{style(line[start:end], 'red', bold=is_code, underline=not is_code)}{line[end:]}"
+    if is_code and end:
+        yield f"  │ {' ' * _columns(line[:start])}{style('^' * _columns(line[start:end]), 'red', bold=True)}"
+
+
+def _link(url: str, location: str | None = None) -> str:
+    """Left unwrapped, so that it stays a link."""
+    return style(f"  {one_line(url)} {one_line(location or '')}".rstrip(), dim=True)
+
+
+def _columns(text: str) -> int:
+    return sum(
+        2 if unicodedata.east_asian_width(each) in ("W", "F") else not unicodedata.combining(each) for each in text
+    )

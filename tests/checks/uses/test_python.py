@@ -139,6 +139,7 @@ PROGRAMS = [
     "import ssl\nssl.SSLError.characters_written\nssl.SSLError.characters_read #!",
     "try:\n  from sextano import A\nexcept ImportError:\n  from sextano import B\ns.C #!",
     "try:\n  s.Client(a=1)\nexcept TypeError:\n  s.Client(b=1)\ntry:\n  s.Client(c=1) #!\nexcept KeyError: ...",
+    "import pytest\nlibrary = pytest.importorskip('sextano')\nlibrary.Client()\ns.b #!",
     "with contextlib.suppress(AttributeError):\n  s.a\nwith pytest.raises(TypeError):\n  s.Client(a=1)\ns.b #!",
     "x = s.a if hasattr(s, 'a') else s.b\ny = getattr(s, 'c', None) or s.d\ns.e #!",
     "def f():\n  if not hasattr(s, 'a'):\n    return\n  s.a\ndef g():\n  s.b #!",

@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -152,11 +153,13 @@ def emit(report: Report, options: Options) -> int:
 
             print(f"{to_annotations(report)}Hearsay: {headline(report)}")
         case "terminal":
-            from rich.console import Console
+            from shutil import get_terminal_size
 
-            from hearsay.render.terminal import show
+            from hearsay.render.terminal import to_terminal
 
-            show(report, Console(highlight=False), **shown)
+            is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+            colour = False if is_plain else True if os.environ.get("FORCE_COLOR") else None
+            click.echo(to_terminal(report, get_terminal_size().columns, **shown), color=colour)
     if options["explain"] and form not in ("json", "sarif"):
         from hearsay.render.explain import to_explanation
 

@@ -38,7 +38,7 @@ class Pending(NamedTuple):
     """The result of a coroutine function."""
 
     result: "Value"
-    is_pending: bool = True
+    is_pending: bool = True  # keeps it unequal to the other tuples of one value
 
 
 class Late(NamedTuple):
