@@ -46,6 +46,13 @@ def test_a_file_reads_the_same_however_it_was_saved(cli, encoding):
     assert verdicts(cli("check", "--json", stdin=saved)) == verdicts(cli("check", "--json", stdin=TEXT))
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_comment_ends_with_its_line_however_lines_end(cli, end):
+    Path("requirements.txt").write_bytes(f"# pins{end}tidewrack==2.0.2{end}".encode())
+    claims = json.loads(cli("check", "--json", "requirements.txt").stdout)["claims"]
+    assert [claim["span"]["line"] for claim in claims] == [2]
+
+
 def test_empty_input_has_no_claims(cli):
     assert "no claims found" in cli("check").stdout
 

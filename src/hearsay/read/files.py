@@ -36,7 +36,7 @@ def read_document(document: Document, project: Project, background: Background) 
         background=background,
         is_wanted=lambda span: document.reported_line(span.start, span.end),
     )
-    text, is_manifest = document.text, parser_for_file(path)
+    text, is_manifest = re.sub(r"\r(?!\n)", "\n", document.text), parser_for_file(path)
     is_code = is_manifest or SCRIPT.search(path)
     if document.origin == "prose" or not (is_code or HASH_COMMENTS.search(path) or SLASH_COMMENTS.search(path)):
         return [_placed(read(text), document)]
