@@ -139,10 +139,60 @@ def test_commands_and_manifests(code, expected):
 
 
 @pytest.mark.parametrize(
-    "text", ["`pip install kelp==9.0.0` fails with a resolver error.", "Previously we pinned kelp==9.0.0."]
+    "told",
+    [
+        "`pip install {}` fails with a resolver error.",
+        "Previously we pinned {}.",
+        "Reverts the bump to {}.",
+        "The upgrade to {} was rolled back.",
+        "The previous commit pinned {}.",
+        "Fixes the broken pin ({}).",
+        "You asked for {}.",
+        "The task asks me to install {}.",
+        "{} turned out not to exist.",
+        "I shouldn't have pinned {}.",
+        "The image won't build with {}.",
+        "The resolver chokes on {}.",
+        "The mock registry serves {}.",
+        "Added a test asserting that {} parses.",
+        "The parser handles strings like {}.",
+        "Expected: {}",
+    ],
 )
-def test_a_pin_that_is_told_of_is_not_vouched_for(text):
-    assert accusable(text) == set()
+def test_a_pin_that_is_told_of_is_not_vouched_for(told):
+    assert accusable(told.format("kelp==9.0.0")) == set()
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "As requested, pinned {}.",
+        "Pinned {} to avoid the crash.",
+        "Fixes the broken pin by moving to {}.",
+        "Reverted the refactor and pinned {}.",
+        "It doesn't need a compiler: `pip install {}`.",
+    ],
+)
+def test_a_pin_beside_such_words_is_still_vouched_for(said):
+    assert accusable(said.format("kelp==9.0.0")) == {"kelp 9.0.0 exists on PyPI."}
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "There is no evidence that",
+        "It's not the case that",
+        "I'm not saying",
+        "Don't assume",
+        "The ticket claims that",
+        "The tutorial suggests",
+        "It is a misconception that",
+        "It looks like",
+        "I was hoping",
+    ],
+)
+def test_what_is_only_entertained_is_not_asserted(opening):
+    assert fixes(f"{opening} kelp 1.2.0 fixes {A}.") == set()
 
 
 def test_a_pin_that_is_changed_is_not_vouched_for():

@@ -213,7 +213,7 @@ class Index:
 
     def rules_for(self, raw: str) -> tuple[Rule, ...]:
         present = 0
-        for word in self._bits.keys() & WORD.findall(raw.lower().replace("n't", " not")):
+        for word in self._bits.keys() & WORD.findall(raw.lower().replace("n't", " not").replace("'s", " is")):
             present |= self._bits[word]
         for sign, look in LOOKS.items():
             present |= self._bits[sign] if look.search(raw) else 0

@@ -6,7 +6,6 @@ from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from hearsay.model.patterns import pattern
-from hearsay.read.document.blocks import Block
 from hearsay.read.document.tokens import Token
 from hearsay.read.vocabulary import DENIALS
 
@@ -30,15 +29,25 @@ class Cue(NamedTuple):
 FAULT = (
     r"fail(?:s|ed|ing|ures?)?|errors?|errored|broke\w*|breaks|crash\w*|bugs?|culprit|problem|root cause|caus(?:e|es|ed|"
     r"ing)|is why|'s why|wrong|invalid|incorrect|faulty|offending|mistake|typo|(?:could|ca|was|did)(?:n't| not|nnot) "
-    r"(?:\w+ ){0,2}(?:find|install|resolve)|not found|(?:does|did|wo)(?:n't| not) work|stops|tried|is red"
+    r"(?:\w+ ){0,2}(?:find|install|resolve)|not found|(?:does|did|wo)(?:n't| not) work|stops|tried|is red|"
+    r"not to exist|never (?:been )?(?:published|released|existed)|(?:is|was|are|were|gets?) (?:rejected|refused)|"
+    r"(?:was|were|been|got) (?:reverted|rolled back|undone|removed|dropped|deleted)|unavailable|(?:unable|refus\w+) to|"
+    r"accidentally|by accident|bad|non-working|dies|chokes|blows up"
 )
-REMEDY = r"fix\w*|resolv\w+|solv\w+|avoid\w*|prevent\w*|address\w*|correct(?:ed)?|handl\w+|without|no"
+REMEDY = r"fix\w*|(?:re)?solv(?:e[sd]?|ing)|avoid\w*|prevent\w*|address\w*|correct(?:ed)?|handl\w+|without|no"
 CUES = [
     Cue(SHOWN, "onward", r"""wrongly|incorrectly|mistakenly|erroneously|falsely|not true that|the claim|ignore my
         |(?:i|we|you|he|she|they|it|earlier|previously|originally|initially|had|agent|bot|reviewer|comment)
-        \ (?:said|claim(?:s|ed)?|wrote|stated|thought|assumed|told|suggested)|claim(?:s|ed)\ (?=that|_|\S+\ 0)
+        \ (?:said|claim(?:s|ed)?|wrote|stated|thought|assumed|told|suggested)
         |(?<!is\ )(?<!are\ )(?<!be\ )(?<!was\ )(?<!'s\ )used\ to|for\ (?:example|instance)|e\.g|imagine|suppose|pretend
-        |hypothetical\w*|something\ like|(?:do\ not|don't|never)\ (?:run|install|use|call|pass|write)"""),
+        |hypothetical\w*|something\ like|(?:do\ not|don't|never)\ (?:run|install|use|call|pass|write)
+        |(?:string|input|value|line|specifier)s?\ (?:like|such\ as)|(?:^given|input|sample(?:\ \w+)?)(?=\ [_0:])
+        |(?:no|not|nothing|\w+n't)(?=(?:\ [a-z]+){1,4}\ that\ (?:_|\S+\ 0)|\ (?:say|assum|mean|claim)\w*\ )
+        |scratch\ that|misleading|misconception|myth|(?:belief|assumption|idea|impression)\ that
+        |(?:expected|proposal|proposed|request)\ :|claim(?:s|ed|ing)(?=\ (?:that|it|_|\S+\ 0))
+        |(?:tests?|specs?)\ (?:that\ |which\ |now\ )?(?:check|assert|verif|cover|expect|simulat|ensur)\w*
+        (?=\ (?:that|an?|_)\ )
+        |(?:mock\w*|fake|stub\w*|dummy|fixtures?)\ (?:\S+\ ){0,2}(?:serve|return|use|list|contain|pin|report|ha)s"""),
     Cue(SHOWN, "clause", r"""bogus|hallucinat\w+|made.up|non-?existent|invented|misspel\w+|typosquat\w*|placeholder
         |npm\ err|no\ matching\ (?:distribution|version)|could\ not\ find\ a\ version|traceback|etarget|e404"""),
     Cue(SHOWN, "afterthought", r"""by\ mistake|my\ mistake
@@ -57,14 +66,22 @@ CUES = [
         |upcoming|unreleased|forthcoming|eventually|in\ (?:the\ |a\ )?future|follow-up|is\ due
         |will\ (?!reach|raise|throw|return|fail|cause|not|now)\w+|scheduled\ for|plan(?:s|ned|ning)?\ (?:to|for)"""),
     Cue(HEDGED, "onward", r"""whether|assuming|provided\ that|in\ case|todo|fixme|i'll|we'll|consider
-        |(?:check|verify|confirm|ensure|make\ sure)\ that|(?:i|we)\ (?:plan|intend|want|hope|aim|are\ going)|going\ to
-        |wait(?:ing)?\ (?:for|on|until)|blocked\ (?:on|by|until)"""),
+        |(?:(?:double-)?check|verify|confirm|ensure|make\ sure)\ that
+        |(?:i|we)\ (?:plan|intend|want|hope|aim|are\ going)|going\ to
+        |wait(?:ing)?\ (?:for|on|until)|blocked\ (?:on|by|until)|wish(?:es|ed)?|hop(?:ed|ing)
+        |(?:expect|assum)\w*\ that|(?:looks|sounds)\ like|^(?:why|how|where)\ (?:does|do|did|is)"""),
     Cue(CONDITIONAL, "before", r"if|unless"),
-    Cue(QUOTED, "onward", r"says|said|writes|wrote|according\ to"),
+    Cue(QUOTED, "onward", r"""says|said|writes|wrote|according\ to|insists?|suggests|implies|believes|thinks|argues
+        |(?:declares|states)\ that"""),
     Cue(GONE, "phrase", r"""remov\w+|dropp?\w*|delet\w+|revert\w*|replac\w+|unpinn?\w*|instead\ of|rather\ than
-        |away\ from|off|not|exclud\w+|skip\w*"""),
+        |away\ from|off|not(?!\ found|\ to\ exist)|exclud\w+|skip\w*|avoid(?:s|ed|ing)?|undo(?:es|ing)?|undid
+        |(?:roll|back)\w*\ (?:back|out)
+        |(?:broken|bad|invalid|unknown|wrong|fake|unavailable|unpublished)\ (?:pin|version|release|requirement)s?"""),
+    Cue(PAST, "onward", r"""(?:previous|earlier|last|original|first)\ (?:commit|pr|change|attempt)|supersedes
+        |(?:asks?|asked|tells|wants)\ (?:me|us)\ to"""),
     Cue(PAST, "phrase", r"""previous(?:ly)?|originally|formerly|earlier|initially|had|old
-        |(?:was|were)\ (?:pinn|us|on)\w*|(?:you|_)\ (?:\w+ly\ )?(?:pins|pinned|specifie[sd]|lists|asks\ for)"""),
+        |(?:was|were)\ (?:pinn|us|on)\w*|(?:you|_)\ (?:\w+ly\ )?(?:pins|pinned|specifie[sd]|lists|asks\ for)
+        |asked\ for|requested"""),
     Cue(DIAGNOSIS, "sentence", FAULT.replace(" ", r"\ ")),
 ]  # fmt: skip
 CUE = pattern(
@@ -77,40 +94,26 @@ BREAK = pattern(
     r"(?:(?<= )|(?!\S))"
 )
 DONE = pattern(
-    r"(?:^|(?<![\w'])(?:[^\w\s]|i|we|i've|we've|have|and|so|then|also|just|now|pr|this|change|commit) )"
+    r"(?:^|(?<![\w'])(?:[^\w\s]|i|we|i've|we've|(?<!n't )(?<!not )have|"
+    r"and|so|then|also|just|now|pr|this|change|commit) )"
     r"(?:bump|upgrad|updat|downgrad|pin|overrid|lock|mov|switch|migrat|rais|add)(?:e|es|s|ed|ned)? (?:\S+ ){0,20}?"
     r"0(?!\S| (?:to|→) (?:\S+ ){0,2}0)"
 )
+# A release in a stretch of words that denies something is not vouched for: "it won't build with kelp 1.2.9".
+PLAIN = r"(?!(?:but|so|and|because) )[\w'.@-]+"
+DENIED_STRETCH = pattern(rf"(?<!\S)(?:{PLAIN} ){{0,8}}(?:not|never|no longer|\w+n't)(?: {PLAIN}){{1,8}}")
 ARTICLES = set("the a an our my your their".split())
 # Words that change nothing of what a rule looks for. Patterns are written without them.
 ASIDES = set(
     """" also now still already just currently officially actually finally first even yet then simply itself really
     definitely directly only fully completely any such longer long exactly explicitly successfully recently""".split()
 )
+PHRASE_ENDS = set("with to by for and , now in".split())
+MOVES = set("bump upgrade update move".split())  # "the bump to x" is one phrase
 LIGHT = set("be been being to by of in".split())
 LOG_LINE = pattern(
     r"(?i)\W*(?:error\b(?! [a-z]+ [a-z])|err!|npm (?:err|error|warn)|warn(?:ing)?:(?= [a-z]+ing )|fatal:|e: |"
     r"\w+(?:error|exception):|\d\d:\d\d:\d\d|traceback \()"
-)
-SHOWING_HEADER = pattern(
-    r"^\W*(?:before|old|previous(?:ly)?|wrong|bad|incorrect|broken|don't|was|errors?|logs?|output|traceback|to-?dos?|"
-    r"next steps?|future\b.*|follow[- ]?ups?|roadmap|(?:open )?questions?|ideas?|template|repro\w*|steps to reproduce)"
-    r"(?: (?:way|code|version|usage|output|message|behaviou?r|work|\(.*\)))?\W*$|❌"
-)
-# What leads in to a block of code says whether it is at fault or the way out. The last word on that counts.
-ABOUT_CODE = pattern(
-    rf"\b(?:(?P<offered>(?:{REMEDY})(?: (?:\S+ ){{0,3}}?(?:{FAULT}|issues?))?|instead(?! of)|use|pass|try|run|install|"
-    rf"add|should|after|new|updated|now|with(?: this)?(?=:)|to(?=:)|solution)|{FAULT}|issue|raise[sd]|throws?|logs?|"
-    r"output|old|instead of|previous(?:ly)?|original(?:ly)?|current(?:ly)?|existing|before|no longer|was|had|said|"
-    r"you (?:wrote|have|had|are|call)|your (?:code|call|version|snippet|script|pr)|suggested|generated|"
-    r"(?:change|replace|remove)d?(?: \w+){0,2}(?=:))\b"
-)
-SAID_TO_FAIL = pattern(
-    r"(?i)\W*(?:(?:but |however, )?(?:this|that|it|which|the above|here)(?: \w+)? )?(?:fail|raise|throw|crash|error|"
-    r"(?:does|did|will|wo|ca)\W?n.t (?:work|exist|accept|take)|is (?:wrong|invalid|the (?:bug|problem|cause)|why)|"
-    r"gives? (?:an |this )?error|npm ERR|there(?: is|'s) no\b|the (?:bug|problem|issue|mistake) (?:here )?is|"
-    r"(?:\S+ ){1,4}(?:has no|takes no|is(?: not|n't) (?:a |an |part )|does(?: not|n't) (?:exist|accept|take|have)|"
-    r"was removed))"
 )
 
 
@@ -148,6 +151,8 @@ def mark(tokens: list[Token], raw: str, *, is_diagnosed: bool = False) -> list[T
             cover(cue.stance, first, end)
             if cue.stance == CONDITIONAL:
                 cover(HEDGED, at, end)
+    for found in DENIED_STRETCH.finditer(prose) if "0" in prose else ():
+        cover(DIAGNOSIS, bisect_left(starts, found.start()), bisect_left(starts, found.end()))
     for first, end in quoted:
         cover(QUOTED, first, end)
     if "?" in forms[-2:]:
@@ -173,7 +178,7 @@ def _reach(cue: Cue, at: int, past: int, tokens: list[Token], breaks: list[int],
     if opened is not None:  # what is said in brackets stays there, unless it is all that they say
         first, end = max(first, opened), min(end, next((i for i in range(at, end) if values[i] == ")"), end))
     if cue.reach == "phrase":
-        stops = (i for i in range(past, end) if values[i] in ("with", "to", "by", "for", "and", ",", "now", "in"))
+        stops = (i for i in range(past, end) if values[i] in PHRASE_ENDS and values[i - 1] not in MOVES)
         return past, min(next(stops, end), past + 7)
     if cue.reach == "sentence":
         return 0, len(tokens)
@@ -219,17 +224,3 @@ def _units(tokens: list[Token]) -> list[Token]:
 def may_hedge(text: str) -> bool:
     """A quick look, before any token is made."""
     return bool(CUE.search(re.sub(r"[^\w\s'.-]+", " ", text.lower())) or LOG_LINE.match(text) or text[0] == "[")
-
-
-def sets_apart(header: list[Token], text: str) -> bool:
-    """Whether a heading or a lead-in makes what stands under it other than the author's own assertion."""
-    is_lead_in = bool(header) and header[-1].value == ":"
-    return bool(SHOWING_HEADER.search(text.lower())) or (is_lead_in and header[-1].stance in (SHOWN, HEDGED))
-
-
-def is_at_fault(code: Block) -> bool:
-    """Whether a block of code is a log, or is shown as the thing that is wrong."""
-    lead_in = re.sub(r"`[^`]*`|[*_]", "", code.preceding).lower().strip()
-    last = [*ABOUT_CODE.finditer(lead_in)][-1:]
-    is_log = any(LOG_LINE.match(line) for line in code.text.split("\n") if line[:1] not in " \t")
-    return is_log or bool(last and not last[0]["offered"]) or bool(SAID_TO_FAIL.match(code.following.strip()))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from hearsay.model.claims import Span
 from hearsay.model.deadline import check_time
 from hearsay.model.patterns import pattern
-from hearsay.read import scope
+from hearsay.read import framing, scope
 from hearsay.read.document import columns
 from hearsay.read.document.blocks import Block, blocks_of
 from hearsay.read.document.cleaning import clean
@@ -70,10 +70,10 @@ class StoryBuilder:
             is_lead_in = (
                 header and header.text.endswith(":") and not is_asked and scope.may_hedge(header.text) and header.units
             )
-            self._sets_apart[above] = not header or scope.sets_apart(header.tokens if is_lead_in else [], header.text)
+            self._sets_apart[above] = not header or framing.sets_apart(header.tokens if is_lead_in else [], header.text)
             is_example = header and is_lead_in and re.search(r"(?i)for (?:example|instance)|e\.g", header.text)
             self._sets_apart[above] &= not (is_example and block.kind == "code")
-        return bool(above and self._sets_apart[above]) or (block.kind == "code" and scope.is_at_fault(block))
+        return bool(above and self._sets_apart[above]) or (block.kind == "code" and framing.is_at_fault(block))
 
     def _read_sentence(self, block: Block, stretch: Stretch) -> None:
         cell = columns.entry_of_form(stretch) if ":" in stretch.raw[:40] else None

@@ -207,11 +207,22 @@ def test_a_snippet_is_reported_only_where_it_is_false(check):
     "text",
     [
         f"Before:\n```python\n{CODE}\n```",
+        *(
+            f"{lead_in}\n```python\n{CODE}\n```"
+            for lead_in in ("**Removed**", "Avoid:", "You can't do this:", "The linter flags this:", "Test input:")
+        ),
+        *(
+            f"```python\n{CODE}\n```\n{after}"
+            for after in ("should be", "The call above is invalid.", "Running this gives an AttributeError.")
+        ),
+        f"```python\n{CODE}\n```\n```\nImportError: cannot import name 'Compass'\n```",
+        "With the monkeypatch applied, `sextano.get` accepts a `tries` argument.",
         f"```python\n{CODE}  # wrong\n```",
         f"```python\n{CODE}\n```\nThis raises an error.",
         "```python\ntry:\n    from sextano import Compass\nexcept ImportError:\n    pass\n```",
         "```python\nimport sextano\nsextano = mine()\nsextano.get(tries=2)\n```",
         "```python\nfrom anchor import Invoice\n```",
+        "```python\nimport sextano\nimport sextano_retry\nsextano.get(tries=2)\n```",
         "Our wrapper `sextano.get` accepts `tries`.",
         "`sextano.get` takes a `Path`.",
     ],

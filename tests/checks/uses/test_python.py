@@ -191,6 +191,12 @@ def test_every_way_in_gives_the_same(git, commit, write, accused):
     assert len(accused(".")) == 4 and accused(".", "--no-code") == []
 
 
+def test_a_release_with_no_files_is_not_one_that_may_be_installed(outside, in_project):
+    outside.routes["/pypi/pypi/sextano/json"]["releases"]["0.0.1"] = []
+    Path("requirements.txt").write_text("sextano")
+    assert lines_of(in_project({"app.py": "import sextano\nsextano.Never"})) == [2]
+
+
 @pytest.mark.parametrize(("wanted", "lines"), [(">=1.10", [5]), (">=1.12", [3, 5])])
 def test_with_a_range_a_use_must_fail_throughout(in_project, wanted, lines):
     Path("requirements.txt").write_text(f"sextano{wanted}")

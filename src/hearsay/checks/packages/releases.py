@@ -54,7 +54,8 @@ async def check_latest(claim: Claim, lookup: Lookup) -> Finding:
 
 def _latest_on(found: Located, day: date, series: str | None) -> str | None:
     out = [r.version for r in found.package.releases if r.date and r.date <= day.isoformat() and r.yanked is None]
-    finals = found.ecosystem.scheme.finals(set(out) & set(found.admitted(series)) if series else out)
+    in_series = set(found.admitted(series) if series else out)
+    finals = found.ecosystem.scheme.finals(version for version in out if version in in_series)
     # What stands above today's latest tag was never the default.
     if found.package.latest in finals:
         return found.package.latest

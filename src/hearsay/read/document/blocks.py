@@ -58,7 +58,7 @@ def _no_block(*_: object) -> bool:
 def blocks_of(text: str, ignores: list[int]) -> list[Block]:
     blocks = list(_BlockBuilder(text, ignores).read())
     for block, following in pairwise(blocks):
-        block.following = following.text[:600] if following.kind == "paragraph" else ""
+        block.following = following.text[:600] if following.kind in ("paragraph", "code") else ""
         following.preceding = block.text[-600:] if block.kind == "paragraph" else ""
         if following.parent is None and block.kind == "paragraph" and LEAD_IN.search(block.text[-200:]):
             following.parent = block

@@ -19,7 +19,8 @@ TYPES_AND_VALUES = set(
     "str int float bool bytes list dict tuple set true false null none undefined string number object self".split()
 )
 BUILT_IN = (symbols.PYTHON_MODULES, symbols.PYTHON_BUILTINS, symbols.NODE_MODULES, symbols.JAVASCRIPT_GLOBALS)
-BETWEEN = "(','? (in|from|on) PACKAGE VERSION ','?|'(' ... ')'|','? which|AUX|can)*"
+BETWEEN = "(','? (in|from|on) PACKAGE VERSION ','?|'(' ... ')'|','? which|AUX|can|continue to|keep)*"
+ALTERED = "(with|after|once) this? <word>? (patch|change|pr|commit|monkeypatch|shim|polyfill|plugin|fork)"
 
 
 class Thing(NamedTuple):
@@ -149,6 +150,8 @@ def in_library(sentence: Sentence, draft: Draft, thing: Thing, version: Token | 
     parts: dict[str, Any] = {"symbol": symbol, "parameter": thing.parameter} | (
         {"version": version.value} if version else {}
     )
+    if not stated and sentence.has(ALTERED):
+        draft.doubt = draft.doubt or "It may be the author's own change that makes it so."
     if package:
         is_instance = is_dotted and root.islower() and len(root) > 2 and not owns(package, symbol)
         if is_instance and package is stated and draft.kind == "symbol_exists" and not draft.parts["negated"]:

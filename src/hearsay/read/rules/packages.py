@@ -22,6 +22,9 @@ RULES = [
          only_with="VERSION|PACKAGE_NOUN|REGISTRY",
          reads={"There is no 5.1.0 release of express.": "express 5.1.0 does not exist."},
          skips=["There is no Django 5.0 support."]),
+    Rule("never-shipped", "(?!PRONOUN|i|we|you) {package} AUX* (ship|release|publish|have) NOUN? {version} NOUN? (?=END|on REGISTRY)",
+         "version_exists", denial="required", of_packages=True, only_with="<version>",
+         reads={"httpx never shipped a 0.27.2.": "httpx 0.27.2 does not exist."}, skips=["We have not released 2.1.0."]),
     Rule("latest-is", f"{LATEST} (of|for)? {{package}}? {{series:version}}? NOUN* (of {{package}})? {WHERE} (be|':') "
          "NOUN? (PACKAGE '@'?)? {version}", "latest_version", of_packages=True, unless=NARROWED,
          reads={"The latest version of httpx on PyPI is 0.27.0.": "0.27.0 is the latest version of httpx.",

@@ -53,20 +53,25 @@ RULES = [
     Rule("argument-of", "{parameter} be (valid|accepted|supported|known|recognized|real)? PARAMETER_NOUN (of|for|to|in|on) {object}",
          "parameter_exists", reads={"`download_name` is not a valid argument of `send_file` in Flask 3.0.3.":
                                     "send_file does not accept download_name in Flask 3.0.3."}),
+    Rule("accepted-by", "{parameter} PARAMETER_NOUN? be (accepted|supported|recognized) by {object}", "parameter_exists",
+         reads={"The `encoding` argument is no longer accepted by `json.loads`.": "json.loads does not accept encoding."}),
     Rule("can-pass", "(^|can) pass {parameter} PARAMETER_NOUN? to {object}", "parameter_exists", denial="skips",
          reads={"You can pass `retries=3` to `httpx.Client`.": "httpx.Client accepts retries."}),
-    Rule("api-exists", f"{{subject}} (exist ({WITHIN})?|available ({WITHIN}|(?=END|in))|(part of|be in|exported (by|from)) "
+    Rule("api-exists", f"{{subject}} (exist ({WITHIN})?|available ({WITHIN}|(?=END|in))|present {WITHIN}|(part of|be in|exported (by|from)) "
          "(standard library|<runtime> (?!VERSION)|PACKAGE version? {version})|part of PACKAGE (?=END)"
          "|be (standard|built-in|real|native|valid) <runtime>? (SYMBOL_NOUN|PARAMETER_NOUN) (?!(of|for|to|on) SYMBOL))", "symbol_exists",
          only_with="exist|available|part|standard|built-in|native|real|valid|VERSION|<runtime>|exported",
          unless="when SYMBOL exist",
-         reads={"`z.email()` is not part of Zod 4.1.5 and will throw.": "z.email does not exist in Zod 4.1.5."},
+         reads={"`z.email()` is not part of Zod 4.1.5 and will throw.": "z.email does not exist in Zod 4.1.5.",
+                "`cgi.escape` is present in Python 3.11.": "cgi.escape exists in Python 3.11."},
          skips=["Wrap `json.load_all` in Python 3.12."]),
     Rule("works-in", f"{{subject}} (work|compatible) {WITHIN}", "symbol_exists", denial="skips",
          reads={"`@app.before_first_request` is deprecated but still works in Flask 3.0.":
-                "before_first_request exists in Flask 3.0."}),
-    Rule("there-is", "there be built-in? {object}", "symbol_exists",
-         reads={"There is no `os.read_json` in Python.": "os.read_json does not exist."}),
+                "before_first_request exists in Flask 3.0.",
+                "`cgi.escape` continues to work in Python 3.11.": "cgi.escape exists in Python 3.11."}),
+    Rule("there-is", "there be built-in? (thing as|SYMBOL_NOUN (called|named))? {object}", "symbol_exists",
+         reads={"There is no `os.read_json` in Python.": "os.read_json does not exist.",
+                "There's no such thing as `os.read_json` in Python.": "os.read_json does not exist."}),
     Rule("release-has", f"({RELEASE}|<runtime> AUX*) (provide|have|ship with?|export|include|expose|offer|come with) "
          "(new|built-in|native)? {object}", "symbol_exists",
          reads={"Node 20 has `fs.rm` with options.": "fs.rm exists in Node.js 20."}),

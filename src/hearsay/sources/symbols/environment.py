@@ -184,7 +184,8 @@ def _sample(package: Package, allowed: Sequence[str]) -> tuple[str, ...]:
     """The oldest release, and the last of series spread over the rest. `allowed` has the newest first."""
     years = {each.version: int(each.date[:4]) for each in package.releases if each.date}
     since = years.get(allowed[0], 0) - REMEMBERED_YEARS
-    recent = [version for version in allowed if years.get(version, since) >= since]
+    # Among dated releases, one with no date has no files, so nobody has it installed.
+    recent = [version for version in allowed if years.get(version, 0) >= since]
     series = list({numbers(version)[:2]: version for version in reversed(recent)}.values())[::-1][1:]
     step = max(1, len(series) / (SAMPLED_SERIES - 2))
     spread = [series[int(index * step)] for index in range(min(len(series), SAMPLED_SERIES - 2))]

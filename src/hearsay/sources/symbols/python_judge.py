@@ -47,7 +47,16 @@ class PythonJudge:
             return outcome
         if outcome.package == PYTHON:
             return self._in_python(use, outcome)
+        if self._has_unknown_plugin(use, imports):
+            return UNKNOWN
         return replace(outcome, rests_on=self._uncertain_in(use)) if any(self._others.values()) else outcome
+
+    def _has_unknown_plugin(self, use: Use, imports: Sequence[str]) -> bool:
+        """An import named after the library may patch it, and without a pin its code is not at hand to show that."""
+        library, tops = use.module.partition(".")[0], {module.partition(".")[0] for module in imports}
+        pinned: list[Wanted] = [(pin.name, None) for pin in self._pins.values() if pin.basis != "guess"]
+        plugins = (top for top in tops - {library} if library in top.split("_"))
+        return any(not named_like(top, pinned, exactly=True) for top in plugins)
 
     def _in_python(self, use: Use, outcome: Outcome) -> Outcome:
         if use.kind == "module" and typeshed.lifetime(use.module):

@@ -1,0 +1,48 @@
+"""Whether the words around a block offer it, or only show it: as a log, a plan or the thing that is wrong."""
+
+import re
+
+from hearsay.model.patterns import pattern
+from hearsay.read.document.blocks import Block
+from hearsay.read.document.tokens import Token
+from hearsay.read.scope import FAULT, HEDGED, LOG_LINE, REMEDY, SHOWN
+
+SHOWING_HEADER = pattern(
+    r"^\W*(?:before|old|previous(?:ly)?|wrong|bad|incorrect|broken|don't|was|errors?|logs?|output|traceback|to-?dos?|"
+    r"next steps?|future\b.*|follow[- ]?ups?|roadmap|(?:open )?questions?|ideas?|template|repro\w*|steps to reproduce)"
+    r"(?: (?:way|code|version|usage|output|message|behaviou?r|work|\(.*\)))?\W*$|❌"
+)
+# What leads in to a block of code says whether it is at fault or the way out. The last word on that counts.
+ABOUT_CODE = pattern(
+    rf"\b(?:(?P<offered>(?!avoid(?: this)?\W*$)(?:{REMEDY})(?: (?:\S+ ){{0,3}}?(?:{FAULT}|issues?))?|"
+    r"instead(?! of)|use|pass|try|run|install|"
+    rf"add|should|after|new|updated|now|with(?: this)?(?=:)|to(?=:)|solution)|{FAULT}|issue|raise[sd]|throws?|logs?|"
+    r"output|old|instead of|previous(?:ly)?|original(?:ly)?|current(?:ly)?|existing|before|no longer|was|had|said|"
+    r"you (?:wrote|have|had|are|call)|your (?:code|call|version|snippet|script|pr|message)|suggested|generated|"
+    r"avoid|flags? (?:this|it)|flagged|(?:catche|detect|reject)s|(?:test|sample) input|fixture|pseudo-?code|"
+    r"(?:not|\w+n't|never) (?:\w+ ){0,3}this(?=\W*$)|took out|today|"
+    r"(?<!the )(?:change|replace|remove|delete)d?(?: \w+){0,2}(?=:|$))\b"
+)
+SAID_TO_FAIL = pattern(
+    r"(?i)\W*(?:(?:but |however, )?(?:(?:running )?(?:this|that|it)|which|the (?:\w+ )?above|here)(?: \w+)? )?"
+    r"(?:fail|raise|throw|crash|error|"
+    r"(?:does|did|will|wo|ca)\W?n.t (?:work|exist|accept|take)|is (?:wrong|invalid|the (?:bug|problem|cause)|why)|"
+    r"gives? (?:an? |this )?\w*error|npm ERR|there(?: is|'s) no\b|the (?:bug|problem|issue|mistake) (?:here )?is|"
+    r"(?:\S+ ){1,4}(?:has no|takes no|is(?: not|n't) (?:a |an |part )|does(?: not|n't) (?:exist|accept|take|have)|"
+    r"was removed)|should (?:be|read|become)(?: this)?\W*$|becomes\W*$)"
+)
+
+
+def sets_apart(header: list[Token], text: str) -> bool:
+    """Whether a heading or a lead-in makes what stands under it other than the author's own assertion."""
+    is_lead_in = bool(header) and header[-1].value == ":"
+    return bool(SHOWING_HEADER.search(text.lower())) or (is_lead_in and header[-1].stance in (SHOWN, HEDGED))
+
+
+def is_at_fault(code: Block) -> bool:
+    """Whether a block of code is a log, or is shown as the thing that is wrong."""
+    lead_in = re.sub(r"`[^`]*`|[*_]", "", code.preceding).lower().strip()
+    last = [*ABOUT_CODE.finditer(lead_in)][-1:]
+    lines = [*code.text.split("\n"), code.following]
+    is_log = any(LOG_LINE.match(line) for line in lines if line[:1] not in " \t")
+    return is_log or bool(last and not last[0]["offered"]) or bool(SAID_TO_FAIL.match(code.following.strip()))
