@@ -216,6 +216,16 @@ def test_the_project_may_supply_it(write, in_project, other):
     assert in_project({"scripts/app.py": "import sextano\nsextano.extra"}).claims == ()
 
 
+@pytest.mark.parametrize(("pins", "lines"), [("", [2, 3]), ("hoard==1.0.0", [])])
+def test_another_package_may_replace_a_class(outside, write, in_project, pins, lines):
+    hoard = {"hoard.py": "import sextano\nsextano.Client = sextano.core.Client = Hoarding"}
+    outside.pypi("hoard", {"1.0.0": {}}, files=hoard, requires_dist=["sextano"])
+    write({"requirements.txt": f"sextano==1.15.0\n{pins}"})
+    assert (
+        lines_of(in_project({"a.py": "import sextano\nsextano.get('u', expires=60)\nsextano.Client().hoard"})) == lines
+    )
+
+
 def test_an_import_that_nothing_provides_is_a_warning(outside, in_project):
     (claim,) = in_project({"app.py": "import fastjsonx\nfastjsonx.loads(a=1)"}).claims
     assert claim.verdict == "unverifiable" and "provides the module fastjsonx" in claim.warnings[0]

@@ -21,6 +21,8 @@ REDIRECTED = re.compile(r"""["'](@?[\w./-]+)["']\s*:\s*["'](?:npm:@?[a-z]|patch:
 PLUG_IN_CALL = re.compile(
     r"\.(?:use|extend|mixin|plugin|register|decorate\w*|add(?:Method|Property)\w*|install)\(\s*(?!\(|async\b|function\b|[\"'`]|\w+\s*=>)"
 )
+# A call that takes one name and whose result is dropped is made to change that thing.
+HANDED_OVER = re.compile(r"(?m)(?:^|; )(?!console\.)[\w$.]+\(([\w$]+)\)(?:;|$)")
 LONGEST_TABLE = 6000
 
 
@@ -100,7 +102,8 @@ def is_supplied(use: Use, outcome: Outcome, texts: Mapping[str, str]) -> bool:
     word = re.compile(rf"(?<![\w$]){re.escape(use.name)}(?![\w$])")
     imports = re.compile(rf"""["'](?:node:)?{package}[/"']""")
     assigns = re.compile(
-        rf"""\.{re.escape(use.name)}\s*[|?]{{0,2}}=(?![=>])|defineProperty\([^,]+,\s*["']{re.escape(use.name)}["']"""
+        rf"""\.{re.escape(use.name)}\s*[|?]{{0,2}}=(?![=>])"""
+        rf"""|(?:defineProperty\([^,]+,|\.(?:define|decorate|register)\w*\()\s*["']{re.escape(use.name)}["']"""
     )
     is_of_instance = any(step[0] == "(" for step in use.steps[1:])
     for text in texts.values():
@@ -113,13 +116,19 @@ def is_supplied(use: Use, outcome: Outcome, texts: Mapping[str, str]) -> bool:
             and any("this" not in text[max(0, found.start() - 4) : found.start()] for found in assigns.finditer(text))
         ):
             return True
-        for call in PLUG_IN_CALL.finditer(text) if outcome.classes and imports.search(text) else ():
+        if not outcome.classes or not imports.search(text):
+            continue
+        if any(_is_module(name, package, text) for name in HANDED_OVER.findall(text)):
+            return True
+        for call in PLUG_IN_CALL.finditer(text):
             # A plug-in that is written out adds what it spells. One that is only named may add anything.
             given = _block(text, call.end() + 1) if text[call.end() : call.end() + 1] == "{" else None
             receiver = re.split(r"[^\w$]", text[max(0, call.start() - 60) : call.start()])[-1]
-            is_on_module = re.search(
-                rf"""(?<![\w$]){re.escape(receiver)}\b[^;\n(]*(?:from |require\()["']{package}[/"']""", text
-            )
-            if word.search(given) if given is not None else is_on_module or is_of_instance:
+            if word.search(given) if given is not None else _is_module(receiver, package, text) or is_of_instance:
                 return True
     return False
+
+
+def _is_module(variable: str, package: str, text: str) -> bool:
+    imported = rf"""(?<![\w$]){re.escape(variable)}\b[^;\n(]*(?:from |require\()["'](?:node:)?{package}[/"']"""
+    return bool(re.search(imported, text))

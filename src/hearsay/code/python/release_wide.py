@@ -86,6 +86,17 @@ def _supplies(
     return heirs.supply(classes, lineage, name, may_make_it=is_attribute), sorted(heirs.of(classes))
 
 
+def replaces(release: Distribution, owner: Place) -> bool:
+    """Whether it puts a class of its own in this one's place, as caches and tracers do."""
+    modules, name = "|".join(map(re.escape, owner.module.split("."))), re.escape(owner.title)
+    assigns = re.compile(rf"""\b(?:{modules})(?:\.{name} =(?!=)|, ["']{name}["'],)""")
+
+    def search() -> bool:
+        return any(owner.title in text and assigns.search(text) for text in release.files.texts().values())
+
+    return bool(release.recalled(f"replaces {owner.module} {owner.title}", bool, search))
+
+
 def advice(place: Place, name: str) -> str:
     def search() -> str:
         texts = place.release.files.texts()
