@@ -20,6 +20,7 @@ PYTHON_LIBRARIES := numpy:numpy pandas:pandas opencv-python-headless:cv2 sqlalch
 	pytest:pytest httpx:httpx requests:requests flask:flask click:click pillow:PIL.Image scipy:scipy.stats attrs:attrs \
 	:ssl :enum :sqlite3 :asyncio :os :pathlib :datetime :subprocess :logging
 MODEL ?= HuggingFaceTB/SmolLM2-1.7B-Instruct
+QUANTIZATION ?= Q8_0
 LLAMA ?= $(WORK)/llama
 # From Debian's debian-reference-en.
 PDF ?= /usr/share/debian-reference/debian-reference.en.pdf
@@ -99,10 +100,10 @@ $(WORK)/model/small.gguf:
 	$(BIN)/pip install --quiet gguf huggingface-hub
 	test -d $(LLAMA) || micromamba create --yes --quiet --prefix $(abspath $(LLAMA)) --channel conda-forge llama.cpp
 	$(BIN)/python scripts/small_model/to_gguf.py $(MODEL) $(@D)
-	$(LLAMA)/bin/llama-quantize $(@D)/model.gguf $@ Q4_0 > /dev/null 2>&1
+	$(LLAMA)/bin/llama-quantize $(@D)/model.gguf $@ $(QUANTIZATION) > /dev/null 2>&1
 
 small-model: .venv/installed-dev $(WORK)/model/small.gguf ## Let a weak model judge and extract (needs SHARED and micromamba)
-	$(WORLD) -- $(BIN)/python scripts/small_model $(LLAMA)/bin/llama-server $(WORK)/model/small.gguf $(CASES)
+	$(WORLD) -- $(BIN)/python scripts/small_model $(LLAMA)/bin/llama-server $(WORK)/model/small.gguf $(CASES) $(PARTS)
 
 differential: .venv/installed-dev ## Check API claims made from installed packages (needs the registry)
 	$(BIN)/python scripts/differential.py

@@ -140,15 +140,14 @@ def _validated(given: Any, sentences: list[Sentence]) -> tuple[Sentence, Claim]:
     if denies != fields.negated and not (is_free_form and not fields.negated):
         raise InputError('"negated" does not match the statement')
     is_about_package = fields.package and not fields.symbol and not is_free_form
-    if is_about_package and (
-        (fields.package or "").lower() in words.PRODUCTS or words.is_placeholder(fields.package or "")
-    ):
-        raise InputError(f"{fields.package} is not a package on a registry")
+    package = fields.package or ""
+    if is_about_package and (package.lower() in words.PRODUCTS or words.is_placeholder(package) or " " in package):
+        raise InputError(f"{package} is not a package on a registry")
     value = fields.value
     if claim.type in ("released_on", "end_of_life") and value and re.fullmatch(DATE, value):
         value = iso_date(value)
     story = cited[0].story
-    name = story.lexicon.name(fields.package or "")
+    name = story.lexicon.name(package)
     # A free-form statement holds its own denial. The registry is the text's to state, not the model's.
     fields = replace(fields, value=value, negated=fields.negated and not is_free_form, ecosystem=name.ecosystem)
     reading = Reading(

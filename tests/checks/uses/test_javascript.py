@@ -95,10 +95,7 @@ PROGRAMS = [
     ("a.js", 'import * as H from "helm";\nfunction f(H) { H.a() }\nlet w = new H.Wheel();\nw = f();\nw.b();'),
     ("a.cjs", 'const _ = require("bilge");\n_.mixin({ shout() {} });\n_.shout();'),
     ("a.mjs", 'import path from "node:path";\npromisifyAll(path);\npath.joinAsync();'),
-    (
-        "a.js",
-        'import { Wheel } from "helm";\nconst w = new Wheel();\nx.defineCommand("jam", {});\nw.jam();\nw.a(); //!',
-    ),
+    ("a.js", 'import { Wheel } from "helm";\nconst w = new Wheel();\nx.defineCommand("b");\nw.b();\nw.a(); //!'),
     ("a.js", 'import { a } from "helm";\nvi.mock("helm");\nimport b from "#own"; import c from "virtual:c";'),
 ]
 
