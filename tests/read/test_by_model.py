@@ -53,6 +53,7 @@ def test_a_models_claim_is_checked(ask, script):
         ({"fields": FIELDS | {"version": "2.0"}}, "'2.0' is not in the cited sentences"),
         ({"fields": FIELDS | {"colour": "red"}}, "unknown field 'colour'"),
         ({"fields": {"package": "tidewrack"}}, "fixes_vulnerability needs vulnerability"),
+        ({"fields": FIELDS | {"package": "as of tidewrack"}}, "as of tidewrack is not a package on a registry"),
         ({"type": "is_nice"}, "unknown claim type 'is_nice'"),
         ({"confidence": 1}, "unknown key 'confidence'"),
         ({"negated": True}, '"negated" does not match the statement'),

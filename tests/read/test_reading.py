@@ -157,6 +157,8 @@ def test_commands_and_manifests(code, expected):
         "Added a test asserting that {} parses.",
         "The parser handles strings like {}.",
         "Expected: {}",
+        "Poetry gives up on {}.",
+        "Someone fat-fingered {}.",
     ],
 )
 def test_a_pin_that_is_told_of_is_not_vouched_for(told):
@@ -167,6 +169,9 @@ def test_a_pin_that_is_told_of_is_not_vouched_for(told):
     "said",
     [
         "As requested, pinned {}.",
+        "We're on {} now.",
+        "Make sure you're on {}.",
+        "Tested with {}.",
         "Pinned {} to avoid the crash.",
         "Fixes the broken pin by moving to {}.",
         "Reverted the refactor and pinned {}.",

@@ -24,6 +24,11 @@ UNVOUCHED = {
     scope.PAST: "The text tells what was in use, and does not vouch for it.",
     scope.DIAGNOSIS: "The text tells of a fault, and this may be its cause.",
 }
+VOUCHING = (
+    "^|BREAK|BUMP|that|use|run|need|require|install|add|include|ship|bundle|adopt|target|get|grab|try|choose|chose|pick"
+    "|recommend|support|(be|stay|run|depend|rely|based|built|tested|work) (on|at)?"
+    "|with|in|since|from|to|against|as of|at least|than|or|by|via"
+)
 
 
 class Case(NamedTuple):
@@ -159,8 +164,19 @@ def _by_stance(sentence: Sentence, draft: Draft) -> tuple[str, str]:
         return "", "The words that name the package are not sure of it."
     if vouches and (unvouched := stances & UNVOUCHED.keys() - {scope.DIAGNOSIS * draft.tokens[-1].is_done}):
         return "", UNVOUCHED[unvouched.pop()]
+    if vouches and about and _is_in_passing(sentence, about) and draft.rule.id == "release":
+        return "", "The text names that release in passing, and does not vouch for it."
     is_rule = draft.statement or (vouches and (draft.tokens[-1].is_done or draft.tokens[-1].wanted))
     return "", "It is said under a condition." if scope.CONDITIONAL in stances and not is_rule else ""
+
+
+def _is_in_passing(sentence: Sentence, about: Mention) -> bool:
+    """There are too many ways to tell of a bad release to list them, so the ways to stand behind one are listed."""
+    if about.role != "plain" or about.verb or about.first not in sentence.units:
+        return False
+    at = sentence.units.index(about.first)
+    is_after_word = at > 0 and sentence.units[at - 1].kind == "word"
+    return is_after_word and not sentence.has(f"({VOUCHING}) (NOUN|QUALITY|REGISTRY)* $", max(0, at - 6), at)
 
 
 def _as_server(about: Mention) -> str:

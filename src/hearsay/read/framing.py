@@ -18,9 +18,10 @@ ABOUT_CODE = pattern(
     r"instead(?! of)|use|pass|try|run|install|"
     rf"add|should|after|new|updated|now|with(?: this)?(?=:)|to(?=:)|solution)|{FAULT}|issue|raise[sd]|throws?|logs?|"
     r"output|old|instead of|previous(?:ly)?|original(?:ly)?|current(?:ly)?|existing|before|no longer|was|had|said|"
-    r"you (?:wrote|have|had|are|call)|your (?:code|call|version|snippet|script|pr|message)|suggested|generated|"
+    r"you (?:wrote|have|had|are|call)|your (?:code|call|version|snippet|script|pr|message)|"
+    r"suggested|proposed|generated|repro(?:duc\w+)?|ideally|no such|looking at|"
     r"avoid|flags? (?:this|it)|flagged|(?:catche|detect|reject)s|(?:test|sample) input|fixture|pseudo-?code|"
-    r"(?:not|\w+n't|never) (?:\w+ ){0,3}this(?=\W*$)|took out|today|"
+    r"(?:not|\w+n't|never) (?:\w+ ){0,3}this(?=\W*$)|took out|today|watch out|beware|"
     r"(?<!the )(?:change|replace|remove|delete)d?(?: \w+){0,2}(?=:|$))\b"
 )
 SAID_TO_FAIL = pattern(
@@ -28,7 +29,8 @@ SAID_TO_FAIL = pattern(
     r"(?:fail|raise|throw|crash|error|"
     r"(?:does|did|will|wo|ca)\W?n.t (?:work|exist|accept|take)|is (?:wrong|invalid|the (?:bug|problem|cause)|why)|"
     r"gives? (?:an? |this )?\w*error|npm ERR|there(?: is|'s) no\b|the (?:bug|problem|issue|mistake) (?:here )?is|"
-    r"(?:\S+ ){1,4}(?:has no|takes no|is(?: not|n't) (?:a |an |part )|does(?: not|n't) (?:exist|accept|take|have)|"
+    r"(?:\S+ ){1,4}(?:has no|takes no|is(?: not|n't) (?:a |an |part |something |valid|supported)|"
+    r"does(?: not|n't) (?:exist|accept|take|have)|"
     r"was removed)|should (?:be|read|become)(?: this)?\W*$|becomes\W*$)"
 )
 

@@ -50,7 +50,7 @@ CUES = [
         |(?:mock\w*|fake|stub\w*|dummy|fixtures?)\ (?:\S+\ ){0,2}(?:serve|return|use|list|contain|pin|report|ha)s"""),
     Cue(SHOWN, "clause", r"""bogus|hallucinat\w+|made.up|non-?existent|invented|misspel\w+|typosquat\w*|placeholder
         |npm\ err|no\ matching\ (?:distribution|version)|could\ not\ find\ a\ version|traceback|etarget|e404"""),
-    Cue(SHOWN, "afterthought", r"""by\ mistake|my\ mistake
+    Cue(SHOWN, "afterthought", r"""by\ mistake|my\ mistake|it\ (?:does|is|did|has)(?:n't|\ not)(?=\ [.;]|$)
         |(?:was|is|were|'s|am)\ (?:wrong|incorrect|false|not\ true|untrue|a\ mistake|a\ typo)"""),
     Cue(HEDGED, "before", r"""(?:once|when|until|after)\ (?:\S+\ ){1,4}
         (?:ships|lands|arrives|comes\ out|(?:is|'s|are)\ (?:released|out|published|available|merged))
@@ -72,7 +72,7 @@ CUES = [
         |(?:expect|assum)\w*\ that|(?:looks|sounds)\ like|^(?:why|how|where)\ (?:does|do|did|is)"""),
     Cue(CONDITIONAL, "before", r"if|unless"),
     Cue(QUOTED, "onward", r"""says|said|writes|wrote|according\ to|insists?|suggests|implies|believes|thinks|argues
-        |(?:declares|states)\ that"""),
+        |(?:declares|states)\ that|as\ (?:if|though)|per\ the"""),
     Cue(GONE, "phrase", r"""remov\w+|dropp?\w*|delet\w+|revert\w*|replac\w+|unpinn?\w*|instead\ of|rather\ than
         |away\ from|off|not(?!\ found|\ to\ exist)|exclud\w+|skip\w*|avoid(?:s|ed|ing)?|undo(?:es|ing)?|undid
         |(?:roll|back)\w*\ (?:back|out)
@@ -89,7 +89,8 @@ CUE = pattern(
     re.VERBOSE,
 )
 BREAK = pattern(
-    r"(?<!\S)(?:(?P<strong>[;—–]|- (?!0)|but|so|because|although|though|however|while|whereas)|which|if|unless|when|"
+    r"(?<!\S)(?:(?P<strong>[;—–]|- (?!0)|but|so|because|although|(?<!as )though|however|while|whereas)|"
+    r"which|if|unless|when|"
     r", (?=(?:and|i|we|it|this|that|as|since|\w+ing) )|and (?=(?:i|we|it|this|will|would|should|may|might|could) ))"
     r"(?:(?<= )|(?!\S))"
 )
@@ -215,6 +216,8 @@ def _units(tokens: list[Token]) -> list[Token]:
                 is_denied, token.value = True, {"can't": "can", "won't": "will"}.get(word, word[:-3])
             elif word == "'s" and units and units[-1].value in ("it", "that", "there", "what", "here"):
                 token.value = "is"
+            elif word in ("we're", "you're", "i'm"):
+                token.value = "are"
             token.article, token.is_denied = article, is_denied or token.clause == whole_clause
             article, is_denied = "", is_denied and (word in LIGHT or word.endswith("n't"))
             units.append(token)

@@ -217,6 +217,7 @@ def test_a_snippet_is_reported_only_where_it_is_false(check):
         ),
         f"```python\n{CODE}\n```\n```\nImportError: cannot import name 'Compass'\n```",
         "With the monkeypatch applied, `sextano.get` accepts a `tries` argument.",
+        f"Minimal reproduction:\n```python\n{CODE}\n```",
         f"```python\n{CODE}  # wrong\n```",
         f"```python\n{CODE}\n```\nThis raises an error.",
         "```python\ntry:\n    from sextano import Compass\nexcept ImportError:\n    pass\n```",
