@@ -34,7 +34,7 @@ FAULT = (
     r"(?:was|were|been|got) (?:reverted|rolled back|undone|removed|dropped|deleted)|unavailable|(?:unable|refus\w+) to|"
     r"accidentally|by accident|bad|non-working|dies|chokes|blows up"
 )
-REMEDY = r"fix\w*|(?:re)?solv(?:e[sd]?|ing)|avoid\w*|prevent\w*|address\w*|correct(?:ed)?|handl\w+|without|no"
+REMEDY = r"fix\w*|(?:re)?solv(?:e[sd]?|ing)|avoid\w*|prevent\w*|address\w*|correct(?:ed)?|handl\w+|without|no(?! such)"
 CUES = [
     Cue(SHOWN, "onward", r"""wrongly|incorrectly|mistakenly|erroneously|falsely|not true that|the claim|ignore my
         |(?:i|we|you|he|she|they|it|earlier|previously|originally|initially|had|agent|bot|reviewer|comment)
