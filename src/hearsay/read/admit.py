@@ -164,7 +164,7 @@ def _by_stance(sentence: Sentence, draft: Draft) -> tuple[str, str]:
         return "", "The words that name the package are not sure of it."
     if vouches and (unvouched := stances & UNVOUCHED.keys() - {scope.DIAGNOSIS * draft.tokens[-1].is_done}):
         return "", UNVOUCHED[unvouched.pop()]
-    if vouches and about and _is_in_passing(sentence, about) and draft.rule.id == "release":
+    if vouches and about and draft.rule.id == "release" and _is_in_passing(sentence, about):
         return "", "The text names that release in passing, and does not vouch for it."
     is_rule = draft.statement or (vouches and (draft.tokens[-1].is_done or draft.tokens[-1].wanted))
     return "", "It is said under a condition." if scope.CONDITIONAL in stances and not is_rule else ""

@@ -86,15 +86,16 @@ def _supplies(
     return heirs.supply(classes, lineage, name, may_make_it=is_attribute), sorted(heirs.of(classes))
 
 
-def replaces(release: Distribution, owner: Place) -> bool:
-    """Whether it puts a class of its own in this one's place, as caches and tracers do."""
+def is_replaced(owner: Place, others: Sequence[Distribution]) -> bool:
+    """Whether one of them puts a class of its own in this one's place, as caches and tracers do."""
     modules, name = "|".join(map(re.escape, owner.module.split("."))), re.escape(owner.title)
     assigns = re.compile(rf"""\b(?:{modules})(?:\.{name} =(?!=)|, ["']{name}["'],)""")
 
-    def search() -> bool:
+    def search(release: Distribution) -> bool:
         return any(owner.title in text and assigns.search(text) for text in release.files.texts().values())
 
-    return bool(release.recalled(f"replaces {owner.module} {owner.title}", bool, search))
+    question = f"replaces {owner.module} {owner.title}"
+    return any(each.recalled(question, bool, partial(search, each)) for each in others)
 
 
 def advice(place: Place, name: str) -> str:

@@ -151,7 +151,9 @@ class Verdicts:
             others = neighbours(place.release, bool(place.definition) and not place.is_standard)
             if release_wide.is_supplied(
                 own, others, name, titles, () if is_exact else inexact, is_attribute=bool(place.definition)
-            ) or (place.definition and _is_replaced(place, neighbours)):
+            ):
+                return UNKNOWN
+            if place.definition and release_wide.is_replaced(place, others):
                 return UNKNOWN
         members = {
             n: (each, own) for each in reversed(scopes) for n, own in (each.definition or each.file).members.items()
@@ -231,7 +233,8 @@ class Verdicts:
                 if name[:2] != "__"
             ):
                 return UNKNOWN
-            if deciding.owner and deciding.title[:2] != "__" and _is_replaced(deciding.owner, neighbours):
+            owner = deciding.owner if deciding.title[:2] != "__" else None
+            if owner and release_wide.is_replaced(owner, neighbours(owner.release, not owner.is_standard)):
                 return UNKNOWN
         extended = tuple(each.title for each in receivers) if SUBCLASS in use.steps else inexact
         return replace(
@@ -244,10 +247,6 @@ class Verdicts:
 
     def _version(self, place: Place | None) -> str:
         return place.release.version if place and not place.is_standard else dotted(self._names.python or ())
-
-
-def _is_replaced(owner: Place, neighbours: Neighbours) -> bool:
-    return any(release_wide.replaces(each, owner) for each in neighbours(owner.release, not owner.is_standard))
 
 
 def _title(function: Place) -> str:
