@@ -12,19 +12,18 @@ from hypothesis import strategies as st
 from standin.docs import REFERENCE
 from standin.registries import tarred, zipped
 
-from hearsay.code.archive import members
-from hearsay.code.python import typeshed
-from hearsay.code.python import uses as python_uses
-from hearsay.code.python.distribution import Distribution, layout_of
-from hearsay.code.python.resolve import Names
+from hearsay.code.model import Use
+from hearsay.code.python.resolve.names import Names
+from hearsay.code.python.scan import walk as python_uses
+from hearsay.code.python.surface import typeshed
+from hearsay.code.python.surface.distribution import Distribution, layout_of
 from hearsay.code.python.verdicts import Verdicts
-from hearsay.code.typescript import package as npm
-from hearsay.code.typescript import uses as typescript_uses
 from hearsay.code.typescript import verdicts as typescript_verdicts
+from hearsay.code.typescript.scan import walk as typescript_uses
+from hearsay.code.typescript.surface import package as npm
 from hearsay.library.examples import FOLDER
 from hearsay.llm.chat import json_in
 from hearsay.model.errors import HearsayError, SourceError
-from hearsay.model.uses import Use
 from hearsay.pages.entries import stated_of
 from hearsay.pages.html import decoded, from_html
 from hearsay.pages.passages import best_passages
@@ -34,6 +33,7 @@ from hearsay.project.patches import from_diff
 from hearsay.project.trees import Overlay
 from hearsay.read.files import read_document
 from hearsay.read.names import Background
+from hearsay.sources.packages.unpacking import members
 from hearsay.store.evidence import Evidence
 
 

@@ -9,7 +9,7 @@ from hearsay.library.repository import files_job
 from hearsay.net.concurrency import wait_for
 
 logging.basicConfig()
-logging.getLogger("hearsay.checks").setLevel(logging.INFO)  # the traceback of any crash
+logging.getLogger("hearsay.code").setLevel(logging.INFO)  # the traceback of any crash
 with Context.create(repo=".", timeout=1800) as context:
     job = files_job(sys.argv[1:], context)
     read(job, context)

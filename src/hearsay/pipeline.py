@@ -19,8 +19,8 @@ from hearsay.model.text import counted, listed
 from hearsay.read import Extracted, merged
 
 if TYPE_CHECKING:
-    from hearsay.checks.upgrades import Surveyed
-    from hearsay.checks.uses import Tally
+    from hearsay.code.check import Tally
+    from hearsay.code.upgrades.check import Surveyed
     from hearsay.store.lookup import Lookup
 
 Progress = Callable[[int, int], None]
@@ -96,7 +96,7 @@ async def _check_upgrades(
 ) -> "Surveyed | None":
     if not job.project or not (job.change or claims):
         return None
-    from hearsay.checks.upgrades import check_upgrades
+    from hearsay.code.upgrades.check import check_upgrades
 
     return await check_upgrades(
         job.project, job.change, claims, partial(programs_using, job), lookup, seconds, progress
@@ -108,7 +108,7 @@ async def _check_code(
 ) -> "Tally | None":
     if not job.programs:
         return None
-    from hearsay.checks.uses import Tally, check_programs
+    from hearsay.code.check import Tally, check_programs
 
     tally = Tally()
     await check_programs(job.programs, job.project or no_project(context), lookup, seconds, tally, progress)

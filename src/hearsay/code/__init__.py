@@ -1,1 +1,1 @@
-"""Pure readers of published code. Nothing that they read is imported, built or run."""
+"""All that is decided from published code. docs/architecture.md follows one use through it."""

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from hearsay.code.model import Use
 from hearsay.model.patterns import pattern
 from hearsay.model.pins import Pin
-from hearsay.model.uses import Use
 from hearsay.project.documents import Document
 
 ENDINGS = {

@@ -47,7 +47,7 @@ def read_document(document: Document, project: Project, background: Background) 
 
 
 def _markdown_cells(document: Document, background: Background) -> Iterator[Extracted]:
-    from hearsay.read.notebooks import cells_of
+    from hearsay.project.notebooks import cells_of
 
     for cell in (each for each in cells_of(document.text) if each.kind == "markdown"):
         own = Document("\n".join(cell.lines))

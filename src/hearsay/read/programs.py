@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate
 
+from hearsay.code.model import Uses
 from hearsay.model import symbols
 from hearsay.model.ecosystems import loose_name
 from hearsay.model.errors import InputError
 from hearsay.model.patterns import pattern
 from hearsay.model.pins import Pin
-from hearsay.model.uses import Uses
 from hearsay.project.documents import Document
 from hearsay.project.programs import Placed, Program, top_of
 from hearsay.read.link.subjects import topic
@@ -55,10 +55,10 @@ def program_in_file(document: Document) -> Program | None:
 
 def _uses(ecosystem: str, code: str, language: str) -> Uses | None:
     if ecosystem == "pypi":
-        from hearsay.code.python import uses as python
+        from hearsay.code.python.scan import walk as python
 
         return python.uses_in(code)
-    from hearsay.code.typescript import uses as typescript
+    from hearsay.code.typescript.scan import walk as typescript
 
     is_typescript = language.endswith(("ts", "tsx", "typescript"))
     if language in ("vue", "svelte"):
@@ -81,7 +81,7 @@ def _program(ecosystem: str, document: Document, found: Uses, offset: Offset) ->
 
 
 def _notebook(document: Document) -> Program:
-    from hearsay.read.notebooks import cells_of
+    from hearsay.project.notebooks import cells_of
 
     cells = [cell for cell in cells_of(document.text) if cell.kind == "code"]
     places = [(cell, number) for cell in cells for number in range(len(cell.lines))]

@@ -68,12 +68,12 @@ def runtimes_for(claim: Claim) -> list[str]:
 async def runtime_library(runtime: str, claim: Claim, lookup: Lookup) -> Library:
     symbol, parameter = claim.fields.symbol or "", claim.fields.parameter
     if runtime == symbols.PYTHON:
-        from hearsay.sources.symbols.python import in_standard_library, python_versions
+        from hearsay.code.python.symbols import in_standard_library, python_versions
 
         return Library(
             runtime, python_versions(), lambda v: in_standard_library(lookup, v, symbol, parameter), precision=2
         )
-    from hearsay.sources.symbols.javascript import in_language, in_node, node_versions
+    from hearsay.code.typescript.symbols import in_language, in_node, node_versions
 
     if runtime == symbols.NODE:
         return Library(
@@ -101,9 +101,9 @@ async def packages_for(claim: Claim, lookup: Lookup) -> tuple[Claim, list[Locate
 
 def package_library(found: Located, claim: Claim, lookup: Lookup, *, describes: bool = False) -> Library:
     if found.ecosystem.name == "pypi":
-        from hearsay.sources.symbols.python import in_release
+        from hearsay.code.python.symbols import in_release
     else:
-        from hearsay.sources.symbols.javascript import in_release
+        from hearsay.code.typescript.symbols import in_release
     package, fields = found.package, claim.fields
     return Library(
         package.name,

@@ -6,11 +6,11 @@ from difflib import get_close_matches
 
 from msgspec.structs import replace
 
-from hearsay.code.python import typeshed
-from hearsay.code.python.calls import implementations, takes
-from hearsay.code.python.facts import Parameter
-from hearsay.code.python.places import Found, Place, united
-from hearsay.code.python.resolve import Names
+from hearsay.code.python.resolve.calls import implementations, takes
+from hearsay.code.python.resolve.names import Names
+from hearsay.code.python.resolve.places import Found, Place, united
+from hearsay.code.python.surface import typeshed
+from hearsay.code.python.surface.facts import Parameter
 from hearsay.code.quote import Quote
 from hearsay.model.findings import Proof
 from hearsay.model.symbols import PYTHON_BUILTINS, Sighting
@@ -45,7 +45,7 @@ def sight(
     seen = _parameter(names, homes, found, parameter) if parameter else _symbol(names, found)
     defined = next((each for each in found.places if each.kind in ("function", "class")), None)
     if describes and defined and defined.definition:
-        from hearsay.code.python.descriptions import described
+        from hearsay.code.python.surface.descriptions import described
 
         quote = defined.definition.quote
         signature, documentation = described(defined.release.files.text(quote.stub or defined.file.path), quote.line)

@@ -6,9 +6,9 @@ import threading
 import warnings
 from collections.abc import Iterator
 
-from hearsay.code.python.facts import UNKNOWN
+from hearsay.code.model import CALL, INSTANCE, ITEM
+from hearsay.code.python.surface.facts import UNKNOWN
 from hearsay.code.quote import Quote
-from hearsay.model.uses import CALL, INSTANCE, ITEM
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 LONGEST_QUOTE = 700

@@ -6,16 +6,17 @@ from difflib import get_close_matches
 
 from msgspec.structs import replace
 
-from hearsay.code.python import elsewhere, release_wide, stubs, typeshed
-from hearsay.code.python.arity import fits
-from hearsay.code.python.calls import implementations, takes
-from hearsay.code.python.distribution import Distribution
-from hearsay.code.python.places import Found, Place
-from hearsay.code.python.resolve import GENERAL_MODULES, Names
+from hearsay.code.model import HOLDS, SUBCLASS, UNKNOWN, UNREACHED, Outcome, Use
+from hearsay.code.python.excuses import elsewhere, release_wide, stubs
+from hearsay.code.python.resolve.arity import fits
+from hearsay.code.python.resolve.calls import implementations, takes
+from hearsay.code.python.resolve.names import GENERAL_MODULES, Names
+from hearsay.code.python.resolve.places import Found, Place
 from hearsay.code.python.sightings import lifetime_proof
+from hearsay.code.python.surface import typeshed
+from hearsay.code.python.surface.distribution import Distribution
 from hearsay.model.findings import Proof
 from hearsay.model.symbols import PYTHON
-from hearsay.model.uses import HOLDS, SUBCLASS, UNKNOWN, UNREACHED, Outcome, Use
 from hearsay.model.versions import dotted
 
 # The other packages that may have changed a release. With True, also those that the program does not import.

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from hearsay.code.typescript.facts import CONSTRUCTED
-from hearsay.code.typescript.package import Package
-from hearsay.code.typescript.resolve import Entity, Lookup, Shape, Types, Where, joined
+from hearsay.code.model import DEFAULT
+from hearsay.code.typescript.resolve.types import Entity, Lookup, Shape, Types, Where, joined
+from hearsay.code.typescript.surface.facts import CONSTRUCTED
+from hearsay.code.typescript.surface.package import Package
 from hearsay.model.findings import Proof
 from hearsay.model.symbols import Sighting
 from hearsay.model.text import listed
-from hearsay.model.uses import DEFAULT
 
 
 class Seen(NamedTuple):

@@ -6,14 +6,15 @@ from difflib import get_close_matches
 
 from msgspec.structs import replace
 
-from hearsay.code.typescript import node, runtime
-from hearsay.code.typescript.facts import CALLED, CONSTRUCTED
-from hearsay.code.typescript.package import Package, split
-from hearsay.code.typescript.resolve import Entity, Lookup, Packages, Shape, Types, joined
-from hearsay.code.typescript.runtime import File
+from hearsay.code.model import DEFAULT, HOLDS, NEW, REQUIRED, UNKNOWN, UNREACHED, Outcome, Use
+from hearsay.code.typescript.resolve import runtime
+from hearsay.code.typescript.resolve.runtime import File
+from hearsay.code.typescript.resolve.types import Entity, Lookup, Packages, Shape, Types, joined
+from hearsay.code.typescript.surface import node
+from hearsay.code.typescript.surface.facts import CALLED, CONSTRUCTED
+from hearsay.code.typescript.surface.package import Package, split
 from hearsay.model.findings import Proof
 from hearsay.model.symbols import NODE
-from hearsay.model.uses import DEFAULT, HOLDS, NEW, REQUIRED, UNKNOWN, UNREACHED, Outcome, Use
 
 # Every object or function has these, and every module once a bundler has been at it.
 EVERYWHERE = set(

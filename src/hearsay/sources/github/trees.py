@@ -8,11 +8,11 @@ from urllib.parse import quote
 
 import msgspec
 
-from hearsay.code.archive import members
 from hearsay.model.errors import SourceError
 from hearsay.net.concurrency import together, wait_for
 from hearsay.net.request import MB
 from hearsay.sources import github
+from hearsay.sources.packages.unpacking import members
 from hearsay.store.lookup import Lookup
 
 MAX_BLOBS = 60  # at once. More come from the archive, which is one request

@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from hearsay.code.archive import Members, Wanted, members
 from hearsay.model.packages import Archive
 from hearsay.net.concurrency import parse_in_thread
 from hearsay.net.request import Response
 from hearsay.sources.packages.indexes import Index
+from hearsay.sources.packages.unpacking import Members, Wanted, members
 from hearsay.store.lookup import Lookup
 
 T = TypeVar("T")

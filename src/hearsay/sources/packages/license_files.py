@@ -7,7 +7,7 @@ from hearsay.store.lookup import FOREVER, Lookup
 
 
 async def license_files(lookup: Lookup, ecosystem: str, name: str, archive: Archive) -> list[tuple[str, Proof]]:
-    from hearsay.code.license_texts import is_license_file, licenses_of
+    from hearsay.pages.license_texts import is_license_file, licenses_of
     from hearsay.sources.packages.archives import Read, download
     from hearsay.sources.packages.registries import npm
 

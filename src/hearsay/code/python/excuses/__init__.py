@@ -1,0 +1,1 @@
+"""Why an absence may be none."""

@@ -1,0 +1,187 @@
+"""Whether a call takes a keyword, following **kwargs to where they end."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hearsay.code.python.resolve.names import Names
+from hearsay.code.python.resolve.places import Found, Place
+from hearsay.code.python.surface.facts import Definition, Forward, Parameter, last_name
+from hearsay.code.python.syntax import steps_of
+from hearsay.code.quote import Quote
+
+MAX_HOPS = 8
+RECORDS = ("dataclass", "define", "frozen", "mutable", "attrs", "s")  # the last is attr.s
+
+
+class Takes(NamedTuple):
+    accepted: bool | None
+    place: Place | None = None  # the function that decides
+    quote: Quote | None = None
+    default: str | None = None
+    why: str = ""
+    parameters: tuple[Parameter, ...] = ()
+
+
+def implementations(found: Found) -> list[Place]:
+    """Overloads count only where they are all that there is, as in a stub."""
+    plain = [p for p in found.places if not (p.definition and p.definition.has_decorator("overload"))]
+    return plain if plain and not found.places[0].is_standard else list(found.places)
+
+
+def takes(names: Names, found: Found, keyword: str, via: Forward | None = None, hops: int = 0) -> Takes:
+    found = names.value(found)
+    answers = [_takes(names, place, keyword, via, hops) for place in implementations(found)]
+    if accepted := [answer for answer in answers if answer.accepted]:
+        defaults = {answer.default for answer in accepted} - {None, "..."}
+        chosen = next((answer for answer in accepted if answer.default in defaults), accepted[0])
+        return chosen if len(defaults) <= 1 and not found.unsure else chosen._replace(default=None)
+    if found.unsure or not answers:
+        return Takes(None, why=found.unsure or "what it calls could not be followed")
+    return next((answer for answer in answers if answer.accepted is None), answers[-1])
+
+
+def _takes(names: Names, place: Place, keyword: str, via: Forward | None, hops: int) -> Takes:
+    definition = place.definition
+    if definition is None or definition.kind not in ("function", "class") or hops > MAX_HOPS or place.wrapper:
+        return Takes(None, why="what is called is made at run time")
+    if definition.kind == "function":
+        answer = _function(names, place, definition, keyword, via, hops)
+    elif place.is_instance:
+        answer = takes(names, names.in_class(place, "__call__"), keyword, via, hops + 1)
+    else:
+        answer = _constructor(names, place, keyword, via, hops)
+    if answer.accepted is not False:
+        return answer
+    if not place.is_exact and not place.is_instance:
+        return Takes(None, why="what is called may be replaced")
+    if definition.kind == "function" and (decorator := _decorator_taking(names, place, definition, keyword)):
+        return Takes(None, why=f"the decorator {decorator} may change its signature")
+    return answer
+
+
+def _decorator_taking(names: Names, place: Place, function: Definition, keyword: str) -> str | None:
+    """One that may take the keyword for itself. For one that cannot be read, a stub of the function vouches."""
+    declared = [parameter for stub in function.stubs for parameter in stub.parameters]
+    stub_lacks_it = declared and not any(each.name == keyword or each.kind == "**" for each in declared)
+    for decorator, does in names.wrappings(place).items():
+        if does is None:
+            may_take = not stub_lacks_it or keyword in decorator.words
+        else:
+            may_take = does.wraps and keyword in (*does.words, *decorator.words)
+            may_take = may_take or (does.edits_keywords and decorator.has_variables)
+        if may_take:
+            return last_name(decorator.chain)
+    return None
+
+
+def _function(names: Names, place: Place, function: Definition, keyword: str, via: Forward | None, hops: int) -> Takes:
+    is_bound = place.owner is not None and not function.has_decorator("staticmethod")
+    own = function.parameters[is_bound and function.parameters[:1] != () and function.parameters[0].kind != "*" :]
+    for index, parameter in enumerate(own):
+        if parameter.name != keyword:
+            continue
+        if via and (keyword in via.keywords or (parameter.kind != "keyword" and index < via.positional)):
+            return Takes(None, why=f"the caller sets {keyword} itself")
+        if parameter.kind in ("either", "keyword"):
+            return Takes(True, place, parameter.quote, parameter.default, parameters=own)
+        return Takes(None, why=f"it has {keyword}, but not as a keyword")
+    if own and not via and all(parameter.kind == "positional" for parameter in own):
+        return Takes(None, why="it takes only positional arguments, which go by any name")
+    if not any(parameter.kind == "**" for parameter in own):
+        return Takes(False, place, parameters=own)
+    if keyword in function.takes and keyword not in function.warns_of:
+        return Takes(True, place, function.takes[keyword], parameters=own)
+    answers = [takes(names, _callee(names, place, each.callee), keyword, each, hops + 1) for each in function.forwards]
+    is_touched = keyword in function.touches or keyword in function.takes
+    if answers and all(answer.accepted for answer in answers):
+        return answers[0]._replace(default=None) if is_touched or function.is_open or answers[1:] else answers[0]
+    if not function.is_open and not is_touched and all(answer.accepted is False for answer in answers):
+        return answers[0]
+    return Takes(
+        None,
+        why=next(
+            (a.why for a in answers if a.why and not function.is_open),
+            "it takes **kwargs, and what becomes of them cannot be followed",
+        ),
+    )
+
+
+def _callee(names: Names, place: Place, callee: str) -> Found:
+    first, *rest = steps_of(callee)
+    receiver = place.receiver
+    if receiver and first == "super" and len(rest) == 2:
+        found = names.in_class(receiver, rest[1], after=place.owner)
+        if found.places or found.unsure:
+            return found
+        return Found(unsure="its **kwargs go on to whichever class it is mixed with")
+    return names.evaluate(callee, place)
+
+
+def _constructor(names: Names, place: Place, keyword: str, via: Forward | None, hops: int) -> Takes:
+    lineage = names.lineage(place)
+    readable = [each for each in lineage if each]
+    answer = _declared_constructor(names, place, lineage, keyword, via, hops)
+    if answer.accepted is False:
+        changed = [each for each in readable if not (each.definition and each.definition.has_decorator(*RECORDS))]
+        if why := next(filter(None, (names.beyond_declared(each, "__init__").unsure for each in changed)), None):
+            return Takes(None, why=why)
+        if any(not each.is_standard and each.definition and each.definition.may_replace_init for each in readable):
+            return Takes(None, why="a base class may change its constructor")
+    return answer
+
+
+def _declared_constructor(
+    names: Names, place: Place, lineage: Sequence[Place | None], keyword: str, via: Forward | None, hops: int
+) -> Takes:
+    for each in lineage:
+        definition = each and each.definition
+        if not each or not definition or "__init__" in definition.members:
+            break
+        is_plain_record = {"NamedTuple", "TypedDict"} & set(map(last_name, definition.bases))
+        if any("init" in decorator.words for decorator in definition.decorators):
+            return Takes(None, why="its constructor may not be made from its fields")
+        if is_plain_record or definition.has_decorator(*RECORDS):
+            return _fields(each, lineage, keyword, is_closed="TypedDict" not in map(last_name, definition.bases))
+    initialiser, maker = names.in_class(place, "__init__"), names.in_class(place, "__new__")
+    is_stub = any(c and c.definition and c.definition.quote.stub for c in lineage)
+    is_compiled = any(c and c.definition and c.definition.quote.stub and not c.is_standard for c in lineage)
+    if all(each.is_standard and is_compiled for each in (*initialiser.places, *maker.places)):
+        why = initialiser.unsure or ("its stub declares no constructor" if is_stub else None)
+        return Takes(None, why=why) if why else Takes(False, place)
+    if not initialiser.places:
+        return takes(names, maker._replace(unsure=maker.unsure or initialiser.unsure), keyword, via, hops + 1)
+    answer = takes(names, initialiser, keyword, via, hops + 1)
+    if answer.accepted is False and not all(each.is_standard for each in maker.places):
+        made = takes(names, maker, keyword, via, hops + 1)
+        return made if made.accepted is not False else answer
+    return answer
+
+
+def _fields(record: Place, lineage: Sequence[Place | None], keyword: str, *, is_closed: bool) -> Takes:
+    fields = [
+        (name, each, definitions[0])
+        for each in lineage
+        if each and each.definition and each.is_standard == record.is_standard
+        for name, definitions in each.definition.members.items()
+        if definitions[0].annotation and last_name(definitions[0].annotation) not in ("ClassVar", "KW_ONLY")
+    ]
+    for name, owner, field in fields:
+        if name == keyword:
+            if "init=False" in field.quote.text:
+                return Takes(None, why=f"the field {name} is left out of the constructor")
+            return Takes(True, owner, field.quote, field.target if "(" not in (field.target or "") else None)
+    members = [
+        d for each in lineage if each and each.definition for own in each.definition.members.values() for d in own
+    ]
+    is_annotated = all(d.annotation or not (d.target or "").endswith(")") for d in members)  # attr.ib() needs none
+    if (
+        not is_closed
+        or not is_annotated
+        or (
+            None in lineage and "NamedTuple" not in map(last_name, record.definition.bases if record.definition else ())
+        )
+    ):
+        return Takes(None, why="it may have more fields than can be seen")
+    if any("alias" in field.quote.text or name == f"_{keyword}" for name, _, field in fields):
+        return Takes(None, why="its fields may go by other names")
+    return Takes(False, record, parameters=tuple(Parameter(name, "either") for name, _, _ in fields))

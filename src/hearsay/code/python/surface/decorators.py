@@ -1,0 +1,95 @@
+"""What a function does to the thing that it decorates."""
+
+import ast
+
+from msgspec.structs import replace
+
+from hearsay.code.python.surface.facts import UNKNOWN, Decorator, Wrapping
+from hearsay.code.python.syntax import Function, chain_of, own_statements, string_of, walk, words_in
+
+BY_KEY = ("pop", "get", "setdefault")
+
+
+def decorators_of(node: Function | ast.ClassDef) -> tuple[Decorator, ...]:
+    found = []
+    for each in node.decorator_list:
+        given = [*each.args, *each.keywords] if isinstance(each, ast.Call) else []
+        nodes = [inner for argument in given for inner in walk(argument)]
+        words = words_in(*given) | {inner.arg for inner in nodes if isinstance(inner, ast.keyword) and inner.arg}
+        has_variables = any(isinstance(inner, ast.Name) and not inner.id.endswith("Warning") for inner in nodes)
+        found.append(Decorator(chain_of(each) or UNKNOWN, tuple(sorted(words)), has_variables))
+    return tuple(found)
+
+
+def wrapping_of(node: Function) -> Wrapping | None:
+    if not isinstance(node.body[-1], ast.Return):
+        return None
+    if own := _as_decorator(node):
+        return own
+    inner = returned_function(node)
+    made = _as_decorator(inner) if inner else None
+    return made and replace(made, is_factory=True, words=tuple(sorted({*made.words, *words_in(node)})))
+
+
+def returned_function(node: Function) -> Function | None:
+    nested = [statement for statement in node.body if isinstance(statement, Function)]
+    return next((inner for inner in nested if _returned(node) == {inner.name}), None)
+
+
+def _returned(node: Function) -> set[str | None]:
+    def bare(value: ast.expr | None) -> ast.expr | None:
+        is_cast = isinstance(value, ast.Call) and (chain_of(value.func) or "").endswith("cast")
+        return value.args[-1] if is_cast and isinstance(value, ast.Call) and value.args else value
+
+    return {chain_of(bare(each.value)) for each in own_statements(node.body) if isinstance(each, ast.Return)}
+
+
+def _as_decorator(node: Function) -> Wrapping | None:
+    given = [each.arg for each in (*node.args.posonlyargs, *node.args.args) if each.arg != "self"]
+    given = given[1:] if given[1:] and given[0] == "cls" else given
+    if len(given) != 1:
+        return None
+    wrapper = returned_function(node)
+    if not wrapper and _returned(node) != {given[0]}:
+        return None
+    for inner in walk(node):
+        chain = chain_of(inner) or ""
+        is_store = isinstance(getattr(inner, "ctx", None), ast.Store)
+        is_change = chain in (given[0], f"{given[0]}.__init__", f"{given[0]}.__new__") or (
+            chain.startswith(f"{given[0]}.") and not chain.startswith(f"{given[0]}._")
+        )
+        call = inner.value if isinstance(inner, ast.Expr) and isinstance(inner.value, ast.Call) else None
+        is_handed_on = call and isinstance(call.func, ast.Name) and given[0] in map(chain_of, call.args)
+        if chain == "setattr" or (is_store and is_change) or (is_handed_on and not wrapper):
+            return None
+    return _wrapper(wrapper, given[0]) if wrapper else Wrapping()
+
+
+def _wrapper(wrapper: Function, wrapped: str) -> Wrapping | None:
+    """Only if it hands on each keyword that it does not take by name."""
+    if not wrapper.args.kwarg or any(not (chain_of(d) or "").endswith("wraps()") for d in wrapper.decorator_list):
+        return None
+    nodes = walk(wrapper)
+    uses = {node for node in nodes if isinstance(node, ast.Name) and node.id == wrapper.args.kwarg.arg}
+    calls = [node for node in nodes if isinstance(node, ast.Call) and chain_of(node.func) == wrapped]
+    if not calls or not all(uses & {keyword.value for keyword in call.keywords} for call in calls):
+        return None
+    uses -= {keyword.value for call in calls for keyword in call.keywords}
+    edits_keywords = bool(uses)
+    for node in nodes:
+        if isinstance(node, ast.Subscript) or (isinstance(node, ast.Attribute) and node.attr in BY_KEY):
+            uses.discard(node.value)
+        elif isinstance(node, ast.Compare):
+            uses -= set(node.comparators)
+    # Keys that a loop picks may be any.
+    picks_keys = any(isinstance(node, ast.For | ast.comprehension) and chain_of(node.iter) is None for node in nodes)
+    if uses or (edits_keywords and picks_keys):
+        return None
+    named = {each.arg for each in (*wrapper.args.args, *wrapper.args.kwonlyargs)} - {"self", "cls"}
+    literal = {text for node in nodes if (text := string_of(node)) and text.isidentifier()}
+    return Wrapping(
+        wraps=True,
+        keeps_result=_returned(wrapper) == {f"{wrapped}()"},
+        edits_keywords=edits_keywords,
+        words=tuple(sorted(named | literal)),
+    )

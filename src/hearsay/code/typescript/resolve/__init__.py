@@ -1,0 +1,1 @@
+"""A use to a definition, or to its absence."""

@@ -1,0 +1,176 @@
+"""What the JavaScript that an entry point reaches can supply, whatever the typings say."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from hearsay.code.model import DEFAULT, REQUIRED
+from hearsay.code.typescript.resolve.types import Packages
+from hearsay.code.typescript.surface.facts import Export
+from hearsay.code.typescript.surface.node import exports_of
+from hearsay.code.typescript.surface.package import Package, split
+from hearsay.code.typescript.syntax import parse, part, text_of
+from hearsay.model.symbols import is_node_module
+
+MAX_FILES = 400  # that one name is followed through
+MAX_DEPENDENCIES = 40
+IMPORTS = re.compile(r"""(?:require\(|import\(|from|import)\s*["'`]([^"'`\s]+)["'`]""")
+WORKED_OUT_IMPORT = re.compile(r"""(?:require|import)\((?!\s*["'][^"']+["']\s*\))""")
+BUILT_IN_BASE = re.compile(r"extends (Array|Map|Set|Promise|Error|EventTarget|Uint8Array|Date)\b")
+NATIVE = re.compile(r"""\.node["'`]|\.wasm["'`]|process\.binding|process\.dlopen|["'](?:bindings|node-gyp-build)["']""")
+NAMES = re.compile(r"[\w$]+(?:[ ,|]+[\w$]+)*")
+PROSE = re.compile(r"\b(?:the|is|an?|be) ")
+DEFINING = {"pair", "method_definition", "public_field_definition", "export_specifier", "namespace_export"}
+DEFINING |= {"method_signature", "property_signature"}
+
+
+class File(NamedTuple):
+    package: Package
+    path: str
+
+
+def files_of(specifier: str, asking: File, packages: Packages, without: str = "") -> list[File]:
+    """Empty where it cannot be followed."""
+    package: Package | None = asking.package
+    if specifier[:1] == ".":
+        paths = asking.package.files_at(posixpath.join(posixpath.dirname(asking.path), specifier))[:1]
+    elif specifier[:1] == "#":
+        paths = asking.package.code_at(specifier)
+    else:
+        name, subpath = split(specifier)
+        is_builtin = is_node_module(specifier)
+        package = None if is_builtin else package if name == asking.package.name else packages.package(name, package)
+        paths = package.code_at(subpath, without=without) if package else []
+    return [File(package, path) for path in paths] if package else []
+
+
+def has(files: Sequence[File], steps: Sequence[str], packages: Packages) -> bool | None:
+    """Whether the last step is exported along the others. None where the exports are not static."""
+    answers = [_has(file, list(steps), packages, set()) for file in files]
+    return True if any(answers) else None if None in answers or not answers else False
+
+
+def _has(file: File, steps: list[str], packages: Packages, seen: set[object]) -> bool | None:
+    if (key := (id(file.package), file.path, *steps)) in seen:
+        return False
+    seen.add(key)
+    exports, (name, *rest) = file.package.exports(file.path), steps
+
+    def within(specifier: str, steps: list[str]) -> list[bool | None]:
+        found = files_of(specifier, file, packages, "require" if exports.is_module else "import")
+        return [_has(each, steps, packages, seen) for each in found] or [None]
+
+    def along(value: Export) -> list[bool | None]:
+        if not rest or value.keys is not None:
+            return [not rest or (None if rest[1:] else rest[0] in (value.keys or ()))]
+        return within(value.module, [value.name, *rest] if value.name else rest) if value.module else [None]
+
+    answers: list[bool | None]
+    if len(seen) > MAX_FILES:
+        return None
+    if name in (DEFAULT, REQUIRED) and rest:
+        # Bundlers and Node differ in whether a default import is the whole of a CommonJS module.
+        is_whole = name == REQUIRED or not exports.is_module
+        answers = [_has(file, rest, packages, seen)] if is_whole else []
+        answers += [_has(file, ["default", *rest], packages, seen)] if name == DEFAULT else []
+    elif name[0] == "(":
+        answers = [None if name != DEFAULT else "default" in exports.names or not exports.is_module]
+    elif name in exports.names:
+        answers = along(exports.names[name])
+    else:
+        stars = exports.stars if name != "default" or not exports.is_module else ()
+        answers = [None] if exports.is_open else []
+        answers += [answer for star in stars for answer in within(star, steps)]
+    return True if any(answers) else None if None in answers else False
+
+
+def may_define(files: Sequence[File], name: str, packages: Packages) -> bool:
+    """Whether what they reach, in their package and in those that it imports, has a property of this name anywhere."""
+    package = files[0].package
+    paths = sorted(each.path for each in files)
+    defines, imported = package.recalled(
+        f"defines {name} {paths}", tuple[bool, list[str]], partial(_search, package, paths, name)
+    )
+    names = [each for each in imported if package.wanted(each)]
+    # Typings often leave out that a class extends one of Node's or the language's own.
+    is_inherited = any(name in exports_of(f"{each.removeprefix('node:')}.prototypes", None) for each in imported)
+    if defines or is_inherited or len(names) > MAX_DEPENDENCIES:
+        return True
+    return any(other is None or defines_anywhere(other, name) for other in packages.several(names, package))
+
+
+def defines_anywhere(package: Package, name: str) -> bool:
+    def search() -> bool:
+        return any(is_defined(text, name) for text in package.files.code().values())
+
+    return bool(package.recalled(f"defines {name}", bool, search))
+
+
+def mentions(package: Package, name: str) -> bool:
+    def search() -> bool:
+        word = re.compile(rf"{re.escape(name)}\b(?<![\w$]{re.escape(name)})")
+        return any(word.search(text) for text in package.files.code().values())
+
+    return bool(package.recalled(f"mentions {name}", bool, search))
+
+
+def _search(package: Package, paths: Sequence[str], name: str) -> tuple[bool, list[str]]:
+    texts, every = package.files.code(), reached(package, paths)
+    if any(path not in texts and not path.endswith(".css") for path in paths):
+        return True, []
+    own = [texts[path] for path in every if path in texts]
+    if any(NATIVE.search(text) or is_defined(text, name) for text in own):
+        return True, []
+    imported = {split(each)[0] for text in own for each in IMPORTS.findall(text) if each[0] not in ".#"}
+    return False, sorted(imported | {base for text in own for base in BUILT_IN_BASE.findall(text)})
+
+
+def reached(package: Package, paths: Sequence[str], *, statically: bool = False) -> list[str]:
+    """The files of the package that these lead to. An import that is worked out may lead to any."""
+
+    def follow() -> list[str]:
+        texts, found = package.files.code(), list(paths)
+        seen = set(found)
+        for path in found:
+            text, inner = texts.get(path, ""), []
+            if not statically and WORKED_OUT_IMPORT.search(text):
+                return list(texts)
+            for specifier in IMPORTS.findall(text):
+                if specifier[0] == ".":
+                    inner += package.files_at(posixpath.join(posixpath.dirname(path), specifier))
+                elif specifier[0] == "#" or split(specifier)[0] == package.name:
+                    inner += package.code_at(specifier if specifier[0] == "#" else split(specifier)[1])
+            found += [each for each in dict.fromkeys(inner) if each not in seen]
+            seen.update(inner)
+        return found
+
+    own: list[str] = package.recalled(f"reached {statically} {paths}", list[str], follow)
+    return own
+
+
+def is_defined(text: str, name: str) -> bool:
+    """As a property, an export or a string. Reading one, and a local variable, define nothing."""
+    if name not in text:
+        return False
+    data, word = text.encode(errors="replace"), re.escape(name).encode()
+    spans = [found.span() for found in re.finditer(word + rb"(?![\w$])(?<![\w$]" + word + rb")", data)]
+    root = parse(data, has_markup=True) if spans else None
+    return any(_defines(root.descendant_for_byte_range(*span)) for span in spans if root)
+
+
+def _defines(node: Node | None) -> bool:
+    above = node.parent if node else None
+    if node is None or above is None or above.type == "ERROR" or node.type == "shorthand_property_identifier":
+        return node is None or node.type != "comment"
+    if node.type == "string_fragment":  # a list of names may be one string, but a sentence is not one
+        return bool(NAMES.fullmatch(text_of(node))) and not PROSE.search(text_of(node))
+    outer = above.parent or above
+    if above.type == "member_expression":
+        return node == part(above, "property") and "assignment" in outer.type and part(outer, "left") == above
+    if above.type in DEFINING:
+        return node != part(above, "value") and node.type != "comment"
+    return node == part(above, "name") and "export_statement" in (outer.type, (outer.parent or outer).type)

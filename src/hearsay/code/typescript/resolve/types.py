@@ -1,0 +1,460 @@
+"""Resolves names and calls through typings: across files and packages, merged declarations and inheritance."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, Protocol
+
+from hearsay.code.model import AWAIT, CALL, DEFAULT, INSTANCE, NEW, REQUIRED
+from hearsay.code.quote import Quote
+from hearsay.code.typescript.surface.facts import CALLED, CONSTRUCTED, Declaration, Scope, Type
+from hearsay.code.typescript.surface.package import Package, split
+from hearsay.code.typescript.surface.typings import ANYTHING
+from hearsay.model.findings import Proof
+from hearsay.model.symbols import is_node_module
+
+MAX_STEPS = 20_000
+MAX_DEPTH = 60
+# Types that no options are written as.
+NOT_OPTIONS = set(
+    "Buffer URL Date RegExp Error Function ArrayBuffer Uint8Array ArrayBufferView DataView AbortSignal Blob".split()
+)
+
+
+class Packages(Protocol):
+    def package(self, name: str, asking: Package | None) -> Package | None: ...
+
+    def several(self, names: Sequence[str], asking: Package | None) -> list[Package | None]:
+        """Fetched side by side."""
+
+    def is_pinned(self, package: Package) -> bool: ...
+
+    def typings_for(self, name: str, asking: Package | None) -> Package | None:
+        """Its twin under @types. For "node", Node's."""
+
+
+class Where(NamedTuple):
+    """The place in which a declaration's names are looked up."""
+
+    package: Package
+    path: str
+    scope: Scope
+    outer: "Where | None" = None
+    generics: frozenset[str] = frozenset()
+    is_module: bool = False
+    ambient: str = ""  # the module that `declare module` names
+
+
+class Entity(NamedTuple):
+    """A declaration or, with none, a module."""
+
+    where: Where
+    declaration: Declaration | None = None
+    is_instance: bool = False
+
+    def proof(self, quote: Quote | None = None) -> Proof | None:
+        first = (each for found in self.where.scope.exports.values() for each in found)
+        quote = quote or next((each.quote for each in ([self.declaration] if self.declaration else first)), None)
+        package = self.where.package
+        location = f"{package.root}/{self.where.path}:{quote.line if quote else 1}"
+        return Proof("artifact", package.url(), quote.text, location) if quote and quote.text else None
+
+
+class Shape(NamedTuple):
+    """All that a value may be. It is open if it may have members that none of its parts declares."""
+
+    parts: tuple[Entity, ...] = ()
+    is_open: bool = False
+    is_unresolved: bool = False  # a type could not be found, as against one that allows anything
+    has_primitives: bool = False
+    awaited: "tuple[Shape, ...]" = ()
+
+
+class Lookup(NamedTuple):
+    entities: tuple[Entity, ...] = ()
+    is_open: bool = False
+    is_declared: bool = False  # also where what it stands for cannot be followed
+
+
+OPEN, UNRESOLVED = Shape(is_open=True), Shape(is_open=True, is_unresolved=True)
+LOST = Lookup(is_open=True)
+
+
+def joined(shapes: Iterable[Shape]) -> Shape:
+    every = list(shapes)
+    parts = {(id(p.declaration or p.where.scope), p.is_instance): p for each in every for p in each.parts}
+    return Shape(
+        tuple(parts.values()),
+        any(each.is_open for each in every),
+        any(each.is_unresolved for each in every),
+        any(each.has_primitives for each in every),
+        tuple(inner for each in every for inner in each.awaited),
+    )
+
+
+def _gathered(found: Iterable[Lookup]) -> Lookup:
+    every = list(found)
+    entities = {id(e.declaration or e.where.scope): e for each in every for e in each.entities}
+    return Lookup(tuple(entities.values()), any(e.is_open for e in every), any(e.is_declared for e in every))
+
+
+class Types:
+    def __init__(self, packages: Packages) -> None:
+        self._packages = packages
+        self._asking: set[tuple[int, str]] = set()
+        self._names: dict[object, Lookup] = {}
+        self._steps = 0
+
+    def start_anew(self) -> None:
+        self._steps = 0
+
+    def module(self, specifier: str, asking: Where | None = None, *, without: str = "require") -> tuple[Entity, ...]:
+        package = asking.package if asking else None
+        if asking and package and specifier[:1] in ".#":
+            targets = (
+                [posixpath.join(posixpath.dirname(asking.path), specifier)]
+                if specifier[0] == "."
+                else package.targets(specifier)
+            )
+            return self._file(package, next(filter(None, map(package.typings_file, targets)), None))
+        declaring = package.layout.ambient.get(specifier, ()) if package else ()
+        # In a file that is a module itself, `declare module` only adds to another.
+        if package and declaring and not any(package.typings(path).is_module for path in declaring):
+            return self._ambient(package, specifier)
+        if is_node_module(specifier):
+            node = self._packages.typings_for("node", package)
+            bare = specifier.removeprefix("node:")
+            return (*self._ambient(node, bare), *self._ambient(node, f"node:{bare}")) if node else ()
+        name, subpath = split(specifier)
+        for find in (self._packages.package, self._packages.typings_for):
+            if found := find(name, package):
+                path = found.typings_at(subpath, without=without)
+                if entities := self._file(found, path) + self._ambient(found, specifier):
+                    return entities
+        return ()
+
+    def _file(self, package: Package, path: str | None) -> tuple[Entity, ...]:
+        if not path or not (typings := package.typings(path)).is_module:
+            return ()
+        return (Entity(Where(package, path, typings.scope, is_module=True)),)
+
+    def _ambient(self, package: Package, specifier: str) -> tuple[Entity, ...]:
+        return tuple(
+            Entity(
+                Where(
+                    package,
+                    path,
+                    scope,
+                    Where(package, path, package.typings(path).scope),
+                    is_module=True,
+                    ambient=specifier,
+                )
+            )
+            for path in package.layout.ambient.get(specifier, ())
+            for scope in package.typings(path).modules.get(specifier, ())
+        )
+
+    def _additions(self, module: Where) -> Iterator[Where]:
+        """What other files of the package add to a module with `declare module`."""
+        package = module.package
+        for path in package.additions_to(module.path) if module.is_module and not module.ambient else ():
+            typings = package.typings(path)
+            for specifier, scopes in typings.modules.items():
+                target = posixpath.join(posixpath.dirname(path), specifier)
+                if specifier[:1] == "." and package.typings_file(target) == module.path:
+                    yield from (
+                        Where(package, path, scope, Where(package, path, typings.scope), ambient=specifier)
+                        for scope in scopes
+                    )
+
+    def _is_spent(self) -> bool:
+        self._steps += 1
+        return self._steps > MAX_STEPS or len(self._asking) > MAX_DEPTH
+
+    def exported(self, module: Where, name: str) -> Lookup:
+        """Of a module or a namespace."""
+        question = (id(module.scope), name)
+        if question in self._asking:
+            return Lookup()
+        if self._is_spent():
+            return LOST
+        self._asking.add(question)
+        try:
+            found = [self._entities(own.scope.exports.get(name, ()), own) for own in (module, *self._additions(module))]
+            if module.scope.assigned:
+                found.append(self.member(self.value(self.named(module.scope.assigned, module)), name))
+            if name != "default" and not any(each.is_declared for each in found):
+                for star in module.scope.stars:
+                    sources = self.module(star, module)
+                    found += [self.exported(each.where, name) for each in sources] if sources else [LOST]
+                    if any(each.is_declared for each in found):
+                        break
+            unread = module.scope.unread.split()
+            return _gathered([*found, Lookup(is_open=name in unread or ANYTHING in unread)])
+        finally:
+            self._asking.discard(question)
+
+    def _entities(self, declarations: Sequence[Declaration], where: Where) -> Lookup:
+        found = [Lookup(is_declared=bool(declarations))]
+        for each in declarations:
+            question = (id(each), "import")
+            if each.kind != "import":
+                found.append(Lookup((Entity(where, each),)))
+            elif question in self._asking or self._is_spent():
+                found.append(LOST)
+            else:
+                self._asking.add(question)
+                try:
+                    target = (
+                        self._imported(each.module, each.path, where) if each.module else self.named(each.path, where)
+                    )
+                finally:
+                    self._asking.discard(question)
+                found.append(target if target.entities else LOST)
+        return _gathered(found)
+
+    def _imported(self, specifier: str, path: Sequence[str], where: Where) -> Lookup:
+        modules = self.module(specifier, where)
+        if path and path[0] in ("=", "default"):
+            return self._along(self.whole(modules, prefers_default=path[0] == "default"), path[1:])
+        return self._along(Lookup(modules, not modules, True), path)
+
+    def whole(self, modules: Sequence[Entity], *, prefers_default: bool) -> Lookup:
+        """What `require` or a default import gives. Tools differ in which of these they pick."""
+        found = [Lookup(is_open=not modules, is_declared=True)]
+        for module in modules:
+            default = (
+                self.exported(module.where, "default")
+                if prefers_default and not module.where.scope.assigned
+                else Lookup()
+            )
+            if module.where.scope.assigned:
+                found.append(self.named(module.where.scope.assigned, module.where))
+            found.append(default if default.is_declared else Lookup((module,)))
+        return _gathered(found)
+
+    def _along(self, found: Lookup, path: Sequence[str]) -> Lookup:
+        for name in path:
+            inner = self.member(self.value(found), name)
+            found = inner._replace(is_open=inner.is_open and not inner.entities)
+        return found
+
+    def named(self, path: Sequence[str], start: Where) -> Lookup:
+        """A dotted name, as the declarations at `start` spell it."""
+        if not path or path[0] in start.generics:
+            return LOST
+        key = (id(start.scope), *path)
+        if key not in self._names:
+            found = self._looked_up(path, start)
+            if not found.entities or found.is_open:
+                return found
+            self._names[key] = found
+        return self._names[key]
+
+    def _looked_up(self, path: Sequence[str], start: Where) -> Lookup:
+        where: Where | None = start
+        while where:
+            found = [self._entities(where.scope.declared.get(path[0], ()), where)]
+            if where.ambient and (not where.is_module or not found[0].is_declared):  # it sees all that the module has
+                found += [self.exported(each.where, path[0]) for each in self.module(where.ambient, where.outer)]
+            elif where.is_module:
+                found += [self._entities(each.scope.declared.get(path[0], ()), each) for each in self._additions(where)]
+            elif where.outer and where.outer.is_module and where.outer.scope.assigned:
+                found += [
+                    self._entities(each.scope.declared.get(path[0], ()), each) for each in self._additions(where.outer)
+                ]
+            own = _gathered(found)
+            # A type has no members of its own, so before a dot its name means a namespace further out.
+            is_type = own.entities and all(
+                e.declaration and e.declaration.kind in ("interface", "alias") for e in own.entities
+            )
+            if (own.entities or own.is_declared) and not (is_type and path[1:]):
+                return self._along(own._replace(is_open=own.is_open and not own.entities), path[1:])
+            where = where.outer
+        return self._along(self.global_named(path[0], start.package), path[1:])
+
+    def global_named(self, name: str, package: Package) -> Lookup:
+        found = []
+        for path in package.recalled(f"global {name}", list[str], lambda: _declaring(package, name)):
+            typings = package.typings(path)
+            top = Where(package, path, typings.scope)
+            scopes = [*typings.modules.get("", ()), *([] if typings.is_module else [typings.scope])]
+            found += [
+                self._entities(scope.declared.get(name, ()), Where(package, path, scope, top)) for scope in scopes
+            ]
+        own = _gathered(found)
+        return own if own.entities else LOST
+
+    def value(self, found: Lookup, receiver: Shape | None = None) -> Shape:
+        """The shape of what a name holds."""
+        shapes = [UNRESOLVED] if found.is_open or not found.entities else []
+        for entity in found.entities:
+            declaration = entity.declaration
+            if declaration is None or declaration.kind in ("function", "namespace"):
+                shapes.append(Shape((entity,)))
+            elif declaration.kind == "variable":
+                shapes.append(self.of_types(declaration.types, entity, receiver))
+            elif declaration.kind == "class":
+                shapes += [Shape((entity,)), *(self._inherited(base, entity) for base in declaration.types)]
+        return joined(shapes or [OPEN])
+
+    def _inherited(self, base: Type, heir: Entity) -> Shape:
+        question = (id(base), "base")
+        if base.kind != "name" or question in self._asking or self._is_spent():
+            return OPEN
+        self._asking.add(question)
+        try:
+            return self.value(self._referred(base, heir.where))
+        finally:
+            self._asking.discard(question)
+
+    def instance(self, found: Lookup, receiver: Shape | None = None) -> Shape:
+        """The shape of a value of the type that a name stands for."""
+        shapes = [UNRESOLVED] if found.is_open or not found.entities else []
+        kinds = {each.declaration.kind for each in found.entities if each.declaration}
+        for entity in found.entities:
+            declaration = entity.declaration
+            if declaration and declaration.kind in ("class", "interface", "alias"):
+                shapes += (
+                    []
+                    if declaration.kind == "alias"
+                    else [Shape((entity._replace(is_instance=True),), declaration.is_open)]
+                )
+                shapes.append(self.of_types(declaration.types, entity, receiver))
+        if found.entities and not kinds & {"class", "interface", "alias"}:  # a class may extend a variable
+            return self._called(self.value(found), CONSTRUCTED)
+        return joined(shapes)
+
+    def of_types(self, types: Sequence[Type], owner: Entity, receiver: Shape | None = None) -> Shape:
+        declaration = owner.declaration
+        question = (id(types), "types")
+        if question in self._asking:
+            return Shape()
+        if self._is_spent():
+            return UNRESOLVED
+        where = owner.where._replace(generics=owner.where.generics | set(declaration.generics if declaration else ()))
+        self._asking.add(question)
+        try:
+            return joined(self._of_type(each, where, receiver) for each in types)
+        finally:
+            self._asking.discard(question)
+
+    def _of_type(self, own: Type, where: Where, receiver: Shape | None) -> Shape:
+        match own.kind:
+            case "name" if not own.module and own.path[:1] and own.path[0] in where.generics:
+                return OPEN
+            case "name":
+                found = self._referred(own, where)
+                is_plain = not found.entities and own.path[-1:] and own.path[-1] in NOT_OPTIONS
+                return Shape(has_primitives=True) if is_plain else self.instance(found, receiver)
+            case "query":
+                return self.value(self._referred(own, where))
+            case "inline" if own.inline:
+                return Shape((Entity(where, own.inline, True),), own.inline.is_open)
+            case "promise":
+                return Shape(has_primitives=True, awaited=(self.of_types(own.inner, Entity(where), receiver),))
+            case "this":
+                return receiver or OPEN
+        return Shape(has_primitives=True) if own.kind == "primitive" else OPEN
+
+    def _referred(self, own: Type, where: Where) -> Lookup:
+        return self._imported(own.module, own.path, where) if own.module else self.named(own.path, where)
+
+    def member(self, shape: Shape, name: str) -> Lookup:
+        found = [Lookup(is_open=shape.is_open or shape.has_primitives)]
+        for entity in shape.parts:
+            declaration, where = entity.declaration, entity.where
+            if declaration is None:
+                found.append(self.exported(where, name))
+            elif declaration.scope:
+                inside = Where(where.package, where.path, declaration.scope, where)
+                found.append(self.exported(inside, name))
+                if where.is_module and where.scope.assigned:  # what is added to the module is added to this
+                    found += [self._entities(each.scope.exports.get(name, ()), each) for each in self._additions(where)]
+            else:
+                members = declaration.members if entity.is_instance else declaration.statics
+                inside = where._replace(generics=where.generics | set(declaration.generics))
+                found.append(self._entities(members.get(name, ()), inside))
+        return _gathered(found)
+
+    def signatures(self, shape: Shape, name: str = CALLED) -> list[Entity]:
+        own = [
+            each for each in shape.parts if each.declaration and each.declaration.kind == "function" and name == CALLED
+        ]
+        holders = tuple(
+            each for each in shape.parts if each.declaration and each.declaration.kind in ("class", "interface")
+        )
+        return [*own, *self.member(Shape(holders), name).entities]
+
+    def _called(self, shape: Shape, name: str, receiver: Shape | None = None) -> Shape:
+        classes = [
+            each
+            for each in shape.parts
+            if each.declaration and each.declaration.kind == "class" and not each.is_instance
+        ]
+        if name == CONSTRUCTED and classes:
+            # With the interfaces that are merged into it.
+            merged = [self.named([_title(each)], each.where) for each in classes[:1]]
+            return self.instance(
+                _gathered([Lookup(tuple(classes[:1])), *(each._replace(is_open=False) for each in merged)])
+            )
+        results = [
+            self.of_types(each.declaration.types, each, receiver)
+            for each in self.signatures(shape, name)
+            if each.declaration
+        ]
+        return joined([*results, Shape(is_open=shape.is_unresolved)]) if results else OPEN
+
+    def reached(self, modules: Sequence[Entity], steps: Sequence[str]) -> Shape:
+        """The shape that the steps lead to."""
+        found: Lookup | None = Lookup(tuple(modules), not modules, True)
+        shape, owner = Shape(tuple(modules), not modules, not modules), None
+        for step in steps:
+            if step in (DEFAULT, REQUIRED):
+                found = self.whole(modules, prefers_default=step == DEFAULT)
+                shape = joined([self.value(found), Shape(tuple(modules))])
+            elif step == INSTANCE:
+                shape, found = self.instance(found) if found else OPEN, None
+            elif step == CALL:
+                shape, found = self._called(shape, CALLED, owner), None
+            elif step == NEW:
+                shape, found = self._called(shape, CONSTRUCTED), None
+            elif step == AWAIT:
+                shape, found = (
+                    joined(shape.awaited) if shape.awaited and not shape.parts and not shape.is_open else OPEN,
+                    None,
+                )
+            else:
+                owner, found = shape, self.member(shape, step)
+                found = found._replace(is_open=found.is_open and not found.entities)
+                shape = self.value(found, owner)
+        return shape
+
+    def names_in(self, shape: Shape, depth: int = 0) -> Iterator[str]:
+        """For suggestions."""
+        for entity in shape.parts if depth < 4 else ():
+            declaration, where = entity.declaration, entity.where
+            if declaration is None:
+                yield from where.scope.exports
+                inner = [each for star in where.scope.stars if star[0] == "." for each in self.module(star, where)]
+                inner += self.value(self.named(where.scope.assigned, where)).parts if where.scope.assigned else ()
+                yield from self.names_in(Shape(tuple(inner)), depth + 1)
+            else:
+                yield from (
+                    declaration.scope.exports
+                    if declaration.scope
+                    else declaration.members
+                    if entity.is_instance
+                    else declaration.statics
+                )
+
+
+def _title(entity: Entity) -> str:
+    declared = entity.where.scope.declared
+    return next((name for name, own in declared.items() if any(each is entity.declaration for each in own)), "?")
+
+
+def _declaring(package: Package, name: str) -> list[str]:
+    declares = re.compile(rf"(?:interface|namespace|class|type|var|const|function) {re.escape(name)}\b")
+    paths = package.layout.ambient.get("", [])
+    return [path for path in paths if declares.search(package.files.typings().get(path, ""))]

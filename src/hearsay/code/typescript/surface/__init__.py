@@ -1,0 +1,1 @@
+"""Their code to definitions."""

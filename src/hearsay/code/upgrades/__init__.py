@@ -1,0 +1,1 @@
+"""What a change of releases breaks or risks."""

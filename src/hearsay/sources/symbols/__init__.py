@@ -1,1 +1,0 @@
-"""The published code of releases and runtimes."""
