@@ -12,13 +12,16 @@ from hypothesis import strategies as st
 from standin.docs import REFERENCE
 from standin.registries import tarred, zipped
 
-from hearsay.code.model import Use
+from hearsay.code.model import Holds, Use
+from hearsay.code.python.resolve import absences as python_absences
+from hearsay.code.python.resolve import uses as python_resolving
 from hearsay.code.python.resolve.names import Names
 from hearsay.code.python.scan import walk as python_uses
 from hearsay.code.python.surface import typeshed
 from hearsay.code.python.surface.distribution import Distribution, layout_of
-from hearsay.code.python.verdicts import Verdicts
-from hearsay.code.typescript import verdicts as typescript_verdicts
+from hearsay.code.typescript.resolve import absences as npm_absences
+from hearsay.code.typescript.resolve import uses as npm_resolving
+from hearsay.code.typescript.resolve.types import Types
 from hearsay.code.typescript.scan import walk as typescript_uses
 from hearsay.code.typescript.surface import package as npm
 from hearsay.library.examples import FOLDER
@@ -123,9 +126,9 @@ def test_python_that_refers_to_itself(code, steps):
     texts = {"a/__init__.py": code}
     files = SimpleNamespace(text=texts.get, texts=lambda: texts)
     release = Distribution("a", "1", "a", lambda: "u", layout_of(texts, "", is_built=True), files, work_out)
-    verdicts = Verdicts(Names(lambda module, asking: release, STANDARD))
+    setting = python_absences.Setting(Names(lambda module, asking: release, STANDARD), None)
     for use in (Use("keyword", "a", tuple(steps), keyword="absent"), Use("member", "a", (*steps, "absent"))):
-        assert verdicts.on(use, lambda *_: []).state != "holds"
+        assert not isinstance(python_resolving.resolved(use, setting), Holds)
 
 
 PROGRAM = "import a¦from a import b as c¦x = a.f(k=1)¦x = x.é¦with c() as x: x.g¦del x¦"
@@ -139,10 +142,10 @@ SCRIPT += 'const {y} = require("a");¦y.z();¦let p = p.q();¦{¦}¦new c()'
 )
 def test_a_use_points_at_its_own_word(python, script):
     for lines, found in (
-        (python, python_uses.uses_in("\n".join(python))),
+        (python, python_uses.scan("\n".join(python))),
         (script, typescript_uses.uses_in("\n".join(script), is_typescript=False, has_markup=True)),
     ):
-        for use, line, start, end in found.occurrences if found else ():
+        for use, line, start, end, _ in found.occurrences if found else ():
             word = "\n".join(lines).split("\n")[line - 1][start:end].strip('"')
             assert word in (use.name, "a", "c", "x", "K"), use
 
@@ -160,11 +163,9 @@ def test_typings(code, steps):
     typings, scripts = {"index.d.ts": code}, {"index.js": code}
     files = SimpleNamespace(typings=lambda: typings, code=lambda: scripts)
     package = npm.Package("p", "1", "p", lambda: "u", npm.layout_of([*typings, *scripts], {}, typings), files, work_out)
-    packages = SimpleNamespace(package=lambda *_: package, typings_for=lambda *_: None, several=lambda *_: [])
-    assert (
-        typescript_verdicts.Verdicts(packages).on(Use("member", "p", (*steps, "absent")), package, None).state
-        != "holds"
-    )
+    packages = SimpleNamespace(package=lambda *_: package, imported_as=lambda _: package, typings_for=lambda *_: None)
+    setting = npm_absences.Setting(Types(packages), packages)
+    assert not isinstance(npm_resolving.resolved(Use("member", "p", (*steps, "absent")), setting), Holds)
 
 
 @given(damaged((FOLDER / "taste.json").read_bytes()))

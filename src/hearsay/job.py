@@ -4,6 +4,7 @@ import time
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from hearsay.context import Context, project_in
 from hearsay.model.claims import Claim, Dropped, Skipped
@@ -15,11 +16,15 @@ from hearsay.model.upgrades import Request
 from hearsay.project import Project, is_own
 from hearsay.project.documents import Document
 from hearsay.project.files import reason_to_pass_over
-from hearsay.project.programs import Program
+from hearsay.project.source_files import ecosystem_of
 from hearsay.project.trees import Overlay
 from hearsay.read import Extracted
 from hearsay.read.files import read_document
 from hearsay.read.names import Background
+from hearsay.read.sentence import Sentence
+
+if TYPE_CHECKING:
+    from hearsay.code.programs import Program
 
 READING_SHARE = 0.7  # of the run's time, so that what was read can still be checked
 
@@ -41,7 +46,7 @@ class Job:
     # Set by the reading.
     is_read: bool = False
     parts: list[Extracted] = field(default_factory=list)
-    programs: list[Program] = field(default_factory=list)
+    programs: "list[Program]" = field(default_factory=list)
     names: list[str | None] = field(default_factory=list)  # of the documents, in order
     files_read: set[str] = field(default_factory=set)
     skipped: list[SkippedFile] = field(default_factory=list)
@@ -82,14 +87,21 @@ def _read(document: Document, job: Job, context: Context) -> None:
         job.parts += parts
         job.files_read |= {name} if document.origin != "prose" else set()
         fences = [each for part in parts for each in part.sentences if each.block.language]
-        if context.settings.checks_code and (fences or document.origin != "prose"):
-            from hearsay.read.programs import program_in_file, snippets_in
-
-            whole = program_in_file(document)
-            job.programs += (each for each in ([whole] if whole else snippets_in(fences, document)) if each.uses)
+        if context.settings.checks_code and (fences or (document.origin != "prose" and ecosystem_of(name))):
+            job.programs += (program for program in _programs_in(document, fences) if program and program.uses)
     except InputError as error:
         if (skipped := SkippedFile(name, str(error), is_gap=True)) not in job.skipped[-1:]:
             job.skipped.append(skipped)
+
+
+def _programs_in(document: Document, fences: Sequence[Sentence]) -> "list[Program | None]":
+    from hearsay.code.programs import program_in_file, program_in_snippet
+
+    if whole := program_in_file(document):
+        return [whole]
+    from hearsay.read.snippets import snippets_in
+
+    return [program_in_snippet(snippet, document) for snippet in snippets_in(fences)]
 
 
 def _background(document: Document, job: Job, context: Context) -> Background:
@@ -108,9 +120,9 @@ def _background(document: Document, job: Job, context: Context) -> Background:
     )
 
 
-def programs_using(job: Job, ecosystem: str, modules: Collection[str]) -> list[Program]:
+def programs_using(job: Job, ecosystem: str, modules: Collection[str]) -> "list[Program]":
     """Of all the project's files, changed or not."""
-    from hearsay.read.programs import program_in_file
+    from hearsay.code.programs import program_in_file
 
     found = []
     for path, text in job.project.code(ecosystem).items() if job.project else ():

@@ -19,7 +19,7 @@ from hearsay.model.text import counted, listed
 from hearsay.read import Extracted, merged
 
 if TYPE_CHECKING:
-    from hearsay.code.check import Tally
+    from hearsay.code.tally import Tally
     from hearsay.code.upgrades.check import Surveyed
     from hearsay.store.lookup import Lookup
 
@@ -85,7 +85,7 @@ async def run(job: Job, context: Context, progress: Progress | None = None, look
     if more := [*(surveyed.results if surveyed else ()), *(tally.results if tally else ())]:
         ignored = (*lookup.settings.ignore, *(job.project.settings.ignore if job.project else ()))
         results = _joined(results, [each for each in more if not each[0].matches(ignored)], job)
-    job.decided += tally.checked - tally.undecided if tally else 0
+    job.decided += tally.decided if tally else 0
     job.gaps += [*(tally.gaps if tally else ()), *(surveyed.gaps if surveyed else ())]
     report = _report(job, context, results, lookup, tally)
     return replace(report, upgrades=tuple(surveyed.upgrades)) if surveyed else report
@@ -108,11 +108,11 @@ async def _check_code(
 ) -> "Tally | None":
     if not job.programs:
         return None
-    from hearsay.code.check import Tally, check_programs
+    from hearsay.checks.symbols.snippets import stored_as_claims
+    from hearsay.code.check import check_programs
 
-    tally = Tally()
-    await check_programs(job.programs, job.project or no_project(context), lookup, seconds, tally, progress)
-    return tally
+    project = job.project or no_project(context)
+    return await check_programs(job.programs, project, lookup, seconds, stored_as_claims, progress)
 
 
 def _joined(results: list[Result], more: list[Result], job: Job) -> list[Result]:
@@ -222,14 +222,12 @@ def _coverage(job: Job, tally: "Tally | None") -> Coverage:
         f"Left out {listed(files if len(files) < 5 else [*files[:3], f'{len(files) - 3:,} more'])}: {reason}."
         for reason, files in unread.items()
     ]
-    return Coverage(
+    coverage = Coverage(
         files_read=len(job.files_read),
         files_skipped=tuple(sorted(job.skipped, key=lambda each: not each.is_gap)[:MAX_SKIPPED]),
-        uses_checked=tally.checked if tally else 0,
-        uses_held=tally.held if tally else 0,
-        uses_undecided=tally.undecided if tally else 0,
         gaps=tuple(dict.fromkeys([*gaps, *job.gaps])),
     )
+    return tally.added_to(coverage) if tally else coverage
 
 
 def _report(

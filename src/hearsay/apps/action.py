@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from hearsay.apps.cli import CONTRADICTED
+from hearsay.apps.cli.common import CONTRADICTED
 from hearsay.apps.cli.inputs import read_text, write
 from hearsay.apps.reviews import MARKER as REPLY_MARKER
 from hearsay.apps.reviews import reply_for, spelled_out

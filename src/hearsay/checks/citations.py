@@ -213,7 +213,7 @@ async def _read(lookup: Lookup, path: Path, source: str, claim: str, quote: str 
         if copies.has_secret(source):
             return await ask()
         return await lookup.fact(
-            service, f"reading2 {asked}", Reading, ask, lasts=HOURS, formerly=(service, f"reading {asked}")
+            service, f"reading2 {asked}", Reading, ask, lasts=HOURS, formerly=[(service, f"reading {asked}")]
         )
     except SourceError as error:
         by_cause: dict[Cause, Outcome] = {"private": "refused", "lookup_failed": "failed"}

@@ -15,8 +15,8 @@ from hearsay.model.upgrades import Request
 from hearsay.net.concurrency import wait_for
 from hearsay.project import Project
 from hearsay.project.documents import Document
+from hearsay.project.source_files import ecosystem_of
 from hearsay.project.trees import Overlay
-from hearsay.read.programs import ecosystem_of
 
 MAX_PINS = 50
 DOCUMENTATION_LENGTH = 900

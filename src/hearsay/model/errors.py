@@ -33,3 +33,12 @@ class SourceError(HearsayError):
         super().__init__(message)
         self.cause: Cause = cause
         self.status = status
+
+    @property
+    def is_outage(self) -> bool:
+        """Whether it says nothing of what the source holds, as against that the source has nothing usable."""
+        return self.cause == "lookup_failed"
+
+
+class TooLargeError(SourceError):
+    """An answer or an archive is past a limit."""

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
@@ -74,6 +74,18 @@ class SkippedFile(Struct, frozen=True):
     is_gap: bool = False  # it should have been read, so the run is incomplete
 
 
+class CheckedUse(Struct, frozen=True, kw_only=True):
+    """One use of a library in code, and what became of it."""
+
+    symbol: str
+    parameter: str | None = None
+    kind: str
+    span: Span
+    outcome: Literal["holds", "broken", "undecided"]
+    cause: str | None = None
+    reason: str | None = None
+
+
 class Coverage(Struct, frozen=True, kw_only=True):
     """What was looked at. Each gap is something that should have been checked and was not."""
 
@@ -83,6 +95,8 @@ class Coverage(Struct, frozen=True, kw_only=True):
     uses_held: int = 0
     uses_undecided: int = 0
     gaps: tuple[str, ...] = ()
+    undecided_causes: dict[str, int] = {}
+    uses: tuple[CheckedUse, ...] = ()  # the first undecided ones or, where the run explains itself, all
 
 
 class Json(Struct, frozen=True):

@@ -7,8 +7,8 @@ from msgspec import Struct
 from hearsay.model.findings import Proof
 
 
-class Sighting(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """Of a symbol or, if one was asked about, of its parameter. None means that the code does not settle it."""
+class SymbolAnswer(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What is known of a symbol or, if one was asked about, of its parameter. None means that it is not settled."""
 
     present: bool | None = None
     proof: Proof | None = None
@@ -18,8 +18,7 @@ class Sighting(Struct, frozen=True, kw_only=True, omit_defaults=True):
     owner_found: bool = False
     # It is declared nowhere, though the code could make it up at run time.
     undeclared: bool = False
-    # Its type allows anything, and only the code's silence rules it out. An object of data would look the same.
-    is_open: bool = False
+    cause: str = ""  # why it is not settled, by the name that reports give
     default: str | None = None
     default_proof: Proof | None = None
     deprecation: Proof | None = None

@@ -80,6 +80,16 @@ async def attempt(work: Awaitable[T]) -> T | SourceError:
         return error
 
 
+async def unless_missing(work: Awaitable[T]) -> T | None:
+    """None where the source has nothing usable. An outage is raised, since it says nothing."""
+    try:
+        return await work
+    except SourceError as error:
+        if error.is_outage:
+            raise
+        return None
+
+
 async def streamed(items: Iterator[T], ahead: int = 32) -> AsyncIterator[T]:
     """The items of an iterator that may block, as they come."""
     loop, room = asyncio.get_running_loop(), threading.Semaphore(ahead)

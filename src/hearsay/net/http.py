@@ -14,7 +14,7 @@ from urllib.request import getproxies, proxy_bypass
 
 import httpx2
 
-from hearsay.model.errors import SourceError
+from hearsay.model.errors import SourceError, TooLargeError
 from hearsay.net import guard
 from hearsay.net.request import MB, SHAPE_ERRORS, Request, Response, origin_of, without_credentials
 
@@ -180,7 +180,7 @@ def _watch_connection(host: str) -> Callable[[str, dict[str, Any]], Any]:
 
 async def _capped(answer: httpx2.Response, request: Request) -> bytes:
     limit = request.max_bytes
-    too_large = SourceError(f"The answer from {answer.request.url.host} is larger than {limit // MB} MB.")
+    too_large = TooLargeError(f"The answer from {answer.request.url.host} is larger than {limit // MB} MB.")
     declared = answer.headers.get("content-length", "")
     if declared.isdecimal() and int(declared) > limit:
         raise too_large

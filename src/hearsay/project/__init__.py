@@ -18,8 +18,8 @@ from hearsay.model.text import decode_text
 from hearsay.project import formats, workspaces
 from hearsay.project.formats.facts import LOCAL, Facts
 from hearsay.project.git import git_root
-from hearsay.project.programs import ENDINGS, IMPORTS
 from hearsay.project.settings import FILES, ProjectSettings, settings_of
+from hearsay.project.source_files import ENDINGS, IMPORTS
 from hearsay.project.trees import INSTALLED, Tree
 
 NOT_OWN = INSTALLED | {"venv", "vendor", "target", "dist", "build", "fixtures", "testdata"}

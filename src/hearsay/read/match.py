@@ -15,10 +15,10 @@ Each token becomes one character, and so each pattern a small regular expression
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import Literal, get_args
 from zlib import crc32
 
 from hearsay.model.claims import ClaimType
@@ -26,10 +26,6 @@ from hearsay.model.patterns import pattern
 from hearsay.read.document.tokens import MAY_BE_LICENSE, RUNTIMES, Kind, Token
 from hearsay.read.vocabulary import DENIALS, IRREGULAR, PHRASES
 
-if TYPE_CHECKING:
-    from hearsay.read.sentence import Draft, Sentence
-
-Link = Callable[["Sentence", list["Frame"]], Iterable["Draft"]]
 Needs = list[frozenset[str]]  # a sentence must hold a word of each set
 
 PIECE = pattern(r"\{[\w:]+\}|<\w+>|'s\b|'.'|\.\.\.|\(\?[=!]|[()|?*+^$]|\w[\w./-]*")

@@ -1,6 +1,6 @@
 """Runs the stages over a story: first what holds for the whole text, then each sentence's rules."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 
 from hearsay.model.deadline import check_time
@@ -26,7 +26,8 @@ NAMES_MANIFEST = pattern(r"\.(?:txt|in|toml|json)\b")
 ADVISORY_STARTS = ("cve-", "ghsa-", "pysec-", "rustsec-", "go-2", "mal-2")
 AUDIENCES = ("fans", "listeners", "viewers", "readers", "people who")
 # Each family of rules, what links its frames, and a quick look that spares most sentences their tokens.
-Family = tuple[list[match.Rule], match.Link, Callable[[Sentence], object]]
+Link = Callable[[Sentence, list[match.Frame]], Iterable[Draft]]
+Family = tuple[list[match.Rule], Link, Callable[[Sentence], object]]
 FAMILIES: list[Family] = [
     (symbol_rules.RULES, symbols.link, lambda each: symbol_rules.THINGS in each.rules),
     (package_rules.RULES, packages.link, bool),

@@ -1,7 +1,9 @@
-"""How each sentence was read, or why it was skipped."""
+"""How each sentence was read, or why it was skipped, and what became of each use in code."""
+
+from collections.abc import Iterator
 
 from hearsay.model.claims import Span
-from hearsay.model.report import Report
+from hearsay.model.report import Coverage, Report
 from hearsay.model.text import shorten
 from hearsay.render.words import one_line, place_of
 
@@ -20,4 +22,19 @@ def to_explanation(report: Report) -> str:
     for span, words, details in entries:
         lines += [f"    {one_line(place_of(span))}: {one_line(shorten(words, 160))}"]
         lines += (f"        {one_line(each)}" for each in details)
-    return "".join(f"{line}\n" for line in lines)
+    return "".join(f"{line}\n" for line in [*lines, *_uses(report.coverage)])
+
+
+def _uses(coverage: Coverage) -> Iterator[str]:
+    if coverage.uses:
+        yield from ("", "The uses in code:", "")
+    for use in coverage.uses:
+        what = f"{use.symbol}({use.parameter}=)" if use.parameter else use.symbol
+        what = f"a call of {what}" if use.kind == "arguments" else what
+        outcome = f"{use.outcome} ({use.cause})" if use.cause else use.outcome
+        yield f"    {one_line(f'{place_of(use.span)}:{use.span.column or 1}: {what}: {outcome}')}"
+    reasons = {use.cause: use.reason for use in coverage.uses}
+    if coverage.undecided_causes:
+        yield from ("", "Why uses are undecided:", "")
+    for cause, count in coverage.undecided_causes.items():
+        yield f"    {count:,} {cause}: {reasons.get(cause) or ''}".rstrip(": ")

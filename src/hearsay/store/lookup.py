@@ -6,7 +6,7 @@ import logging
 import math
 import time
 from collections import OrderedDict, defaultdict
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -139,6 +139,10 @@ class Lookup:
     def for_claim(self, *, fresh_only: bool = False) -> "Lookup":
         return replace(self, fresh_only=fresh_only, used_old_facts=False)
 
+    @property
+    def has_no_network(self) -> bool:
+        return self.settings.offline or self.shared.replay is not None
+
     def note(self, text: str) -> None:
         self.notes[text] = None
 
@@ -151,20 +155,21 @@ class Lookup:
         *,
         lasts: float,
         exported: bool = True,
-        formerly: tuple[Service, str] | None = None,
+        formerly: Sequence[tuple[Service, str]] = (),
     ) -> T:
         """The answer to one question. `lasts` is in seconds; a "not found" (None) lasts hours at most.
 
-        `formerly` is how an earlier release asked. Its answer serves where no better one can be had.
+        `formerly` is how earlier releases asked. Their answers serve where no better one can be had.
         """
-        if self.shared.replay:
-            if formerly and question not in self.shared.replay.facts.get(service.name, ()):
-                service, question = formerly
-            return cast(T, self._replayed(self.shared.replay, service, question, kind))
+        if replay := self.shared.replay:
+            recorded = (
+                pair for pair in [(service, question), *formerly] if pair[1] in replay.facts.get(pair[0].name, ())
+            )
+            return cast(T, self._replayed(replay, *next(recorded, (service, question)), kind))
         key = (service.name, f"{service.url} {question}")
         known = self.shared.recall(key, kind)
-        if not known and formerly and self.settings.offline:
-            known = self.shared.recall((formerly[0].name, f"{formerly[0].url} {formerly[1]}"), kind)
+        for former_service, former_question in formerly if self.settings.offline else ():
+            known = known or self.shared.recall((former_service.name, f"{former_service.url} {former_question}"), kind)
         if known and self._is_usable(known, lasts):
             self.calls[service.name].cache_hits += 1
         else:
@@ -192,7 +197,7 @@ class Lookup:
         return known
 
     async def fetch(self, service: Service, request: Request, parse: Callable[[Response], T]) -> T:
-        if self.settings.offline or self.shared.replay:
+        if self.has_no_network:
             raise SourceError(f"Hearsay is offline, and the cache has no recent answer from {service.name}.")
 
         def sent() -> None:

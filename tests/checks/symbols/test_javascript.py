@@ -53,7 +53,7 @@ def published(outside):
         ("paddle 1.2.0 exports `paddle.destroy`.", NO),
         ("oar 2.1.0 has `oar.row`.", YES),
         ("dinghy 1.0.0 exports `dinghy.row`.", YES),
-        ("oar 2.1.0 has `oar.feather`.", UNSURE),
+        ("oar 2.1.0 has `oar.feather`.", YES),
         ("oar 2.1.0 has `oar.scull`.", NO),
     ],
 )
@@ -76,7 +76,9 @@ def test_nodes_typings_alone_do_not_contradict(outside, one):
     outside.npm("@types/node", {"22.0.0": {"files": {"fs.d.ts": types}}})
     assert one("Node's `fs.rm` supports a `force` option.").verdict == YES
     assert one("`fs.rm` was added in Node.js v14.14.0.").verdict == YES
-    assert one("Node has a built-in `fs.shred` function.").verdict == UNSURE
+    assert one("Node's `fs.rm` supports a `shred` option.").verdict == UNSURE
+    assert one("Node has a built-in `fs.glob` function.").verdict == UNSURE
+    assert one("Node has a built-in `fs.shred` function.").verdict == NO  # its real exports lack it too
 
 
 @pytest.mark.parametrize(("name", "verdict"), [("at", YES), ("brandNew", YES), ("shuffle", NO)])

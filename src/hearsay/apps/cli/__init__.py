@@ -4,23 +4,15 @@ import gc
 import io
 import os
 import sys
-from pathlib import Path
 from typing import NoReturn
 
 import click
 
 from hearsay import __version__
+from hearsay.apps.cli.common import BAD_USAGE, INTERRUPTED, PIPE_CLOSED
 from hearsay.model.errors import HearsayError
 
-UNVERIFIED, CONTRADICTED, INCOMPLETE, BAD_USAGE, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 64, 130, 141
-
 COMMANDS = "check claim upgrade demo batch cite taste taste-eval fix mcp web hook init osv doctor cache schema".split()
-
-FILE = click.Path(dir_okay=False, path_type=Path)
-env_file = click.option(
-    "--env-file", "env_files", multiple=True, type=FILE, help="Read settings from this file. Repeatable."
-)
-no_project = click.option("--no-project", is_flag=True, help="Do not use the project of the working directory.")
 
 
 class _Commands(click.Group):

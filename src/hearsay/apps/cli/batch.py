@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 import click
 import msgspec
 
-from hearsay.apps.cli import INCOMPLETE
+from hearsay.apps.cli.common import INCOMPLETE
 from hearsay.apps.cli.options import Options, failing, opened, running, status_of
 from hearsay.context import Context
 from hearsay.library.checking import arun_job, text_job

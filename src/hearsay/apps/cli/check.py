@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import click
 
-from hearsay.apps.cli import FILE
+from hearsay.apps.cli.common import FILE
 from hearsay.apps.cli.inputs import read_bytes, read_text, write
 from hearsay.apps.cli.options import emit, opened, progress_for, reporting, running
 from hearsay.context import Context

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import click
 import msgspec
 
-from hearsay.apps.cli import UNVERIFIED, env_file
+from hearsay.apps.cli.common import UNVERIFIED, env_file
 from hearsay.context import Context
 from hearsay.library.citing import check_claim
 from hearsay.model.citations import Citation

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from hearsay import __version__
-from hearsay.apps.cli import env_file
+from hearsay.apps.cli.common import env_file
 from hearsay.config.environment import cache_folder
 from hearsay.context import Context
 from hearsay.llm.commands import program_for

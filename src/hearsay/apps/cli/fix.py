@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from hearsay.apps.cli import CONTRADICTED, FILE
+from hearsay.apps.cli.common import CONTRADICTED, FILE
 from hearsay.apps.cli.inputs import read_text, write
 from hearsay.apps.cli.options import Options, failing, opened, running, status_of
 from hearsay.context import Context

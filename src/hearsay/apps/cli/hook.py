@@ -10,7 +10,7 @@ import click
 
 from hearsay.apps.agents import AGENTS
 from hearsay.apps.agents.events import Act, Agent, Edited, Event, Json, Reply
-from hearsay.apps.cli import CONTRADICTED, env_file, no_project
+from hearsay.apps.cli.common import CONTRADICTED, env_file, no_project
 from hearsay.model import NESTED
 
 SECONDS = 20

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import click
 
-from hearsay.apps.cli import CONTRADICTED, FILE, INCOMPLETE, env_file, no_project
+from hearsay.apps.cli.common import CONTRADICTED, FILE, INCOMPLETE, env_file, no_project
 from hearsay.apps.cli.inputs import read_bytes, write
 from hearsay.context import Context
 from hearsay.model.errors import InputError

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from hearsay.apps.cli import env_file
+from hearsay.apps.cli.common import env_file
 from hearsay.context import Context
 from hearsay.model.ecosystems import DEFAULT_ECOSYSTEMS, ecosystem_named
 from hearsay.model.errors import InputError, SettingsError

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from hearsay.apps.cli import env_file, no_project
+from hearsay.apps.cli.common import env_file, no_project
 from hearsay.context import Context
 from hearsay.model.errors import InputError, MissingExtraError
 from hearsay.project import project_root

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from hearsay.apps.cli import env_file
+from hearsay.apps.cli.common import env_file
 from hearsay.config.environment import cache_folder, load_settings
 from hearsay.model.errors import SettingsError
 from hearsay.model.report import Report, pretty_json, schema_of

@@ -7,18 +7,24 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from hearsay.checks.packages.locate import Located, locate
+from hearsay.code.node_and_javascript import in_language, in_node
+from hearsay.code.releases.sampling import earlier_series
+from hearsay.code.runtimes import versions_of_runtime
+from hearsay.code.symbols import Question, in_release, in_standard_library
 from hearsay.model import symbols
 from hearsay.model.claims import Claim, Naming
-from hearsay.model.symbols import Sighting
+from hearsay.model.symbols import SymbolAnswer
 from hearsay.model.versions import PEP440, Scheme, dotted, numbers
 from hearsay.store.lookup import Lookup
+
+EARLIER_SERIES = 5
 
 
 @dataclass
 class Library:
     name: str
     versions: list[str]  # oldest first
-    sight: Callable[[str], Awaitable[Sighting]]
+    answer_in: Callable[[str], Awaitable[SymbolAnswer]]
     scheme: Scheme = PEP440
     latest: str | None = None
     dates: dict[str, str | None] = field(default_factory=dict)
@@ -40,6 +46,13 @@ class Library:
         day = self.dates.get(version)
         lower = self.versions[: self.versions.index(version)]
         return [v for v in lower if not self.scheme.is_prerelease(v) and (not day or (self.dates.get(v) or "") <= day)]
+
+    def earlier(self, version: str) -> list[str]:
+        """The last release of a few earlier series, newest first."""
+        before = self.before(version)
+        if self.precision == 1:
+            before = [major for major in before if numbers(major)[0] % 2 == 0]  # Node's long-term lines
+        return sorted(earlier_series(before, self.dates, version)[:EARLIER_SERIES], key=before.index, reverse=True)
 
 
 def runtimes_for(claim: Claim) -> list[str]:
@@ -65,21 +78,14 @@ def runtimes_for(claim: Claim) -> list[str]:
     )
 
 
-async def runtime_library(runtime: str, claim: Claim, lookup: Lookup) -> Library:
-    symbol, parameter = claim.fields.symbol or "", claim.fields.parameter
-    if runtime == symbols.PYTHON:
-        from hearsay.code.python.symbols import in_standard_library, python_versions
-
-        return Library(
-            runtime, python_versions(), lambda v: in_standard_library(lookup, v, symbol, parameter), precision=2
-        )
-    from hearsay.code.typescript.symbols import in_language, in_node, node_versions
-
+async def runtime_library(runtime: str, claim: Claim, lookup: Lookup, *, with_text: bool = False) -> Library:
+    question = Question(claim.fields.symbol or "", claim.fields.parameter, with_text)
+    if runtime == symbols.JAVASCRIPT:
+        return Library(runtime, [""], lambda _: in_language(lookup, question), precision=0)
+    versions = await versions_of_runtime(runtime, lookup)
     if runtime == symbols.NODE:
-        return Library(
-            runtime, await node_versions(lookup), lambda v: in_node(lookup, v, symbol, parameter), precision=1
-        )
-    return Library(runtime, [""], lambda _: in_language(lookup, symbol, parameter), precision=0)
+        return Library(runtime, versions, lambda major: in_node(lookup, major, question), precision=1)
+    return Library(runtime, versions, lambda version: in_standard_library(lookup, version, question), precision=2)
 
 
 async def packages_for(claim: Claim, lookup: Lookup) -> tuple[Claim, list[Located]]:
@@ -99,18 +105,12 @@ async def packages_for(claim: Claim, lookup: Lookup) -> tuple[Claim, list[Locate
     return claim, [each for each in found if len(each.package.releases) * 4 > most]
 
 
-def package_library(found: Located, claim: Claim, lookup: Lookup, *, describes: bool = False) -> Library:
-    if found.ecosystem.name == "pypi":
-        from hearsay.code.python.symbols import in_release
-    else:
-        from hearsay.code.typescript.symbols import in_release
-    package, fields = found.package, claim.fields
+def package_library(found: Located, claim: Claim, lookup: Lookup, *, with_text: bool = False) -> Library:
+    package, question = found.package, Question(claim.fields.symbol or "", claim.fields.parameter, with_text)
     return Library(
         package.name,
         package.versions,
-        lambda version: in_release(
-            lookup, package, version, fields.symbol or "", fields.parameter, describes=describes
-        ),
+        lambda version: in_release(lookup, found.ecosystem.name, package, version, question),
         found.ecosystem.scheme,
         package.latest,
         {release.version: release.date for release in package.releases},

@@ -11,18 +11,18 @@ from hearsay.checks.symbols.libraries import Library, package_library, packages_
 from hearsay.model.claims import Claim, Naming
 from hearsay.model.errors import SourceError
 from hearsay.model.findings import Decided, Finding, Undecided, is_false, noted, unanimous
-from hearsay.model.symbols import Sighting
+from hearsay.model.symbols import SymbolAnswer
 from hearsay.model.values import same_value
-from hearsay.net.concurrency import attempt, together
+from hearsay.net.concurrency import attempt, together, unless_missing
 from hearsay.store.lookup import Lookup
 
-Judge = Callable[[str], Awaitable[Finding]]
+Decide = Callable[[str], Awaitable[Finding]]
 
 
 async def check(claim: Claim, lookup: Lookup) -> Finding:
     finding = await attempt(_by_code(claim, lookup))
     if isinstance(finding, SourceError):
-        if finding.cause == "lookup_failed":
+        if finding.is_outage:
             raise finding
         finding = Undecided(finding.cause, str(finding))
     if isinstance(finding, Decided) or finding.cause == "ambiguous" or claim.reading.only_if_false:
@@ -78,18 +78,18 @@ async def _in_library(claim: Claim, library: Library) -> Finding:
     if claim.type == "removed_in":
         return await history.removed(claim, library)
 
-    async def judge(version: str) -> Finding:
-        return _judge(claim, library.title(version), await library.sight(version))
+    async def decide_in(version: str) -> Finding:
+        return _finding_on(claim, library.title(version), await library.answer_in(version))
 
     if claim.type == "deprecated" and fields.since:
-        return await history.deprecated_since(claim, library, judge)
+        return await history.deprecated_since(claim, library, decide_in)
     wanted = fields.version or (claim.reading.locked_version if library.precision is None else None)
     if not wanted:
-        return await _in_latest(claim, library, judge)
+        return await _in_latest(claim, library, decide_in)
     if not (named := library.named(wanted)):
         return Undecided("no_source", f"No code or stubs of {library.title(wanted)} are to be had.")
-    finding = await judge(named[-1])
-    if named[1:] and is_false(claim, finding) and not unanimous([finding, first := await judge(named[0])]):
+    finding = await decide_in(named[-1])
+    if named[1:] and is_false(claim, finding) and not unanimous([finding, first := await decide_in(named[0])]):
         return Undecided(
             "ambiguous",
             f"The releases of {library.title(wanted)} differ in this.",
@@ -102,14 +102,12 @@ async def _in_library(claim: Claim, library: Library) -> Finding:
     )
 
 
-async def _in_latest(claim: Claim, library: Library, judge: Judge) -> Finding:
+async def _in_latest(claim: Claim, library: Library, decide_in: Decide) -> Finding:
     latest = library.latest or library.versions[-1]
-    finding = await judge(latest)
+    finding = await decide_in(latest)
     if is_false(claim, finding):
-        for version in history.earlier_series(library, latest):
-            earlier = await attempt(judge(version))
-            if isinstance(earlier, SourceError) and earlier.cause == "lookup_failed":
-                raise earlier
+        for version in library.earlier(latest):
+            earlier = await unless_missing(decide_in(version))
             if isinstance(earlier, Decided) and not is_false(claim, earlier):
                 reason = (
                     f"The text names no version. It was true of {library.title(version)}, but not of the latest, "
@@ -123,9 +121,9 @@ async def _in_latest(claim: Claim, library: Library, judge: Judge) -> Finding:
     )
 
 
-def _judge(claim: Claim, title: str, seen: Sighting) -> Finding:
+def _finding_on(claim: Claim, title: str, seen: SymbolAnswer) -> Finding:
     fields, thing = claim.fields, history.thing(claim)
-    if seen.present is None or not seen.proof or (seen.is_open and claim.reading.only_if_false):
+    if seen.present is None or not seen.proof:
         return history.unsettled(claim, title, seen)
     if not seen.present:
         is_about_absence = claim.type == ("parameter_exists" if fields.parameter else "symbol_exists")

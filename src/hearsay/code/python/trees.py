@@ -10,17 +10,15 @@ from functools import partial
 from importlib.util import decode_source
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from hearsay.code.python.surface.distribution import Distribution, Layout, is_searched, layout_of, module_name
-from hearsay.code.releases.environment import Shelf
+from hearsay.code.releases.fetcher import Fetcher
 from hearsay.model.ecosystems import loose_name
-from hearsay.model.errors import SourceError
+from hearsay.model.errors import SourceError, TooLargeError
 from hearsay.model.packages import Archive
 from hearsay.model.versions import PEP440
 from hearsay.net.request import Response
 from hearsay.sources.packages import unpacking as archives
-from hearsay.sources.packages.archives import Read, download
+from hearsay.sources.packages.archives import Read, download, part_of
 from hearsay.sources.packages.indexes import python_index_of, python_indexes
 from hearsay.sources.packages.registries import pypi
 from hearsay.sources.packages.remote_zip import RemoteFile
@@ -28,16 +26,16 @@ from hearsay.sources.packages.remote_zip import RemoteFile
 METADATA = re.compile(r"[^/]+(?:\.dist-info/METADATA|/PKG-INFO)")
 
 
-def release(shelf: Shelf, name: str, version: str, folders: Sequence[Path], *, is_probe: bool) -> Distribution:
+def release(fetcher: Fetcher, name: str, version: str, folders: Sequence[Path], *, is_probe: bool) -> Distribution:
     """With `is_probe`, a wheel is read in parts. Those cannot be checked against the registry's hash."""
-    installed = (shelf.once(("installed", folder), partial(_installed, folder)) for folder in folders)
+    installed = (fetcher.once(("installed", folder), partial(_installed, folder)) for folder in folders)
     found = next(filter(None, (each.get((loose_name(name), PEP440.key(version))) for each in installed)), None)
     make = (
-        partial(_from_disk, shelf, name, version, found)
+        partial(_from_disk, fetcher, name, version, found)
         if found
-        else partial(_published, shelf, name, version, is_probe)
+        else partial(_published, fetcher, name, version, is_probe)
     )
-    return shelf.once(("release", loose_name(name), version, found, is_probe), make)
+    return fetcher.once(("release", loose_name(name), version, found, is_probe), make)
 
 
 def _text(data: bytes) -> str:
@@ -47,23 +45,25 @@ def _text(data: bytes) -> str:
         return "\0"  # it does not parse, as it would not for Python
 
 
-def _archive(shelf: Shelf, name: str, version: str) -> Archive:
-    if found := shelf.once(("archive", name, version), lambda: shelf.wait(pypi.archive(shelf.lookup, name, version))):
+def _archive(fetcher: Fetcher, name: str, version: str) -> Archive:
+    if found := fetcher.once(
+        ("archive", name, version), lambda: fetcher.wait(pypi.archive(fetcher.lookup, name, version))
+    ):
         return found
     raise SourceError(f"{name} {version} has no wheel or sdist.", "no_source")
 
 
-def _published(shelf: Shelf, name: str, version: str, is_probe: bool) -> Distribution:
-    archive, remember = _archive(shelf, name, version), shelf.lookup.shared.derived
-    files = _Archived(shelf, archive, in_parts=is_probe and archive.filename.endswith(".whl"))
+def _published(fetcher: Fetcher, name: str, version: str, is_probe: bool) -> Distribution:
+    archive, remember = _archive(fetcher, name, version), fetcher.lookup.shared.derived
+    files = _Archived(fetcher, archive, in_parts=is_probe and archive.filename.endswith(".whl"))
     layout = remember(f"layout1 {files.key}", Layout, files.layout)
     return Distribution(name, version, files.key, lambda: archive.url, layout, files, remember)
 
 
 class _Archived:
-    def __init__(self, shelf: Shelf, archive: Archive, *, in_parts: bool) -> None:
-        self._shelf, self._archive, self._in_parts = shelf, archive, in_parts
-        self._index = python_index_of(shelf.lookup.shared.once(python_indexes), archive.url)
+    def __init__(self, fetcher: Fetcher, archive: Archive, *, in_parts: bool) -> None:
+        self._fetcher, self._archive, self._in_parts = fetcher, archive, in_parts
+        self._index = python_index_of(fetcher.lookup.shared.once(python_indexes), archive.url)
         self._is_built = archive.filename.endswith(".whl")
         self._paths: dict[str, None] = {}
         self._lock = threading.RLock()
@@ -85,8 +85,8 @@ class _Archived:
 
     def texts(self) -> Mapping[str, str]:
         """Under the empty path is the list of all files."""
-        stored = partial(self._shelf.lookup.shared.derived, f"texts1 {self.key}", dict[str, str], self._all_texts)
-        return self._shelf.once(("texts", self.key), stored)
+        stored = partial(self._fetcher.lookup.shared.derived, f"texts1 {self.key}", dict[str, str], self._all_texts)
+        return self._fetcher.once(("texts", self.key), stored)
 
     def _all_texts(self) -> dict[str, str]:
         paths = []
@@ -99,10 +99,9 @@ class _Archived:
             return {path: _text(data) for path, data in read(wanted)}
 
         try:
-            texts = self._shelf.wait(download(self._shelf.lookup, self._index, self._archive, unpack))
-        except SourceError as error:
-            is_too_large = re.search("larger than|too large", str(error))
-            if not self._is_built or not is_too_large or self._shelf.lookup.settings.is_public:
+            texts = self._fetcher.wait(download(self._fetcher.lookup, self._index, self._archive, unpack))
+        except TooLargeError:
+            if not self._is_built or self._fetcher.lookup.settings.is_public:
                 raise
             paths.clear()
             texts = {path: _text(self.binary(path)) for path in self._remote().namelist() if wanted(path)}
@@ -110,16 +109,11 @@ class _Archived:
 
     def _remote(self) -> zipfile.ZipFile:
         def fetch(first: int, last: int) -> Response:
-            request = self._index.request(
-                self._archive.url, accept="*/*", megabytes=self._shelf.lookup.settings.max_download_mb
-            )
-            headers = {**request.headers, "Range": f"bytes={first}-{last}", "Accept-Encoding": "identity"}
-            asked = replace(request, headers=headers, accept=(200, 206))
-            return self._shelf.wait(self._shelf.lookup.fetch(self._index.service, asked, lambda answer: answer))
+            return self._fetcher.wait(part_of(self._fetcher.lookup, self._index, self._archive, first, last))
 
         with self._lock:
             if not self._zip:
-                self._shelf.lookup.budgets.spend_download()
+                self._fetcher.lookup.budgets.spend_download()
             try:
                 self._zip = self._zip or zipfile.ZipFile(RemoteFile(fetch))
             except (zipfile.BadZipFile, OSError, ValueError, RuntimeError):
@@ -145,13 +139,13 @@ def _installed(environment: Path) -> dict[tuple[str, object], Path]:
     return found
 
 
-def _from_disk(shelf: Shelf, name: str, version: str, folder: Path) -> Distribution:
-    files, remember = _Installed(folder), shelf.lookup.shared.derived
+def _from_disk(fetcher: Fetcher, name: str, version: str, folder: Path) -> Distribution:
+    files, remember = _Installed(folder), fetcher.lookup.shared.derived
     key = f"{folder.resolve()} {(folder / 'RECORD').stat().st_mtime_ns}"
 
     def url() -> str:
         try:
-            return _archive(shelf, name, version).url
+            return _archive(fetcher, name, version).url
         except SourceError:
             return folder.parent.resolve().as_uri()
 

@@ -6,11 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from hearsay.code.releases.environment import Shelf
-from hearsay.code.typescript.surface.package import CODE, TYPINGS, Layout, Package, layout_of
+from hearsay.code.releases.fetcher import Fetcher
+from hearsay.code.typescript.surface.package import CODE, Layout, Package, layout_of
 from hearsay.model.errors import SourceError
 from hearsay.model.packages import Archive
 from hearsay.model.packages import Package as Listing
+from hearsay.project.source_files import TYPINGS
 from hearsay.sources.packages.archives import Read, download
 from hearsay.sources.packages.registries import npm
 from hearsay.sources.packages.unpacking import MAX_MEMBER_BYTES, MAX_MEMBERS
@@ -18,13 +19,13 @@ from hearsay.sources.packages.unpacking import MAX_MEMBER_BYTES, MAX_MEMBERS
 Texts = dict[str, str]
 
 
-def release(shelf: Shelf, name: str, version: str, folders: Sequence[Path]) -> Package:
+def release(fetcher: Fetcher, name: str, version: str, folders: Sequence[Path]) -> Package:
     stored = f"{name.replace('/', '+')}@{version}"
     candidates = (
         each for folder in folders for each in (folder / name, folder / ".pnpm" / stored / "node_modules" / name)
     )
     installed = next((each.resolve() for each in candidates if _holds(each, name, version)), None)
-    return shelf.once(("npm release", name, version, installed), partial(_release, shelf, name, version, installed))
+    return fetcher.once(("npm release", name, version, installed), partial(_release, fetcher, name, version, installed))
 
 
 def _holds(folder: Path, name: str, version: str) -> bool:
@@ -36,42 +37,44 @@ def _holds(folder: Path, name: str, version: str) -> bool:
         return False
 
 
-def _archive(shelf: Shelf, name: str, version: str) -> Archive:
-    manifest = shelf.wait(npm.manifest(shelf.lookup, Listing(name=name, url="", releases=()), version))
+def _archive(fetcher: Fetcher, name: str, version: str) -> Archive:
+    manifest = fetcher.wait(npm.manifest(fetcher.lookup, Listing(name=name, url="", releases=()), version))
     if not manifest or not manifest.archive:
         raise SourceError(f"{name} {version} has no archive.", "no_source")
     return manifest.archive
 
 
-def _release(shelf: Shelf, name: str, version: str, installed: Path | None) -> Package:
+def _release(fetcher: Fetcher, name: str, version: str, installed: Path | None) -> Package:
     def url() -> str:
         try:
-            return _archive(shelf, name, version).url
+            return _archive(fetcher, name, version).url
         except SourceError:
             if installed:
                 return installed.as_uri()
             raise
 
-    remember = shelf.lookup.shared.derived
+    remember = fetcher.lookup.shared.derived
     if installed:
         key = f"{installed} {version} {(installed / 'package.json').stat().st_ctime_ns}"
-        files = _Files(shelf, key, partial(_from_disk, installed), is_kept=False)
+        files = _Files(fetcher, key, partial(_from_disk, installed), is_kept=False)
     else:
-        archive, index = _archive(shelf, name, version), npm.index_for(shelf.lookup, name)
+        archive, index = _archive(fetcher, name, version), npm.index_for(fetcher.lookup, name)
         key = f"{archive.url} {archive.digest}"
         read = partial(
-            shelf.once, ("download", key), lambda: shelf.wait(download(shelf.lookup, index, archive, lambda own: own))
+            fetcher.once,
+            ("download", key),
+            lambda: fetcher.wait(download(fetcher.lookup, index, archive, lambda own: own)),
         )
-        files = _Files(shelf, key, lambda wanted: _from_archive(read(), wanted), is_kept=True)
+        files = _Files(fetcher, key, lambda wanted: _from_archive(read(), wanted), is_kept=True)
     root, layout = remember(f"npm layout1 {key}", tuple[str, Layout], files.layout)
     return Package(name, version, key, url, layout, files, remember, root)
 
 
 class _Files:
     def __init__(
-        self, shelf: Shelf, key: str, read: Callable[[Callable[[str], bool]], Texts], *, is_kept: bool
+        self, fetcher: Fetcher, key: str, read: Callable[[Callable[[str], bool]], Texts], *, is_kept: bool
     ) -> None:
-        self._shelf, self._key, self._read, self._is_kept = shelf, key, read, is_kept
+        self._fetcher, self._key, self._read, self._is_kept = fetcher, key, read, is_kept
 
     def layout(self) -> tuple[str, Layout]:
         texts = self._texts("typings")
@@ -83,13 +86,15 @@ class _Files:
         return {path: text for path, text in self._texts("typings").items() if path.endswith(TYPINGS)}
 
     def code(self) -> Mapping[str, str]:
-        return self._shelf.once(("code", self._key), lambda: {p: text for p, text in self._texts("code").items() if p})
+        return self._fetcher.once(
+            ("code", self._key), lambda: {p: text for p, text in self._texts("code").items() if p}
+        )
 
     def _texts(self, kind: str) -> Texts:
         endings = (*TYPINGS, "package.json") if kind == "typings" else CODE
         read = partial(self._read, lambda path: path.endswith(endings))
-        stored = partial(self._shelf.lookup.shared.derived, f"npm {kind}1 {self._key}", Texts, read)
-        return self._shelf.once(("texts", kind, self._key), stored if self._is_kept else read)
+        stored = partial(self._fetcher.lookup.shared.derived, f"npm {kind}1 {self._key}", Texts, read)
+        return self._fetcher.once(("texts", kind, self._key), stored if self._is_kept else read)
 
 
 def _from_archive(read: Read, wanted: Callable[[str], bool]) -> Texts:

@@ -10,10 +10,15 @@ from functools import partial
 from typing import Any, TypeVar
 
 from hearsay.code import findings, history
+from hearsay.code.causes import DOUBTS
+from hearsay.code.engine import outcomes_of
 from hearsay.code.history import Boundary, Search
-from hearsay.code.model import Outcome, Use
-from hearsay.code.releases.environment import Environment, Shelf
-from hearsay.code.subjects import Environments, Subject
+from hearsay.code.model import Broken, Holds, Outcome, Use, cause_of, is_absent
+from hearsay.code.programs import Placed, Program
+from hearsay.code.releases.environment import Environment
+from hearsay.code.releases.fetcher import Fetcher
+from hearsay.code.subjects import Subject, Subjects
+from hearsay.code.tally import Result
 from hearsay.code.upgrades import dependents
 from hearsay.code.upgrades.dependents import Dependent, Needed
 from hearsay.code.upgrades.plans import Bump
@@ -24,7 +29,7 @@ from hearsay.model.pins import Workspace
 from hearsay.net.concurrency import attempt
 from hearsay.net.request import Service
 from hearsay.project import Project
-from hearsay.project.programs import Placed, Program, top_of
+from hearsay.project.source_files import top_of
 
 T = TypeVar("T")
 
@@ -32,7 +37,6 @@ MAX_DEPENDENTS = 25  # whose code is read in one run
 AT_ONCE = 6
 LeftOut = defaultdict[tuple[str, str], list[str]]  # packages, by what of them was left out and why
 USES, CODE, RECORDS = "the uses of", "the code of", "the advisories and metadata of"
-WAS_SOUND = ("holds", "unknown")
 # The project's programs in one ecosystem that may use these modules.
 ReadPrograms = Callable[[str, Collection[str]], list[Program]]
 
@@ -42,24 +46,24 @@ class Break:
     bump: Bump
     search: Search
     # The finding, once the search has told in which release it last held.
-    finding: Callable[[Boundary | None], findings.Result]
+    finding: Callable[[Boundary | None], Result]
 
 
 class Breaks:
     def __init__(
-        self, shelf: Shelf, project: Project, read_programs: ReadPrograms, progress: Callable[[], None]
+        self, fetcher: Fetcher, project: Project, read_programs: ReadPrograms, progress: Callable[[], None]
     ) -> None:
-        self._shelf, self._project, self._read_programs, self._progress = shelf, project, read_programs, progress
-        self._environments, self._slots = Environments(shelf, project), asyncio.Semaphore(AT_ONCE)
+        self._fetcher, self._project, self._read_programs, self._progress = fetcher, project, read_programs, progress
+        self._every_subject, self._slots = Subjects(fetcher, project), asyncio.Semaphore(AT_ONCE)
         self._found: list[Break] = []
         self._dependents_read = 0
         self.left_out: LeftOut = defaultdict(list)
 
     async def in_workspace(self, workspace: Workspace, bumps: Sequence[Bump]) -> None:
-        own = await self._shelf.run(lambda: self._environments.of_workspace(workspace))
+        own = await self._fetcher.run(lambda: self._every_subject.environment_of(workspace))
         before = dataclasses.replace(own, instead={own.canonical(b.pin.name): b.old for b in bumps if b.old})
         after = dataclasses.replace(own, instead={own.canonical(b.pin.name): b.new for b in bumps if not b.is_made})
-        imported = await self._shelf.run(partial(self._project.imported_modules, workspace.ecosystem))
+        imported = await self._fetcher.run(partial(self._project.imported_modules, workspace.ecosystem))
         tops = {top_of(module, workspace.ecosystem) for module in imported}
         surveyed = partial(self._learn, dependents.Survey, dependents.survey, after, [each.pin.name for each in bumps])
         survey = await surveyed(sorted(tops), False)  # the project's own uses wait for no others
@@ -73,7 +77,7 @@ class Breaks:
         direct = {top: bump for bump in bumps[::-1] for top in survey.modules.get(bump.pin.name, ())}
         wanted = {top: bump for top, bump in (through | direct).items() if top in tops}
         by_top = defaultdict(list)
-        for subject in await self._shelf.run(lambda: list(self._subjects(workspace, wanted))):
+        for subject in await self._fetcher.run(lambda: list(self._subjects(workspace, wanted))):
             by_top[subject.top].append(dataclasses.replace(subject, environment=after))
         named = {bump.pin.name: bump for bump in bumps}
         await asyncio.gather(
@@ -92,14 +96,14 @@ class Breaks:
     async def _learn(self, kind: Any, work: Callable[..., T], environment: Environment, *given: object) -> T:
         asked = repr((environment.workspace.folder, sorted(environment.instead.items()), given)).encode()
         question = f"{work.__name__} {hashlib.sha256(asked).hexdigest()[:24]}"
-        run = partial(self._shelf.run, partial(work, environment, *given))
-        return await self._shelf.lookup.recorded(Service(environment.workspace.ecosystem), question, kind, run)
+        run = partial(self._fetcher.run, partial(work, environment, *given))
+        return await self._fetcher.lookup.recorded(Service(environment.workspace.ecosystem), question, kind, run)
 
     def _subjects(self, workspace: Workspace, tops: Collection[str]) -> Iterator[Subject]:
         programs = self._read_programs(workspace.ecosystem, tops) if tops else []
         folder_of = partial(self._project.workspace, ecosystem=workspace.ecosystem)
         inside = [each for each in programs if folder_of(each.document.location).folder == workspace.folder]
-        return (each for each in self._environments.subjects(inside, with_assignments=True) if each.top in tops)
+        return (each for each in self._every_subject.of(inside, with_assignments=True) if each.top in tops)
 
     async def _in_uses(
         self, subjects: Sequence[Subject], bump: Bump, is_own: bool, bumps: dict[str, Bump], before: Environment
@@ -107,39 +111,39 @@ class Breaks:
         async with self._slots:
             for subject in subjects:
                 try:
-                    now = await subject.outcomes(self._project)
-                    earlier = dict(zip(now, await before.outcomes(list(now), (), confirms=False), strict=True))
+                    now, asked = await subject.outcomes(), [] if subject.unread else subject.asked
+                    outcomes = await outcomes_of(asked, before, is_thorough=False) if asked else []
                 except SourceError as error:
                     bump.is_checked = False
                     self.left_out[USES, str(error)].append(subject.top)
                     return
-                warned: set[str] = set()
-                for placed in subject.uses:
-                    new, old = now[placed.use], earlier[placed.use]
+                earlier, warned = dict(zip(asked, outcomes, strict=True)), set[str]()
+                for placed, new in zip(subject.uses, now, strict=True):
                     if is_own and placed.use.kind != "assignment":
                         bump.uses_checked += 1
-                        bump.uses_held += new.state == "holds"
-                    self._compare(placed, subject, old, new, bumps.get(new.package, bump), warned)
+                        bump.uses_held += isinstance(new, Holds)
+                    if not placed.excuse and placed.use in earlier:
+                        self._compare(placed, subject, earlier[placed.use], new, bumps.get(new.package, bump), warned)
                 self._progress()
 
     def _compare(
         self, placed: Placed, subject: Subject, old: Outcome, new: Outcome, bump: Bump, warned: set[str]
     ) -> None:
         use = placed.use
-        if new.state == "fails" and use.kind != "assignment" and old.state in WAS_SOUND and new.proof:
+        was_sound = not is_absent(old) and cause_of(old) != "undeclared_method"
+        if isinstance(new, Broken) and use.kind != "assignment" and was_sound:
 
-            def finding(boundary: Boundary | None) -> findings.Result:
-                yours = _yours(bump) if new.package == bump.pin.name else None
-                return findings.claim_for(placed, new, subject), findings.contradiction(
-                    use, new, subject, boundary, yours
-                )
+            def finding(boundary: Boundary | None) -> Result:
+                standing = _standing(bump) if new.package == bump.pin.name else None
+                claim = findings.claim_for(placed, new, subject.program)
+                return claim, findings.contradiction(use, new, subject.environment, boundary, standing)
 
-            known = bump.old if old.state == "holds" and new.package == bump.pin.name else None
+            known = bump.old if isinstance(old, Holds) and new.package == bump.pin.name else None
             self._found.append(Break(bump, Search(use, new, subject.environment, known), finding))
         elif (caution := _caution(use, old, new, bump, subject)) and caution.reason not in warned:
             warned.add(caution.reason)
-            named = new if new.package else Outcome(state=new.state, package=bump.pin.name, version=bump.new)
-            bump.cautions.append((findings.claim_for(placed, named, subject), caution))
+            named = new if new.package else Holds(package=bump.pin.name, version=bump.new)
+            bump.cautions.append((findings.claim_for(placed, named, subject.program), caution))
 
     async def _in_dependent(
         self,
@@ -188,9 +192,11 @@ class Breaks:
         modules = modules or await self._learn(list[str], dependents.modules_of, after, bump.pin.name)
         needed = await self._learn(list[Needed], dependents.imports_of, after, dependent.name, modules, imported)
         first = list({each.use: each for each in reversed(needed)}.values())[::-1]
-        now = await after.outcomes([each.use for each in first], ()) if first else []
+        now = await outcomes_of([each.use for each in first], after) if first else []
         for each, new in zip(first, now, strict=True):
-            if new.state == "fails" and (await before.outcomes([each.use], (), confirms=False))[0].state == "holds":
+            if isinstance(new, Broken) and isinstance(
+                (await outcomes_of([each.use], before, is_thorough=False))[0], Holds
+            ):
                 finding = partial(_broken_import, bump, dependent, each)
                 self._found.append(Break(bump, Search(each.use, new, after, bump.old), finding))
                 return
@@ -198,20 +204,20 @@ class Breaks:
     async def conclude(self) -> None:
         """Gives each bump its breaks, with the release in which each began."""
         self._found.sort(key=lambda each: repr(each.search.use))
-        boundaries = await history.boundaries([each.search for each in self._found], self._shelf)
+        boundaries = await history.boundaries([each.search for each in self._found], self._fetcher)
         for each, boundary in zip(self._found, boundaries, strict=True):
             each.bump.breaks.append(each.finding(boundary))
             is_own = boundary and each.search.known
             each.bump.clear.append(boundary.version if boundary and is_own else each.bump.old or "")
 
 
-def _yours(bump: Bump) -> str:
+def _standing(bump: Bump) -> str:
     if bump.is_downgrade and not bump.is_made and bump.pin.range:
         return f"you allow {bump.pin.name}{'' if bump.pin.ecosystem == 'pypi' else ' '}{bump.pin.range}"
     return f"the change from {bump.old} to {bump.new} breaks it"
 
 
-def _broken_import(bump: Bump, dependent: Dependent, needed: Needed, boundary: Boundary | None) -> findings.Result:
+def _broken_import(bump: Bump, dependent: Dependent, needed: Needed, boundary: Boundary | None) -> Result:
     reason = f"{dependent.name} {dependent.version} imports {needed.use.symbol}, which {bump.title} does not have."
     correction = (
         f"Upgrade {dependent.name} too, or stay at {bump.pin.name} {boundary.version if boundary else bump.old}."
@@ -220,16 +226,23 @@ def _broken_import(bump: Bump, dependent: Dependent, needed: Needed, boundary: B
 
 
 def _caution(use: Use, old: Outcome, new: Outcome, bump: Bump, subject: Subject) -> Finding | None:
+    if not isinstance(old, Holds):
+        return None
     if use.kind == "assignment":
-        is_gone = old.state == "holds" and new.state in ("fails", "undeclared")
-        reason = f"{bump.title} no longer has {use.symbol}, so assigning to it may do nothing." if is_gone else ""
-    elif changed := [name for name, value in new.defaults.items() if old.defaults.get(name, value) != value]:
+        is_gone = isinstance(new, Broken) or cause_of(new) == "undeclared_method"
+        return (
+            _warning(f"{bump.title} no longer has {use.symbol}, so assigning to it may do nothing.")
+            if is_gone
+            else None
+        )
+    if not isinstance(new, Holds):
+        is_doubt = cause_of(new) in DOUBTS
+        return findings.warning_on(use, new, subject, Boundary(bump.old or "", False, False, old) if is_doubt else None)
+    if changed := [name for name, value in new.defaults.items() if old.defaults.get(name, value) != value]:
         described = ", ".join(f"`{name}` from {old.defaults[name]} to {new.defaults[name]}" for name in changed)
-        reason = f"{bump.title} changes a default of {use.symbol} that this call relies on: {described}."
-    elif old.state == "holds" and (
-        (new.deprecation and not old.deprecation) or new.state in ("doubtful", "unprovided")
-    ):
-        return findings.warning_on(use, new, subject)
-    else:
-        reason = ""
-    return Undecided("inconclusive", reason, warnings=(reason,)) if reason else None
+        return _warning(f"{bump.title} changes a default of {use.symbol} that this call relies on: {described}.")
+    return None if old.deprecation else findings.warning_on(use, new, subject)
+
+
+def _warning(reason: str) -> Finding:
+    return Undecided("inconclusive", reason, warnings=(reason,))

@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from hearsay.code.releases.environment import Shelf
+from hearsay.code.releases.fetcher import Fetcher
 from hearsay.code.upgrades import plans
 from hearsay.code.upgrades.breaks import RECORDS, USES, Breaks, LeftOut, ReadPrograms
-from hearsay.code.upgrades.plans import Bump, Wish
+from hearsay.code.upgrades.plans import Bump, Move
 from hearsay.code.upgrades.risks import check_risks
 from hearsay.model.claims import Claim
 from hearsay.model.ecosystems import ECOSYSTEMS, loose_name
@@ -48,7 +48,7 @@ async def check_upgrades(
     progress: Callable[[int, int], None] | None = None,
 ) -> Surveyed:
     """`change` is the project as it was, or what is asked for. `claims` say that an upgrade breaks nothing."""
-    run = _Run(project, read_programs, Shelf(lookup, time.monotonic() + seconds), progress)
+    run = _Run(project, read_programs, Fetcher(lookup, time.monotonic() + seconds), progress)
     late = f"The run's {lookup.settings.timeout:g} seconds ran out."
     try:
         async with asyncio.timeout(seconds * (1 - FOR_BOUNDARIES)):
@@ -73,13 +73,17 @@ async def check_upgrades(
 
 class _Run:
     def __init__(
-        self, project: Project, read_programs: ReadPrograms, shelf: Shelf, progress: Callable[[int, int], None] | None
+        self,
+        project: Project,
+        read_programs: ReadPrograms,
+        fetcher: Fetcher,
+        progress: Callable[[int, int], None] | None,
     ) -> None:
-        self._project, self._shelf, self._progress = project, shelf, progress
+        self._project, self._fetcher, self._progress = project, fetcher, progress
         self._slots, self._done = asyncio.Semaphore(AT_ONCE), 0
         self._documents: dict[str, Document] = {}
         self.bumps: list[Bump] = []
-        self.breaks = Breaks(shelf, project, read_programs, self._advance)
+        self.breaks = Breaks(fetcher, project, read_programs, self._advance)
         self.waiting: dict[tuple[str, str], None] = {("the", "changed pins"): None}
         self.left_out: LeftOut = defaultdict(list)
 
@@ -98,7 +102,7 @@ class _Run:
             self._progress(self._done, self._done + len(self.waiting))
 
     async def plan(self, change: Project | Request | None, claims: Sequence[Claim], seconds: float) -> None:
-        def wished() -> list[Wish]:
+        def planned() -> list[Move]:
             if isinstance(change, Request):
                 return plans.requested(change, self._project)
             made = plans.made(moved_pins(change, self._project)) if change else []
@@ -109,20 +113,20 @@ class _Run:
                 *plans.stated([each for each in stated if loose_name(each.package or "") not in known], self._project),
             ]
 
-        wishes = sorted(await self._shelf.run(wished), key=lambda each: not each.pin.is_direct)
-        self.waiting = dict.fromkeys((RECORDS, each.pin.name) for each in wishes)
+        moves = sorted(await self._fetcher.run(planned), key=lambda each: not each.pin.is_direct)
+        self.waiting = dict.fromkeys((RECORDS, each.pin.name) for each in moves)
         found: dict[tuple[str, str, str | None, str], Bump] = {}
 
-        async def resolve(wish: Wish) -> None:
+        async def resolve(move: Move) -> None:
             async with self._slots:
                 try:
-                    bump = await plans.resolved(wish, self._shelf.lookup)
+                    bump = await plans.resolved(move, self._fetcher.lookup)
                 except SourceError as error:
                     if error.cause == "no_source" and isinstance(change, Request) and change.names:
                         raise InputError(str(error).rstrip(".")) from None
-                    self.left_out[RECORDS, str(error)] += [wish.pin.name] if error.cause != "no_source" else []
+                    self.left_out[RECORDS, str(error)] += [move.pin.name] if error.cause != "no_source" else []
                     bump = None
-            self.waiting.pop((RECORDS, wish.pin.name), None)
+            self.waiting.pop((RECORDS, move.pin.name), None)
             if bump and (bump.old != bump.new or isinstance(change, Request)):
                 known = found.setdefault((bump.pin.ecosystem, bump.pin.name, bump.old, bump.new), bump)
                 known.workspaces += [] if known is bump else bump.workspaces
@@ -130,11 +134,11 @@ class _Run:
 
         with contextlib.suppress(TimeoutError):  # a few slow answers must not cost the rest
             async with asyncio.timeout(seconds):
-                await asyncio.gather(*map(resolve, wishes))
+                await asyncio.gather(*map(resolve, moves))
         self.give_up(f"The registry did not answer within {seconds:.0f} seconds.")
         self.bumps = sorted(found.values(), key=lambda each: (not each.pin.is_direct, each.pin.name.lower(), each.new))
         self.waiting = dict.fromkeys((RECORDS, each.pin.name) for each in self.bumps)
-        await self._shelf.run(self._place)
+        await self._fetcher.run(self._place)
 
     def _place(self) -> None:
         for bump in self.bumps:
@@ -150,7 +154,7 @@ class _Run:
 
     async def check(self) -> None:
         groups = defaultdict(list)
-        for bump in self.bumps if self._shelf.lookup.settings.checks_code else ():
+        for bump in self.bumps if self._fetcher.lookup.settings.checks_code else ():
             for workspace in bump.workspaces:
                 if (
                     workspace.ecosystem in ("pypi", "npm")
@@ -170,7 +174,7 @@ class _Run:
         async def of_risks(bump: Bump) -> None:
             async with self._slots:
                 with self._guarded(RECORDS, [bump]):
-                    for reason in await check_risks(bump, self._shelf.lookup):
+                    for reason in await check_risks(bump, self._fetcher.lookup):
                         self.left_out[RECORDS, reason].append(bump.pin.name)
             self.waiting.pop((RECORDS, bump.pin.name), None)
             self._advance()

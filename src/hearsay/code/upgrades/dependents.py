@@ -47,39 +47,36 @@ def survey(environment: Environment, names: Collection[str], imported: Collectio
         for name, dependent in _peers(environment, askers):
             found.dependents.get(name, []).append(dependent)
         return found
-    from hearsay.code.python.resolve.providers import REQUIREMENT, PythonJudge, named_like
+    from hearsay.code.python.resolve.providers import Providers, Wanted, named_like, requirement_in
 
-    pinned = [(name, None) for name in names]
-    likely = [name for top in imported for name, _ in named_like(top, pinned, exactly=False)]
+    pinned = [Wanted(name) for name in names]
+    likely = [name for top in imported for name, _ in named_like(top, pinned)]
     direct = [pin.name for pin in pins if pin.is_direct and loose_name(pin.name) in keys]
-    for release in PythonJudge(environment).listed(
-        [(name, None) for name in dict.fromkeys([*direct, *likely, *askers])]
-    ):
+    for release in Providers(environment).listed([Wanted(name) for name in dict.fromkeys([*direct, *likely, *askers])]):
         found.modules[release.name] = release.tops
         for line in release.layout.requires:
-            if (
-                (parts := REQUIREMENT.fullmatch(line))
-                and (needed := keys.get(loose_name(parts[1])))
-                and needed != release.name
-            ):
-                proof = Proof("artifact", release.url(), f"Requires-Dist: {line}", "METADATA")
-                found.dependents[needed].append(
-                    Dependent(release.name, release.version, None if parts[3] else parts[2].strip(), proof)
+            requirement = requirement_in(line)
+            needed = keys.get(loose_name(requirement.name)) if requirement else None
+            if requirement and needed and needed != release.name:
+                wanted = (
+                    None if requirement.marker else line.removeprefix(requirement.name).rpartition("]")[2].strip(" ()")
                 )
+                proof = Proof("artifact", release.url(), f"Requires-Dist: {line}", "METADATA")
+                found.dependents[needed].append(Dependent(release.name, release.version, wanted, proof))
     return found
 
 
 def modules_of(environment: Environment, name: str) -> list[str]:
-    from hearsay.code.python.resolve.providers import PythonJudge
+    from hearsay.code.python.resolve.providers import Providers
 
-    return PythonJudge(environment).open(name, None).tops if environment.workspace.ecosystem == "pypi" else [name]
+    return Providers(environment).open(name, None).tops if environment.workspace.ecosystem == "pypi" else [name]
 
 
 def _peers(environment: Environment, askers: Collection[str]) -> Iterator[tuple[str, Dependent]]:
     """A plain dependency gets a copy of its own where the project's does not suit it. A peer does not."""
-    from hearsay.code.typescript.resolve.providers import JavaScriptJudge
+    from hearsay.code.typescript.resolve.providers import Providers
 
-    for name, (version, manifest) in JavaScriptJudge(environment).manifests(list(askers)).items():
+    for name, (version, manifest) in Providers(environment).manifests(list(askers)).items():
         for each in manifest.dependencies or ():
             if each.quote.startswith('"peerDependencies"'):
                 yield each.name, Dependent(name, version, each.range, Proof("registry", manifest.url, each.quote))
@@ -91,10 +88,10 @@ def imports_of(
     """What it imports of these modules when it is loaded. `imported` are all the modules that the project imports."""
     if environment.workspace.ecosystem == "npm":
         return list(_in_javascript(environment, dependent, modules))
-    from hearsay.code.python.resolve.providers import PythonJudge
+    from hearsay.code.python.resolve.providers import Providers
     from hearsay.code.python.surface.imports import imports_on_start
 
-    release = PythonJudge(environment).open(dependent, None)
+    release = Providers(environment).open(dependent, None)
     # A package may ship other top-level modules, such as plug-ins for tools, that nothing here loads.
     main = [top for top in release.tops if loose_name(top) in loose_name(release.name)] or release.tops[:1]
     found = (
@@ -105,20 +102,21 @@ def imports_of(
 
 def _in_javascript(environment: Environment, dependent: str, modules: Collection[str]) -> Iterator[Needed]:
     from hearsay.code.typescript.resolve import runtime
-    from hearsay.code.typescript.resolve.providers import JavaScriptJudge
+    from hearsay.code.typescript.resolve.providers import Providers
     from hearsay.code.typescript.scan import walk as uses
     from hearsay.code.typescript.surface.package import split
 
-    package = JavaScriptJudge(environment).open(dependent, None)
+    package = Providers(environment).open(dependent, None)
     texts = package.files.code()
     paths = runtime.reached(package, package.code_at("."), statically=True)
     for path in [each for each in paths if any(module in texts.get(each, "") for module in modules)][:MAX_SCRIPTS]:
         found, lines = uses.uses_in(texts[path], is_typescript=False, has_markup=True), texts[path].split("\n")
-        for use, line, column, _ in found.occurrences if found else ():
+        for use, line, column, _, excuse in found.occurrences if found else ():
             text = lines[line - 1]
             # Only a named import fails for certain, whatever is called.
             if (
                 use.kind == "member"
+                and not excuse
                 and len(use.steps) == 1
                 and split(use.module)[0] in modules
                 and text[column - 1 : column] != "."

@@ -56,7 +56,7 @@ class Bump:
         )
 
 
-class Wish(NamedTuple):
+class Move(NamedTuple):
     """A move whose ends may still be ranges. None as the target is the newest release."""
 
     workspace: Workspace
@@ -67,17 +67,17 @@ class Wish(NamedTuple):
     is_lowest: bool = False
 
 
-def made(moved: Iterable[Moved]) -> list[Wish]:
+def made(moved: Iterable[Moved]) -> list[Move]:
     return [
-        Wish(each.workspace, each.new, each.old, each.new.versions[-1] if each.new.versions else each.new.range, True)
+        Move(each.workspace, each.new, each.old, each.new.versions[-1] if each.new.versions else each.new.range, True)
         for each in moved
     ]
 
 
-def requested(request: Request, project: Project) -> list[Wish]:
+def requested(request: Request, project: Project) -> list[Move]:
     pins = [(own, pin) for name in ECOSYSTEMS for own in project.workspaces(name) for pin in own.pins.values()]
     pins = [(own, pin) for own, pin in pins if not pin.is_private and not project.owns(pin.name)]
-    wishes = []
+    moves = []
     for given in request.names or [""]:
         named = NAMED.fullmatch(given.strip())
         if given and not named:
@@ -92,11 +92,11 @@ def requested(request: Request, project: Project) -> list[Wish]:
         for own, pin in chosen:
             allowed = pin.range or (pin.versions[-1] if pin.basis == "pin" else "*")
             target = (named and named[2]) or (None if request.to == "newest" else allowed)
-            wishes.append(Wish(own, pin, pin, target, is_lowest=request.to == "lowest"))
-    return wishes
+            moves.append(Move(own, pin, pin, target, is_lowest=request.to == "lowest"))
+    return moves
 
 
-def stated(bumps: Sequence[Fields], project: Project) -> Iterator[Wish]:
+def stated(bumps: Sequence[Fields], project: Project) -> Iterator[Move]:
     for fields in bumps:
         for own in (
             each for name in ("pypi", "npm") if fields.ecosystem in (None, name) for each in project.workspaces(name)
@@ -104,13 +104,13 @@ def stated(bumps: Sequence[Fields], project: Project) -> Iterator[Wish]:
             pin = own.pins.get(ECOSYSTEMS[own.ecosystem].canonical(fields.package or ""))
             if pin and not pin.is_private and fields.version:
                 start = replace(pin, versions=(), range=fields.since) if fields.since else pin
-                yield Wish(own, pin, start, fields.version)
+                yield Move(own, pin, start, fields.version)
 
 
-async def resolved(wish: Wish, lookup: Lookup) -> Bump | None:
+async def resolved(move: Move, lookup: Lookup) -> Bump | None:
     """None if the registry lacks the package or the release, which the pin's own claim reports."""
-    ecosystem = ECOSYSTEMS[wish.pin.ecosystem]
-    package = await registry_of(ecosystem.name).package(lookup, wish.pin.name) if ecosystem.osv else None
+    ecosystem = ECOSYSTEMS[move.pin.ecosystem]
+    package = await registry_of(ecosystem.name).package(lookup, move.pin.name) if ecosystem.osv else None
     if not package:
         return None
 
@@ -122,14 +122,14 @@ async def resolved(wish: Wish, lookup: Lookup) -> Bump | None:
             [version for version in every if package.release(version).yanked is None] or every
         )
 
-    targets = allowed(wish.target or package.latest or "*")
+    targets = allowed(move.target or package.latest or "*")
     if not targets:
-        if wish.is_made:
+        if move.is_made:
             return None
-        raise SourceError(f"{ecosystem.label} has no {wish.pin.name} {wish.target}.", "no_source")
-    new = targets[-1 if wish.is_lowest else 0]
-    starts = (list(wish.start.versions[::-1]) or allowed(wish.start.range or "*")) if wish.start else []
+        raise SourceError(f"{ecosystem.label} has no {move.pin.name} {move.target}.", "no_source")
+    new = targets[-1 if move.is_lowest else 0]
+    starts = (list(move.start.versions[::-1]) or allowed(move.start.range or "*")) if move.start else []
     # With only a range, and the newest that it allows as the target, the way starts at its other end.
-    old = (starts[0] if starts[0] != new or wish.is_made or wish.is_lowest else starts[-1]) if starts else None
+    old = (starts[0] if starts[0] != new or move.is_made or move.is_lowest else starts[-1]) if starts else None
     is_downgrade = bool(old and ecosystem.scheme.sorted([old, new])[0] != old)
-    return Bump(wish.pin, old, new, package, [wish.workspace], wish.is_made, is_downgrade)
+    return Bump(move.pin, old, new, package, [move.workspace], move.is_made, is_downgrade)

@@ -32,3 +32,12 @@ async def download(lookup: Lookup, index: Index, archive: Archive, use: Callable
     request = replace(request, accept=(200,), patience=40)
     data = await lookup.fetch(index.service, request, verified)
     return await parse_in_thread(lambda: use(partial(members, data)))
+
+
+async def part_of(lookup: Lookup, index: Index, archive: Archive, first: int, last: int) -> Response:
+    """A range of its bytes, or all of them from a server that does not do ranges."""
+    request = index.request(archive.url, accept="*/*", megabytes=lookup.settings.max_download_mb)
+    headers = {**request.headers, "Range": f"bytes={first}-{last}", "Accept-Encoding": "identity"}
+    return await lookup.fetch(
+        index.service, replace(request, headers=headers, accept=(200, 206)), lambda answer: answer
+    )

@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 
-from hearsay.model.errors import SourceError
+from hearsay.model.errors import SourceError, TooLargeError
 
 MB = 1024 * 1024
 MAX_MEMBERS = 60_000
@@ -76,4 +76,4 @@ def _tar(data: bytes, wanted: Wanted) -> Members:
 
 def _require(within_limits: bool) -> None:
     if not within_limits:
-        raise SourceError("The published archive is too large to read.", "inconclusive")
+        raise TooLargeError("The published archive is too large to read.", "inconclusive")

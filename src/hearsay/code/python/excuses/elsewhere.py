@@ -153,24 +153,3 @@ def makes_module(texts: Texts, module: str) -> bool:
     parts = module.split(".")
     spelled = re.compile(rf"""["'.](?:{"|".join(map(re.escape, parts[1:] or parts))})["'.]""")
     return any("sys" in text and MAKES_MODULES.search(text) and spelled.search(text) for text in texts.values())
-
-
-def defines(texts: Texts, name: str) -> bool:
-    return any(f"def {name}(" in text for text in texts.values())
-
-
-def spells(texts: Texts, name: str) -> bool:
-    return any(f'"{name}"' in text or f"'{name}'" in text for text in texts.values())
-
-
-def advice(texts: Texts, name: str) -> str:
-    """The message in which a library says what to use instead of a name."""
-    word = re.escape(name)
-    entry = re.compile(rf"""["']{word}["']:\s*\(?\s*((?:f?(["']).*?\2\s*)+)""")
-    message = re.compile(rf"""((?:f?(["'])[^\n"']*`(?:\w+\.)*{word}`.*?\2\s*)(?:f?(["']).*?\3\s*)*)""")
-    for text in (each for each in texts.values() if name in each):
-        for found in (*entry.finditer(text), *message.finditer(text)):
-            words = "".join(piece for _, piece in re.findall(r"""f?(["'])(.*?)\1""", found[1]))
-            if re.search(r"\binstead\b|\bmoved to\b|\brenamed\b|\breplaced\b", words):
-                return " ".join(words.split())
-    return ""

@@ -18,8 +18,11 @@ class Takes(NamedTuple):
     place: Place | None = None  # the function that decides
     quote: Quote | None = None
     default: str | None = None
-    why: str = ""
+    cause: str = ""  # why it is not known, or why a refusal is in doubt
     parameters: tuple[Parameter, ...] = ()
+
+
+UNKNOWN_SIGNATURE, OPEN_KEYWORDS = Takes(None, cause="unknown_signature"), Takes(None, cause="open_keywords")
 
 
 def implementations(found: Found) -> list[Place]:
@@ -36,14 +39,14 @@ def takes(names: Names, found: Found, keyword: str, via: Forward | None = None, 
         chosen = next((answer for answer in accepted if answer.default in defaults), accepted[0])
         return chosen if len(defaults) <= 1 and not found.unsure else chosen._replace(default=None)
     if found.unsure or not answers:
-        return Takes(None, why=found.unsure or "what it calls could not be followed")
-    return next((answer for answer in answers if answer.accepted is None), answers[-1])
+        return UNKNOWN_SIGNATURE
+    return max(reversed(answers), key=lambda answer: (answer.accepted is None, bool(answer.cause)))
 
 
 def _takes(names: Names, place: Place, keyword: str, via: Forward | None, hops: int) -> Takes:
     definition = place.definition
     if definition is None or definition.kind not in ("function", "class") or hops > MAX_HOPS or place.wrapper:
-        return Takes(None, why="what is called is made at run time")
+        return UNKNOWN_SIGNATURE  # what is called is made at run time
     if definition.kind == "function":
         answer = _function(names, place, definition, keyword, via, hops)
     elif place.is_instance:
@@ -53,14 +56,14 @@ def _takes(names: Names, place: Place, keyword: str, via: Forward | None, hops: 
     if answer.accepted is not False:
         return answer
     if not place.is_exact and not place.is_instance:
-        return Takes(None, why="what is called may be replaced")
-    if definition.kind == "function" and (decorator := _decorator_taking(names, place, definition, keyword)):
-        return Takes(None, why=f"the decorator {decorator} may change its signature")
+        return UNKNOWN_SIGNATURE  # what is called may be replaced
+    if definition.kind == "function" and _decorator_may_take(names, place, definition, keyword):
+        return answer._replace(cause="decorated")
     return answer
 
 
-def _decorator_taking(names: Names, place: Place, function: Definition, keyword: str) -> str | None:
-    """One that may take the keyword for itself. For one that cannot be read, a stub of the function vouches."""
+def _decorator_may_take(names: Names, place: Place, function: Definition, keyword: str) -> bool:
+    """Whether one may take the keyword for itself. For one that cannot be read, a stub of the function vouches."""
     declared = [parameter for stub in function.stubs for parameter in stub.parameters]
     stub_lacks_it = declared and not any(each.name == keyword or each.kind == "**" for each in declared)
     for decorator, does in names.wrappings(place).items():
@@ -70,8 +73,8 @@ def _decorator_taking(names: Names, place: Place, function: Definition, keyword:
             may_take = does.wraps and keyword in (*does.words, *decorator.words)
             may_take = may_take or (does.edits_keywords and decorator.has_variables)
         if may_take:
-            return last_name(decorator.chain)
-    return None
+            return True
+    return False
 
 
 def _function(names: Names, place: Place, function: Definition, keyword: str, via: Forward | None, hops: int) -> Takes:
@@ -81,12 +84,12 @@ def _function(names: Names, place: Place, function: Definition, keyword: str, vi
         if parameter.name != keyword:
             continue
         if via and (keyword in via.keywords or (parameter.kind != "keyword" and index < via.positional)):
-            return Takes(None, why=f"the caller sets {keyword} itself")
+            return UNKNOWN_SIGNATURE  # the caller sets the keyword itself
         if parameter.kind in ("either", "keyword"):
             return Takes(True, place, parameter.quote, parameter.default, parameters=own)
-        return Takes(None, why=f"it has {keyword}, but not as a keyword")
+        return UNKNOWN_SIGNATURE  # it has the keyword, but not as a keyword
     if own and not via and all(parameter.kind == "positional" for parameter in own):
-        return Takes(None, why="it takes only positional arguments, which go by any name")
+        return UNKNOWN_SIGNATURE  # it takes only positional arguments, which go by any name
     if not any(parameter.kind == "**" for parameter in own):
         return Takes(False, place, parameters=own)
     if keyword in function.takes and keyword not in function.warns_of:
@@ -96,14 +99,8 @@ def _function(names: Names, place: Place, function: Definition, keyword: str, vi
     if answers and all(answer.accepted for answer in answers):
         return answers[0]._replace(default=None) if is_touched or function.is_open or answers[1:] else answers[0]
     if not function.is_open and not is_touched and all(answer.accepted is False for answer in answers):
-        return answers[0]
-    return Takes(
-        None,
-        why=next(
-            (a.why for a in answers if a.why and not function.is_open),
-            "it takes **kwargs, and what becomes of them cannot be followed",
-        ),
-    )
+        return max(answers, key=lambda answer: bool(answer.cause))
+    return OPEN_KEYWORDS
 
 
 def _callee(names: Names, place: Place, callee: str) -> Found:
@@ -123,10 +120,10 @@ def _constructor(names: Names, place: Place, keyword: str, via: Forward | None, 
     answer = _declared_constructor(names, place, lineage, keyword, via, hops)
     if answer.accepted is False:
         changed = [each for each in readable if not (each.definition and each.definition.has_decorator(*RECORDS))]
-        if why := next(filter(None, (names.beyond_declared(each, "__init__").unsure for each in changed)), None):
-            return Takes(None, why=why)
+        if any(names.beyond_declared(each, "__init__").unsure for each in changed):
+            return answer._replace(cause="decorated")
         if any(not each.is_standard and each.definition and each.definition.may_replace_init for each in readable):
-            return Takes(None, why="a base class may change its constructor")
+            return answer._replace(cause="decorated")
     return answer
 
 
@@ -139,15 +136,14 @@ def _declared_constructor(
             break
         is_plain_record = {"NamedTuple", "TypedDict"} & set(map(last_name, definition.bases))
         if any("init" in decorator.words for decorator in definition.decorators):
-            return Takes(None, why="its constructor may not be made from its fields")
+            return UNKNOWN_SIGNATURE  # its constructor may not be made from its fields
         if is_plain_record or definition.has_decorator(*RECORDS):
             return _fields(each, lineage, keyword, is_closed="TypedDict" not in map(last_name, definition.bases))
     initialiser, maker = names.in_class(place, "__init__"), names.in_class(place, "__new__")
     is_stub = any(c and c.definition and c.definition.quote.stub for c in lineage)
     is_compiled = any(c and c.definition and c.definition.quote.stub and not c.is_standard for c in lineage)
     if all(each.is_standard and is_compiled for each in (*initialiser.places, *maker.places)):
-        why = initialiser.unsure or ("its stub declares no constructor" if is_stub else None)
-        return Takes(None, why=why) if why else Takes(False, place)
+        return UNKNOWN_SIGNATURE if initialiser.unsure or is_stub else Takes(False, place)
     if not initialiser.places:
         return takes(names, maker._replace(unsure=maker.unsure or initialiser.unsure), keyword, via, hops + 1)
     answer = takes(names, initialiser, keyword, via, hops + 1)
@@ -168,7 +164,7 @@ def _fields(record: Place, lineage: Sequence[Place | None], keyword: str, *, is_
     for name, owner, field in fields:
         if name == keyword:
             if "init=False" in field.quote.text:
-                return Takes(None, why=f"the field {name} is left out of the constructor")
+                return UNKNOWN_SIGNATURE  # the field is left out of the constructor
             return Takes(True, owner, field.quote, field.target if "(" not in (field.target or "") else None)
     members = [
         d for each in lineage if each and each.definition for own in each.definition.members.values() for d in own
@@ -181,7 +177,7 @@ def _fields(record: Place, lineage: Sequence[Place | None], keyword: str, *, is_
             None in lineage and "NamedTuple" not in map(last_name, record.definition.bases if record.definition else ())
         )
     ):
-        return Takes(None, why="it may have more fields than can be seen")
+        return UNKNOWN_SIGNATURE  # it may have more fields than can be seen
     if any("alias" in field.quote.text or name == f"_{keyword}" for name, _, field in fields):
-        return Takes(None, why="its fields may go by other names")
+        return UNKNOWN_SIGNATURE  # its fields may go by other names
     return Takes(False, record, parameters=tuple(Parameter(name, "either") for name, _, _ in fields))

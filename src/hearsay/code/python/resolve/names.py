@@ -30,6 +30,7 @@ class Names:
         self._modules: dict[str, Place | None] = {}
         self._lineages: dict[int, list[Place | None]] = {}
         self._open_questions: set[tuple[int, str]] = set()
+        self._reached: dict[tuple[str, tuple[str, ...]], Found] = {}
         self._steps = 0
 
     def start_anew(self) -> None:
@@ -48,6 +49,20 @@ class Names:
         release = self._standard if is_there else None if asking is self._standard else self._provider(name, asking)
         file = release.module(name) if release else None
         return Place(name, file, release) if release and file else None
+
+    def reach(self, module: str, steps: tuple[str, ...]) -> Found:
+        """What a program gets by these steps from its import of a module."""
+        if (module, steps) not in self._reached:
+            if steps:
+                found = self.follow(self.reach(module, steps[:-1]), steps[-1:])
+            else:
+                found = Found((place,)) if (place := self.module(module)) else self.absolute(module)
+            self._reached[module, steps] = found
+        return self._reached[module, steps]
+
+    def scopes_of(self, place: Place) -> list[Place]:
+        """A module itself, or a class with those of its bases that can be read."""
+        return [scope for scope in self.lineage(place) if scope] if place.definition else [place]
 
     def absolute(self, chain: str, asking: Distribution | None = None) -> Found:
         parts = chain.split(".")

@@ -30,6 +30,10 @@ class Place(NamedTuple):
         return self.release.name == PYTHON
 
     @property
+    def is_stub(self) -> bool:
+        return bool(self.definition.quote.stub) if self.definition else self.file.path.endswith(".pyi")
+
+    @property
     def kind(self) -> str:
         return self.definition.kind if self.definition else "module"
 

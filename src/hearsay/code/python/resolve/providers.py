@@ -1,192 +1,166 @@
-"""Judges a workspace's uses. An import is matched to its package by the packages' own lists of files."""
+"""Which release provides each module. An import is matched to its package by the packages' own lists of files."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache
+from typing import NamedTuple
 
-from msgspec.structs import replace
+from packaging.requirements import InvalidRequirement, Requirement
 
-from hearsay.code.model import UNKNOWN, Outcome, Use
-from hearsay.code.python import trees as python_releases
-from hearsay.code.python.resolve.names import Names
+from hearsay.code.python import trees
 from hearsay.code.python.surface import typeshed
 from hearsay.code.python.surface.distribution import Distribution
-from hearsay.code.python.verdicts import Verdicts
 from hearsay.code.releases.environment import Environment
 from hearsay.model.ecosystems import loose_name
 from hearsay.model.errors import SourceError
-from hearsay.model.symbols import PYTHON
-from hearsay.model.versions import dotted, numbers
-from hearsay.net.concurrency import each_of
 
 MAX_LISTED = 300  # packages whose files are listed in search of one import
-REQUIREMENT = re.compile(r"([\w.-]+)\s*(?:\[[^\]]*\])?\s*\(?([^;()]*)\)?\s*(;.*)?")
-Wanted = tuple[str, str | None]  # a name, and the range that another package asks for
 
 
-class PythonJudge:
+class Wanted(NamedTuple):
+    name: str
+    range: str | None = None  # that another package asks for
+
+
+class Providers:
     def __init__(self, environment: Environment) -> None:
-        self._environment, shelf = environment, environment.shelf
-        self._pins = environment.workspace.pins
+        self._environment, self._pins = environment, environment.workspace.pins
         self._opened: dict[str, Distribution] = {}
-        self._others: dict[str, tuple[str, ...]] = {}
         self._provided: dict[tuple[str, str], Distribution | None] = {}
-        self._standard = shelf.once("typeshed", lambda: typeshed.distribution(shelf.lookup.shared.derived))
-        runtime = environment.workspace.runtime
-        self._python = numbers(environment.instead.get("python") or runtime.lowest or "")[:2] or None
-        self._python = self._python if self._python and self._python[1:] else None
-        self._is_older = bool(self._python and self._python < typeshed.oldest() and not runtime.allows_newer)
-        self.names = Names(self.provider, self._standard, self._python)
-        self._verdicts = Verdicts(self.names, is_older=self._is_older)
+        self.other_releases: dict[str, tuple[str, ...]] = {}  # of each package whose version is not known exactly
 
-    def on(self, use: Use, imports: Sequence[str], *, confirms: bool) -> Outcome:
-        outcome = self._verdicts.on(use, partial(self._neighbours, imports) if confirms else None)
-        if outcome.state == "unprovided" and any(pin.is_private for pin in self._pins.values()):
-            return UNKNOWN
-        if outcome.state not in ("fails", "undeclared") or not confirms:
-            return outcome
-        if outcome.package == PYTHON:
-            return self._in_python(use, outcome)
-        if self._has_unknown_plugin(use, imports):
-            return UNKNOWN
-        return replace(outcome, rests_on=self._uncertain_in(use)) if any(self._others.values()) else outcome
+    @property
+    def pinned(self) -> list[Wanted]:
+        """The packages that the project declares, as against those that an import's name suggests."""
+        return [Wanted(pin.name) for pin in self._pins.values() if pin.basis != "guess"]
 
-    def _has_unknown_plugin(self, use: Use, imports: Sequence[str]) -> bool:
-        """An import named after the library may patch it, and without a pin its code is not at hand to show that."""
-        library, tops = use.module.partition(".")[0], {module.partition(".")[0] for module in imports}
-        pinned: list[Wanted] = [(pin.name, None) for pin in self._pins.values() if pin.basis != "guess"]
-        plugins = (top for top in tops - {library} if library in top.split("_"))
-        return any(not named_like(top, pinned, exactly=True) for top in plugins)
+    @property
+    def has_private(self) -> bool:
+        return any(pin.is_private for pin in self._pins.values())
 
-    def _in_python(self, use: Use, outcome: Outcome) -> Outcome:
-        if use.kind == "module" and typeshed.lifetime(use.module):
-            # setuptools puts its own copy of distutils in the place of the one that Python dropped.
-            shim = f"._{use.module.partition('.')[0]}"
-            listed = self.listed([(pin.name, None) for pin in self._pins.values()])
-            return (
-                UNKNOWN
-                if any(r.layout.has_hooks and any(m.endswith(shim) for m in r.layout.modules) for r in listed)
-                else outcome
-            )
-        return (
-            replace(outcome, version=dotted(max(self._python, typeshed.oldest())))
-            if self._python and not self._is_older
-            else outcome
-        )
-
-    def _uncertain_in(self, use: Use) -> dict[str, tuple[str, ...]]:
-        asked: list[Distribution | None] = []
-
-        def recording(module: str, asking: Distribution | None) -> Distribution | None:
-            asked.append(self.provider(module, asking))
-            return asked[-1]
-
-        Verdicts(Names(recording, self._standard, self._python), is_older=self._is_older).on(use, None)
-        return {each.name: others for each in asked if each and (others := self._others.get(loose_name(each.name)))}
-
-    def provider(self, module: str, asking: Distribution | None) -> Distribution | None:
+    def of(self, module: str, asking: Distribution | None) -> Distribution | None:
+        """The release that has a module, given the one that asks for it."""
         key = (module, asking.name if asking else "")
         if key not in self._provided:
-            having = (each for each in self._candidates(module, asking) if module in each.layout.modules)
+            having = (release for release in self._candidates(module, asking) if module in release.layout.modules)
             self._provided[key] = next(having, None)
         return self._provided[key]
 
-    def _candidates(self, module: str, asking: Distribution | None) -> Iterator[Distribution]:
-        top = module.partition(".")[0]
-        yield from ([asking] if asking else [])
-        if asking and (package := asking.module(top)) and not package.makes_modules:
-            return
-        yield from (each for each in list(self._opened.values()) if not asking or top in each.layout.modules)
-        pinned: list[Wanted] = [(pin.name, None) for pin in self._pins.values() if not pin.is_private]
-        needed = _requirements([asking] if asking else [])
-        for name, wanted in named_like(module, [*needed, *pinned], exactly=True):
-            # The program's own import of a package that cannot be read is a gap. A library's is only unknown.
-            yield from self._tried(name, wanted) if asking else [self.open(name, wanted)]
-        listed = self.listed(named_like(module, [*needed, *pinned], exactly=False))
-        yield from self._among(listed, module)
-        if asking or any(each.layout.modules.get(top) for each in (*listed, *self._opened.values())):
-            return
-        listed = self.listed(pinned)
-        yield from self._among(listed, module)
-        # Without a lock, it may be a dependency of a dependency.
-        yield from self._among(self.listed(named_like(module, _requirements(listed), exactly=False)), module)
-
-    def _among(self, listed: Iterable[Distribution], module: str) -> Iterator[Distribution]:
-        for each in listed:
-            if module in each.layout.modules:
-                yield self._opened.setdefault(loose_name(each.name), self._release(each.name, each.version))
-
-    def _release(self, name: str, version: str, *, is_probe: bool = False) -> Distribution:
-        own = self._environment
-        return python_releases.release(own.shelf, name, version, own.folders, is_probe=is_probe or own.is_probe)
-
-    def _chosen(self, name: str, wanted: str | None) -> str:
-        version, self._others[loose_name(name)] = self._environment.choose(name, wanted)
-        return version
-
-    def open(self, name: str, wanted: str | None) -> Distribution:
+    def open(self, name: str, wanted: str | None = None) -> Distribution:
         if loose_name(name) not in self._opened:
             self._opened[loose_name(name)] = self._release(name, self._chosen(name, wanted))
         return self._opened[loose_name(name)]
 
-    def _tried(self, name: str, wanted: str | None) -> list[Distribution]:
-        try:
-            return [] if self._is_private(name) else [self.open(name, wanted)]
-        except SourceError as error:
-            if error.cause == "lookup_failed":
-                raise
-            return []
-
     def with_requirements(self, release: Distribution) -> list[Distribution]:
-        return [release, *(each for name, wanted in _requirements([release]) for each in self._tried(name, wanted))]
-
-    def _is_private(self, name: str) -> bool:
-        return bool((pin := self._pins.get(loose_name(name))) and pin.is_private)
+        return [release, *(needed for wanted in _requirements([release]) for needed in self._if_readable(wanted))]
 
     def listed(self, wanted: Sequence[Wanted]) -> list[Distribution]:
         """Their lists of files, fetched side by side and without the files."""
-        shelf = self._environment.shelf
-        public = dict(reversed([each for each in wanted if not self._is_private(each[0])][:MAX_LISTED]))
+        ranges: dict[str, str | None] = {}
+        for name, range_ in [each for each in wanted if not self._is_private(each.name)][:MAX_LISTED]:
+            ranges.setdefault(name, range_)
 
         def listing(name: str) -> Distribution:
-            return self._opened.get(loose_name(name)) or self._release(
-                name, self._chosen(name, public[name]), is_probe=True
-            )
+            opened = self._opened.get(loose_name(name))
+            return opened or self._release(name, self._chosen(name, ranges[name]), is_probe=True)
 
-        found = shelf.wait(each_of(shelf.run(partial(listing, name)) for name in reversed(public))) if public else []
-        for each in found:
-            if isinstance(each, SourceError) and each.cause == "lookup_failed":
-                raise each
-        return [each for each in found if isinstance(each, Distribution)]
+        return list(filter(None, self._environment.fetcher.side_by_side(listing, ranges)))
 
-    def _neighbours(self, imports: Sequence[str], release: Distribution, all_dependents: bool) -> list[Distribution]:
-        """Plug-ins that the settings merely name add attributes too, so for those, dependents count."""
+    def neighbours(self, release: Distribution, imports: Sequence[str], *, with_dependents: bool) -> list[Distribution]:
+        """The packages that may have changed a release: those that the program imports, and those that build on it.
+
+        Plug-ins that the settings merely name add attributes too, which is what `with_dependents` is for.
+        """
         tops = {module.partition(".")[0] for module in imports} - set(release.tops)
-        pinned: list[Wanted] = [(pin.name, None) for pin in self._pins.values() if pin.basis != "guess"]
-        wanted = [
-            each
-            for top in sorted(tops)
-            if not typeshed.lifetime(top)
-            for each in named_like(top, pinned, exactly=False)
+        wanted = [each for top in sorted(tops) if not typeshed.lifetime(top) for each in named_like(top, self.pinned)]
+        imported = [other for other in self.listed(wanted) if tops & set(other.tops)]
+        dependents = self._dependents_of(release) if with_dependents else []
+        others = {other.name: other for other in (*imported, *dependents) if other.name != release.name}
+        return [self._release(other.name, other.version) for other in others.values()]
+
+    def _dependents_of(self, release: Distribution) -> list[Distribution]:
+        name, direct = loose_name(release.name), [pin for pin in self._pins.values() if pin.is_direct]
+        possible = [Wanted(pin.name) for pin in direct if pin.needs is None or name in map(loose_name, pin.needs)]
+        return [
+            other
+            for other in self.listed(possible)
+            if any(loose_name(needed.name) == name for needed in _requirements([other]))
         ]
-        imported = [each for each in self.listed(wanted) if tops & set(each.tops)]
-        own, direct = loose_name(release.name), [pin for pin in self._pins.values() if pin.is_direct and all_dependents]
-        unknown = [(pin.name, None) for pin in direct if pin.needs is None or own in map(loose_name, pin.needs)]
-        dependents = [each for each in self.listed(unknown) if own in (loose_name(n) for n, _ in _requirements([each]))]
-        others = {each.name: each for each in (*imported, *dependents) if each.name != release.name}
-        return [self._release(each.name, each.version) for each in others.values()]
+
+    def _candidates(self, module: str, asking: Distribution | None) -> Iterator[Distribution]:
+        """The cheapest and likeliest first."""
+        top = module.partition(".")[0]
+        if asking:
+            yield asking
+            if (package := asking.module(top)) and not package.makes_modules:
+                return
+        yield from (opened for opened in list(self._opened.values()) if not asking or top in opened.layout.modules)
+        public = [Wanted(pin.name) for pin in self._pins.values() if not pin.is_private]
+        known = [*_requirements([asking] if asking else []), *public]
+        for wanted in named_after(module, known):
+            # The program's own import of a package that cannot be read is a gap. A library's is only unknown.
+            yield from self._if_readable(wanted) if asking else [self.open(*wanted)]
+        alike = self.listed(named_like(module, known))
+        yield from self._having(module, alike)
+        if asking or any(release.layout.modules.get(top) for release in (*alike, *self._opened.values())):
+            return
+        every = self.listed(public)
+        yield from self._having(module, every)
+        # Without a lock, it may be a dependency of a dependency.
+        yield from self._having(module, self.listed(named_like(module, _requirements(every))))
+
+    def _having(self, module: str, listed: Iterable[Distribution]) -> Iterator[Distribution]:
+        for release in listed:
+            if module in release.layout.modules:
+                yield self._opened.setdefault(loose_name(release.name), self._release(release.name, release.version))
+
+    def _if_readable(self, wanted: Wanted) -> list[Distribution]:
+        try:
+            return [] if self._is_private(wanted.name) else [self.open(*wanted)]
+        except SourceError as error:
+            if error.is_outage:
+                raise
+            return []
+
+    def _release(self, name: str, version: str, *, is_probe: bool = False) -> Distribution:
+        environment = self._environment
+        is_probe = is_probe or environment.is_probe
+        return trees.release(environment.fetcher, name, version, environment.folders, is_probe=is_probe)
+
+    def _chosen(self, name: str, wanted: str | None) -> str:
+        version, self.other_releases[loose_name(name)] = self._environment.choose(name, wanted)
+        return version
+
+    def _is_private(self, name: str) -> bool:
+        pin = self._pins.get(loose_name(name))
+        return bool(pin and pin.is_private)
+
+
+@cache
+def requirement_in(line: str) -> Requirement | None:
+    try:
+        return Requirement(line)
+    except InvalidRequirement:
+        return None
 
 
 def _requirements(releases: Iterable[Distribution]) -> list[Wanted]:
-    parts = (REQUIREMENT.fullmatch(line) for each in releases for line in each.layout.requires)
-    return [(found[1], found[2].strip() or None) for found in parts if found and "extra" not in (found[3] or "")]
+    """What they need on some platform, with no extra."""
+    lines = (line for release in releases for line in release.layout.requires if "extra" not in line.partition(";")[2])
+    return [Wanted(needed.name, str(needed.specifier) or None) for needed in filter(None, map(requirement_in, lines))]
 
 
-def named_like(module: str, wanted: Sequence[Wanted], *, exactly: bool) -> list[Wanted]:
-    """The name only decides where to look first."""
+def named_after(module: str, wanted: Sequence[Wanted]) -> list[Wanted]:
     parts = module.split(".")
-    if exactly:
-        names = [loose_name(".".join(parts[:length])) for length in range(len(parts), 0, -1)]
-        return [each for name in names for each in wanted if loose_name(each[0]) == name]
-    top = re.sub(r"[\W_]", "", parts[0].lower())
-    return [each for each in wanted if top in (name := re.sub(r"[\W_]", "", each[0].lower())) or name in top]
+    names = [loose_name(".".join(parts[:length])) for length in range(len(parts), 0, -1)]
+    return [package for name in names for package in wanted if loose_name(package.name) == name]
+
+
+def named_like(module: str, wanted: Sequence[Wanted]) -> list[Wanted]:
+    """The name only decides where to look first."""
+    top = _letters(module.partition(".")[0])
+    return [package for package in wanted if top in _letters(package.name) or _letters(package.name) in top]
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())

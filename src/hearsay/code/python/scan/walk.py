@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from hearsay.code.model import ASYNC_WITH, AWAIT, CALL, FIELD, INSTANCE, WITH, Kind, Occurrence, Use, Uses
+from hearsay.code.model import ASYNC_WITH, AWAIT, CALL, FIELD, INSTANCE, WITH, Kind, Occurrence, Scan, Use
 from hearsay.code.python.scan import guards
 from hearsay.code.python.scan.guards import Guard
 from hearsay.code.python.scan.values import (
@@ -44,7 +44,7 @@ class _Seen(NamedTuple):
     is_called: bool = False
 
 
-def uses_in(code: str) -> Uses | None:
+def scan(code: str) -> Scan | None:
     """None if it does not parse."""
     tree = parse(code)
     if tree is None:
@@ -79,9 +79,9 @@ class _Walk:
             check_time()
             self._later.popleft()()
 
-    def uses(self) -> Uses:
+    def uses(self) -> Scan:
         found = (occurrence for seen in self._seen for occurrence in self._occurrences(seen))
-        return Uses(sorted(found, key=lambda each: each[1:]), tuple(self._imports))
+        return Scan(sorted(found, key=lambda each: each[1:]), tuple(self._imports))
 
     def _occurrences(self, seen: _Seen) -> Iterator[Occurrence]:
         is_call, node = seen.kind in ("keyword", "arguments"), seen.node

@@ -6,7 +6,7 @@ import copy
 Defining = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
-def described(source: str, line: int) -> tuple[str, str]:
+def signature_and_docstring(source: str, line: int) -> tuple[str, str]:
     try:
         module = ast.parse(source)
     except (SyntaxError, ValueError, RecursionError):

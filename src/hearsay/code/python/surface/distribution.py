@@ -9,11 +9,12 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
+from hearsay.code.model import EDITION
 from hearsay.code.python.surface.facts import Module, opaque
 
-# Part of each stored question. A reader that learns more raises it, so that what the older one stored is not reused.
 # What does not parse on this interpreter may on another.
-EDITION = "3/{}.{}".format(*sys.version_info)
+READER = "python{}/{}.{}".format(EDITION, *sys.version_info)
+COMPILED = (".so", ".pyd")
 CODE_FILE = re.compile(r"(.*?)(?:\.pyi?|\.[\w-]+\.(?:so|pyd)|\.so|\.pyd|\.pyx|\.pyc)")
 MAX_HOMES = 12
 Remember = Callable[[str, Any, Callable[[], Any]], Any]  # a question, the answer's type, and how to work it out
@@ -99,7 +100,7 @@ class Distribution:
         return self._modules[name]
 
     def recalled(self, question: str, kind: Any, work_out: Callable[[], Any]) -> Any:
-        return self._remember(f"python{EDITION} {self.key} {question}", kind, work_out)
+        return self._remember(f"{READER} {self.key} {question}", kind, work_out)
 
     def _read(self, name: str) -> Module:
         paths = self.layout.modules[name]
@@ -120,6 +121,10 @@ class Distribution:
     @cached_property
     def tops(self) -> list[str]:
         return [name for name in self.layout.modules if "." not in name]
+
+    @cached_property
+    def compiled(self) -> list[str]:
+        return [path for paths in self.layout.modules.values() for path in paths if path.endswith(COMPILED)]
 
     def homes(self, name: str) -> list[str]:
         """Where a public name is defined, as "module" or "module:Class". For "name=", the classes that take it."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from hearsay.code.python.surface.distribution import Distribution, Layout, Remember, layout_of
 from hearsay.code.python.surface.facts import Version
 from hearsay.code.quote import Quote
+from hearsay.model.findings import Proof
 from hearsay.model.symbols import PYTHON
 from hearsay.model.versions import numbers
 
@@ -55,6 +56,12 @@ def lifetime(name: str) -> tuple[Version, Version | None, Quote] | None:
         return None
     first, _, last = _lifetimes()[name].text.partition(": ")[2].partition("#")[0].partition("-")
     return numbers(first), numbers(last) or None, _lifetimes()[name]
+
+
+def lifetime_proof(module: str) -> Proof | None:
+    """The line that gives this very module's versions, if it has one."""
+    line = _lifetimes().get(module)
+    return Proof("artifact", f"{URL}/VERSIONS", line.text, f"VERSIONS:{line.line}") if line else None
 
 
 class _Stubs:

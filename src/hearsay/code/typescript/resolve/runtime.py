@@ -14,6 +14,7 @@ from hearsay.code.typescript.surface.facts import Export
 from hearsay.code.typescript.surface.node import exports_of
 from hearsay.code.typescript.surface.package import Package, split
 from hearsay.code.typescript.syntax import parse, part, text_of
+from hearsay.model.findings import Proof
 from hearsay.model.symbols import is_node_module
 
 MAX_FILES = 400  # that one name is followed through
@@ -108,6 +109,17 @@ def defines_anywhere(package: Package, name: str) -> bool:
         return any(is_defined(text, name) for text in package.files.code().values())
 
     return bool(package.recalled(f"defines {name}", bool, search))
+
+
+def line_that_defines(files: Sequence[File], name: str) -> Proof | None:
+    """For an export that the typings leave out."""
+    word = re.compile(rf"(?:exports\.|export [^\n]*?\b){re.escape(name)}\b[^\n]{{0,100}}")
+    for package, path in files:
+        text = package.files.code().get(path, "")
+        if export := word.search(text):
+            line = text.count("\n", 0, export.start()) + 1
+            return Proof("artifact", package.url(), export[0][-300:], f"{package.root}/{path}:{line}")
+    return None
 
 
 def mentions(package: Package, name: str) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from hearsay.code.model import AWAIT, CALL, DEFAULT, INSTANCE, NEW, REQUIRED
+from hearsay.code.model import AWAIT, CALL, DECLARED, DEFAULT, INSTANCE, NEW, REQUIRED
 from hearsay.code.quote import Quote
 from hearsay.code.typescript.surface.facts import CALLED, CONSTRUCTED, Declaration, Scope, Type
 from hearsay.code.typescript.surface.package import Package, split
@@ -76,8 +76,18 @@ class Lookup(NamedTuple):
     is_declared: bool = False  # also where what it stands for cannot be followed
 
 
+class Reached(NamedTuple):
+    """Where some steps have led."""
+
+    shape: Shape
+    found: Lookup | None = None  # the declarations, if the last step was a name
+    owner: Shape | None = None  # what that name is a member of
+
+
 OPEN, UNRESOLVED = Shape(is_open=True), Shape(is_open=True, is_unresolved=True)
 LOST = Lookup(is_open=True)
+NO_EXPORTS = Scope()
+MAX_NAMESAKES = 200
 
 
 def joined(shapes: Iterable[Shape]) -> Shape:
@@ -103,6 +113,7 @@ class Types:
         self._packages = packages
         self._asking: set[tuple[int, str]] = set()
         self._names: dict[object, Lookup] = {}
+        self._reached: dict[object, Reached] = {}
         self._steps = 0
 
     def start_anew(self) -> None:
@@ -132,6 +143,11 @@ class Types:
                 if entities := self._file(found, path) + self._ambient(found, specifier):
                     return entities
         return ()
+
+    def globals_of(self, name: str) -> tuple[Entity, ...]:
+        """An empty module that stands for the globals of "node", or of the language as "typescript" declares them."""
+        package = self._packages.typings_for(name, None) if name == "node" else self._packages.package(name, None)
+        return (Entity(Where(package, "", NO_EXPORTS, is_module=True)),) if package else ()
 
     def _file(self, package: Package, path: str | None) -> tuple[Entity, ...]:
         if not path or not (typings := package.typings(path)).is_module:
@@ -405,30 +421,43 @@ class Types:
         ]
         return joined([*results, Shape(is_open=shape.is_unresolved)]) if results else OPEN
 
-    def reached(self, modules: Sequence[Entity], steps: Sequence[str]) -> Shape:
+    def reached(self, modules: Sequence[Entity], steps: tuple[str, ...]) -> Shape:
         """The shape that the steps lead to."""
-        found: Lookup | None = Lookup(tuple(modules), not modules, True)
-        shape, owner = Shape(tuple(modules), not modules, not modules), None
-        for step in steps:
-            if step in (DEFAULT, REQUIRED):
-                found = self.whole(modules, prefers_default=step == DEFAULT)
-                shape = joined([self.value(found), Shape(tuple(modules))])
-            elif step == INSTANCE:
-                shape, found = self.instance(found) if found else OPEN, None
-            elif step == CALL:
-                shape, found = self._called(shape, CALLED, owner), None
-            elif step == NEW:
-                shape, found = self._called(shape, CONSTRUCTED), None
-            elif step == AWAIT:
-                shape, found = (
-                    joined(shape.awaited) if shape.awaited and not shape.parts and not shape.is_open else OPEN,
-                    None,
-                )
-            else:
-                owner, found = shape, self.member(shape, step)
-                found = found._replace(is_open=found.is_open and not found.entities)
-                shape = self.value(found, owner)
-        return shape
+        return self._after(modules, steps).shape
+
+    def declared(self, modules: Sequence[Entity], steps: tuple[str, ...]) -> tuple[Shape, Lookup]:
+        """The owner of the last step, which is a name, and its declarations of that."""
+        if not steps or steps[-1][0] == "(":
+            return Shape(tuple(modules)), Lookup(tuple(modules))
+        owner = self.reached(modules, steps[:-1])
+        if steps[-2:-1] == (DECLARED,):
+            return owner, _gathered(_anywhere(module.where.package, steps[-1]) for module in modules[:1])
+        return owner, self.member(owner, steps[-1])
+
+    def _after(self, modules: Sequence[Entity], steps: tuple[str, ...]) -> Reached:
+        key = (*(id(module.where.scope) for module in modules), modules and modules[0].where.package.name, steps)
+        if key not in self._reached:
+            self._reached[key] = self._last_step(modules, steps)
+            self.start_anew()
+        return self._reached[key]
+
+    def _last_step(self, modules: Sequence[Entity], steps: tuple[str, ...]) -> Reached:
+        if not steps or steps[-1] == DECLARED:
+            return Reached(Shape(tuple(modules), not modules, not modules), Lookup(tuple(modules), not modules, True))
+        step, before = steps[-1], self._after(modules, steps[:-1])
+        if step in (DEFAULT, REQUIRED):
+            found = self.whole(modules, prefers_default=step == DEFAULT)
+            return Reached(joined([self.value(found), Shape(tuple(modules))]), found)
+        if step == INSTANCE:
+            return Reached(self.instance(before.found) if before.found else OPEN)
+        if step in (CALL, NEW):
+            return Reached(self._called(before.shape, CALLED if step == CALL else CONSTRUCTED, before.owner))
+        if step == AWAIT:
+            is_promise = before.shape.awaited and not before.shape.parts and not before.shape.is_open
+            return Reached(joined(before.shape.awaited) if is_promise else OPEN)
+        owner, found = self.declared(modules, steps)
+        found = found._replace(is_open=found.is_open and not found.entities)
+        return Reached(self.value(found, owner), found, owner)
 
     def names_in(self, shape: Shape, depth: int = 0) -> Iterator[str]:
         """For suggestions."""
@@ -447,6 +476,38 @@ class Types:
                     if entity.is_instance
                     else declaration.statics
                 )
+
+
+def _anywhere(package: Package, words: str) -> Lookup:
+    """A declaration by its name, or a type by a description such as "request config"."""
+    name = rf"\w*(?i:{re.escape(words.replace(' ', ''))})" if " " in words else re.escape(words)
+    declares = re.compile(rf"(?:interface|class|type|function|const|var|enum) ({name})\b")
+    entities: list[Entity] = []
+    for path, text in package.files.typings().items():
+        is_of_the_compiler = package.name == "typescript" and not path.startswith("lib/lib.es")
+        if (
+            len(entities) < MAX_NAMESAKES
+            and not is_of_the_compiler
+            and (titles := dict.fromkeys(declares.findall(text)))
+        ):
+            entities += [
+                Entity(where, declaration)
+                for where in _scopes_in(package, path)
+                for title in titles
+                for declaration in where.scope.declared.get(title, ())
+                if declaration.kind != "import"
+            ]
+    return Lookup(tuple(entities), is_declared=bool(entities))
+
+
+def _scopes_in(package: Package, path: str) -> list[Where]:
+    typings = package.typings(path)
+    top = Where(package, path, typings.scope, is_module=typings.is_module)
+    places = [top, *(Where(package, path, scope, top) for scopes in typings.modules.values() for scope in scopes)]
+    for where in places:
+        inner = (each.scope for declarations in where.scope.declared.values() for each in declarations if each.scope)
+        places += (Where(package, path, scope, where) for scope in inner)
+    return places
 
 
 def _title(entity: Entity) -> str:

@@ -5,14 +5,14 @@ Reading a missing property is no error there. So a member is a use only where it
 
 import re
 from collections import ChainMap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from hearsay.code.model import AWAIT, CALL, DEFAULT, INSTANCE, NEW, REQUIRED, Kind, Occurrence, Use, Uses
+from hearsay.code.model import AWAIT, CALL, DEFAULT, INSTANCE, NEW, REQUIRED, Kind, Occurrence, Scan, Use
 from hearsay.code.typescript.scan import guards
 from hearsay.code.typescript.syntax import (
     FUNCTIONS,
@@ -54,10 +54,10 @@ Binding = Callable[[], Chain | None]
 Scope = ChainMap[str, Binding]
 
 
-def uses_in(code: str, *, is_typescript: bool, has_markup: bool) -> Uses | None:
+def uses_in(code: str, *, is_typescript: bool, has_markup: bool) -> Scan | None:
     """None if it does not parse."""
     if not REQUIRES.search(code):
-        return Uses([], ())
+        return Scan([], ())
     root = parse(code.encode(errors="replace"), has_markup=has_markup)
     try:
         return None if root.has_error else _Walk(code, root, is_typescript).uses()
@@ -86,7 +86,7 @@ class _Walk:
         self._later: list[Callable[[], None]] = []
         self._visit(root, ChainMap(), False)
 
-    def uses(self) -> Uses:
+    def uses(self) -> Scan:
         # What a name holds can be told only once every assignment has been seen.
         for work in self._later:
             work()
@@ -106,7 +106,7 @@ class _Walk:
                     else len(lines[row].encode(errors="replace")[:at].decode(errors="replace"))
                 )
                 found.append(Occurrence(use, row + 1, at, at + len(text_of(node).partition("\n")[0])))
-        return Uses(sorted(found, key=lambda each: each[1:]), tuple(self._imports))
+        return Scan(sorted(found, key=lambda each: each[1:]), tuple(self._imports))
 
     def _see(self, kind: Kind, chain: Chain | None, node: Node | None) -> None:
         if (
@@ -391,10 +391,3 @@ class _Imported:
 
     def __call__(self) -> Chain:
         return self.chain
-
-
-def scripts_in(component: str) -> Iterator[tuple[int, int, bool]]:
-    """Where each script of a Vue or Svelte component starts and ends, and whether it is TypeScript."""
-    for found in re.finditer(r"""(?ms)^[ \t]*<script\b((?:[^>"']|"[^"]*"|'[^']*')*)>(.*?)</script>""", component):
-        if not re.search(r"""\btype=["'](?!module|text/(?:java|type)script)""", found[1]):
-            yield found.start(2), found.end(2), bool(re.search(r"""lang=["']?(?:ts|typescript)""", found[1]))

@@ -9,11 +9,11 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
+from hearsay.code.model import EDITION
 from hearsay.code.typescript.surface.facts import Exports, Typings
 from hearsay.model.versions import SEMVER
+from hearsay.project.source_files import TYPINGS
 
-EDITION = 2  # part of each stored question
-TYPINGS = (".d.ts", ".d.mts", ".d.cts")
 CODE = (".js", ".mjs", ".cjs", ".jsx", ".json")
 TYPESCRIPT = "5.9.0"  # the version that `typesVersions` is read for
 AMBIENT = re.compile(r"""declare module ["']([^"']+)["']|\bglobal \{""")

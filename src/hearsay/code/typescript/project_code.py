@@ -5,9 +5,10 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 
-from hearsay.code.model import Outcome, Use
+from hearsay.code.model import Broken, Use
 from hearsay.project import Project, is_own
-from hearsay.project.programs import ENDINGS, top_of
+from hearsay.project.documents import Document
+from hearsay.project.source_files import ENDINGS, top_of
 
 SCRIPTS = ENDINGS["npm"]
 CONFIGURATION = re.compile(
@@ -26,15 +27,19 @@ HANDED_OVER = re.compile(r"(?m)(?:^|; )(?!console\.)[\w$.]+\(([\w$]+)\)(?:;|$)")
 LONGEST_TABLE = 6000
 
 
-class OwnJavaScript:
+class ProjectJavaScript:
     def __init__(self, project: Project) -> None:
         self._project = project
 
-    def is_own(self, name: str, *, is_pinned: bool) -> bool:
-        """Whether an import of this name leads somewhere other than to the published package."""
-        if name in self._aliases or name.partition("/")[0] in self._aliases:
-            return True
-        return name in self._beside_base_url if is_pinned else name.partition("/")[0].lstrip("@") in self._names
+    def standing_of(self, top: str, document: Document, *, is_provided: bool) -> str:
+        """An alias or a base folder may lead an import somewhere other than to the published package."""
+        scope = top.partition("/")[0]
+        if top in self._aliases or scope in self._aliases or (is_provided and top in self._beside_base_url):
+            return "shadowed" if is_provided else "own"
+        return "own" if not is_provided and scope.lstrip("@") in self._names else "library"
+
+    def supplies(self, use: Use, broken: Broken) -> bool:
+        return _is_supplied(use, broken, self._project.code("npm"))
 
     @cached_property
     def _configuration(self) -> dict[str, str]:
@@ -94,7 +99,7 @@ def _block(text: str, start: int) -> str:
     return text[start : start + LONGEST_TABLE]
 
 
-def is_supplied(use: Use, outcome: Outcome, texts: Mapping[str, str]) -> bool:
+def _is_supplied(use: Use, broken: Broken, texts: Mapping[str, str]) -> bool:
     package = re.escape(top_of(use.module.removeprefix("node:"), "npm"))
     declares = re.compile(rf"""declare module ["'](?:node:)?{package}[/"']""")
     if use.kind == "module":
@@ -108,15 +113,15 @@ def is_supplied(use: Use, outcome: Outcome, texts: Mapping[str, str]) -> bool:
     is_of_instance = any(step[0] == "(" for step in use.steps[1:])
     for text in texts.values():
         has_word = use.name in text and word.search(text)
-        if has_word and (declares.search(text) or (outcome.classes and "declare global" in text)):
+        if has_word and (declares.search(text) or (broken.lack.extensible and "declare global" in text)):
             return True
         if (
-            outcome.classes
+            broken.lack.extensible
             and has_word
             and any("this" not in text[max(0, found.start() - 4) : found.start()] for found in assigns.finditer(text))
         ):
             return True
-        if not outcome.classes or not imports.search(text):
+        if not broken.lack.extensible or not imports.search(text):
             continue
         if any(_is_module(name, package, text) for name in HANDED_OVER.findall(text)):
             return True

@@ -1,0 +1,66 @@
+"""All that the engine needs of a language."""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+from typing import Protocol
+
+from hearsay.code.model import Absence, Broken, Holds, Scan, Undecided, Use
+from hearsay.code.releases.environment import Environment
+from hearsay.model.symbols import SymbolAnswer
+from hearsay.project import Project
+from hearsay.project.documents import Document
+
+
+class Resolver(Protocol):
+    """Reads the releases of one environment. It is synchronous, and so runs in a thread."""
+
+    def resolve(self, use: Use, imports: Sequence[str]) -> Holds | Undecided | Absence:
+        """`imports` are all the modules that the program imports, since any of them may be a plug-in."""
+
+    def excuse(self, absence: Absence, *, is_thorough: bool) -> str | None:
+        """The first reason why the absence may be none. The thorough ones search whole releases."""
+
+    def explained(self, absence: Absence) -> Broken:
+        """The finding with its way out, which is too costly to work out for an absence that is excused."""
+
+    def readings(self, package: str, symbol: str, parameter: str | None) -> list[Use]:
+        """The uses that a symbol in prose may stand for."""
+
+    def describe(self, use: Use, *, with_text: bool) -> SymbolAnswer:
+        """Where a use that holds is declared, or where else the name of one that does not is found."""
+
+
+class ProjectCode(Protocol):
+    """What a project's own files mean for its uses of libraries."""
+
+    def standing_of(self, top: str, document: Document, *, is_provided: bool) -> str:
+        """Whether an import is the "library"'s, the project's "own", or "shadowed" by a file that may come first."""
+
+    def supplies(self, use: Use, broken: Broken) -> bool: ...
+
+
+class Language(Protocol):
+    def scan(self, code: str, dialect: str) -> Scan | None:
+        """The uses in a program. None if it does not parse. `dialect` is a file's ending or a fence's label."""
+
+    def resolver(self, environment: Environment) -> Resolver: ...
+
+    def project_code(self, project: Project) -> ProjectCode: ...
+
+    def is_standard(self, top: str) -> bool:
+        """Whether the module comes with the runtime."""
+
+    @property
+    def installed_in(self) -> Collection[str]:
+        """The folders in which a project keeps its installed packages."""
+
+
+@cache
+def language_of(ecosystem: str) -> Language:
+    if ecosystem == "npm":
+        from hearsay.code.typescript.language import TypeScript
+
+        return TypeScript()
+    from hearsay.code.python.language import Python
+
+    return Python()

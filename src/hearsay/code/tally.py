@@ -1,0 +1,97 @@
+"""What became of each use of a run. None vanishes: it holds, is broken, is undecided, or stands as a gap."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from hearsay.code.causes import CAUSES, DOUBTS, WARNED_OF
+from hearsay.code.model import Broken, Holds, Outcome, Undecided, undecided
+from hearsay.code.programs import Placed
+from hearsay.code.subjects import Subject
+from hearsay.model.claims import Claim
+from hearsay.model.findings import Finding
+from hearsay.model.report import CheckedUse, Coverage
+from hearsay.model.text import counted
+
+Result = tuple[Claim, Finding]
+MAX_LISTED = 500  # undecided uses, unless the run is asked to explain itself
+
+
+class Answered(NamedTuple):
+    subject: Subject
+    placed: Placed
+    outcome: Outcome
+
+
+@dataclass
+class Tally:
+    """It is filled as the work goes, so that a run that is cut short keeps what it has."""
+
+    lists_all: bool = False
+    results: list[Result] = field(default_factory=list)
+    noteworthy: list[Answered] = field(default_factory=list)  # those that may be worth a finding
+    unchecked: Counter[str] = field(default_factory=Counter)  # by reason
+    _held: int = 0
+    _broken: int = 0
+    _causes: Counter[str] = field(default_factory=Counter)
+    _listed: list[Answered] = field(default_factory=list)
+
+    def add(self, subject: Subject, outcomes: Sequence[Outcome]) -> None:
+        for placed, outcome in zip(subject.uses, outcomes, strict=True):
+            if isinstance(outcome, Undecided):
+                self._causes[outcome.cause] += 1
+            elif isinstance(outcome, Holds):
+                self._held += 1
+            else:
+                self._broken += 1
+            if _is_noteworthy(outcome):
+                self.noteworthy.append(Answered(subject, placed, outcome))
+            if self.lists_all or isinstance(outcome, Undecided):
+                self._listed.append(Answered(subject, placed, outcome))
+
+    def add_unread(self, subject: Subject, cause: str) -> None:
+        self.add(subject, [undecided(cause)] * len(subject.uses))
+
+    @property
+    def decided(self) -> int:
+        return self._held + self._broken
+
+    @property
+    def gaps(self) -> list[str]:
+        return [f"{counted(n, 'use')} in code went unchecked. {why}" for why, n in self.unchecked.most_common() if n]
+
+    def added_to(self, coverage: Coverage) -> Coverage:
+        listed = sorted(self._listed, key=lambda each: (each.subject.program.document.name or "", each.placed.start))
+        return replace(
+            coverage,
+            uses_checked=self.decided + self._causes.total(),
+            uses_held=self._held,
+            uses_undecided=self._causes.total(),
+            undecided_causes=dict(sorted(self._causes.items(), key=lambda item: (-item[1], item[0]))),
+            uses=tuple(map(_row, listed if self.lists_all else listed[:MAX_LISTED])),
+        )
+
+
+def _is_noteworthy(outcome: Outcome) -> bool:
+    if not isinstance(outcome, Undecided):
+        return isinstance(outcome, Broken) or bool(outcome.deprecation)
+    if outcome.unexcused:
+        return outcome.cause in (*WARNED_OF, *DOUBTS, "only_in_other_releases", "unsettled_in_other_releases")
+    return outcome.cause == "no_provider"
+
+
+def _row(answered: Answered) -> CheckedUse:
+    (use, start, end, _), outcome = answered.placed, answered.outcome
+    row = CheckedUse(
+        symbol=use.symbol,
+        parameter=use.keyword or None,
+        kind=use.kind,
+        span=answered.subject.program.document.span(start, end, with_columns=True),
+        outcome="holds",
+    )
+    if isinstance(outcome, Undecided):
+        return replace(row, outcome="undecided", cause=outcome.cause, reason=CAUSES[outcome.cause])
+    return replace(row, outcome="broken", reason=f"{outcome.problem}.") if isinstance(outcome, Broken) else row

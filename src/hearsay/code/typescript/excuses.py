@@ -1,0 +1,161 @@
+"""Why an absence may be none. Each excuse is named after its cause, and code/causes.py says what that means."""
+
+import re
+
+from hearsay.code.excusing import Excuses
+from hearsay.code.model import ANY_PLACE, DEFAULT, REQUIRED, Absence
+from hearsay.code.typescript.resolve import runtime
+from hearsay.code.typescript.resolve.absences import MissingMember, MissingOption, MissingSubpath
+from hearsay.code.typescript.resolve.uses import has_path
+from hearsay.code.typescript.surface import node
+from hearsay.code.typescript.surface.package import Package, split
+
+# Every object or function has these, and every module once a bundler has been at it.
+EVERYWHERE = set(
+    """apply arguments bind call caller constructor default hasOwnProperty isPrototypeOf length name
+    propertyIsEnumerable prototype then toLocaleString toString valueOf""".split()
+)
+
+
+def made_by_an_install_script(absence: MissingSubpath) -> bool:
+    return absence.package.layout.runs_scripts
+
+
+def hidden_subpath(absence: MissingSubpath) -> bool:
+    """Some bundlers pass over `exports`."""
+    package = absence.package
+    return file_is_there(absence) and "exports" in package.manifest and not package.targets(absence.subpath)
+
+
+def file_is_there(absence: MissingSubpath) -> bool:
+    return has_path(absence.package, absence.subpath)
+
+
+def on_every_object(absence: MissingMember) -> bool:
+    return absence.use.name in EVERYWHERE or absence.use.name.startswith("__")
+
+
+def known_only_from_typings(absence: MissingMember | MissingOption) -> bool:
+    """Of Node's modules, only the exports themselves have been measured."""
+    use = absence.use
+    if absence.entry.package:
+        return False
+    names = [step for step in use.steps if step not in (DEFAULT, REQUIRED)]
+    if use.keyword or len(names) != 1 or (use.kind == "type" and absence.is_open):
+        return True
+    return node.may_export(use.module.removeprefix("node:"), use.name, absence.setting.providers.node_major)
+
+
+def types_of_another_release(absence: MissingMember) -> bool:
+    """A type may come and go within the releases of a twin under @types, unless the project pins that."""
+    package, providers = absence.entry.package, absence.setting.providers
+    if absence.use.kind != "type" or not package:
+        return False
+    typed_by = [module.where.package for module in absence.entry.modules]
+    return not absence.is_typed or any(each is not package and not providers.is_pinned(each) for each in typed_by)
+
+
+def untyped(absence: MissingMember) -> bool:
+    return _rests_on_typings(absence) and not (absence.is_typed and absence.entry.files)
+
+
+def private_member(absence: MissingMember) -> bool:
+    return _rests_on_typings(absence) and absence.use.name.startswith("_")
+
+
+def defined_in_the_code(absence: MissingMember) -> bool:
+    files, providers = absence.entry.files, absence.setting.providers
+    return _rests_on_typings(absence) and runtime.may_define(files, absence.use.name, providers)
+
+
+def inherited_from_another_package(absence: MissingMember) -> bool:
+    """The code of another package, whose types are part of the owner's, has the name."""
+    package, name = absence.entry.package, absence.use.name
+    if not package or not _rests_on_typings(absence):
+        return False
+    for typings in dict.fromkeys(part.where.package for part in absence.owner.parts):
+        described = _described_by(typings)
+        if described == "node" and node.is_exported_anywhere(name):
+            return True
+        if described not in ("node", package.name):
+            code = typings if described == typings.name else absence.setting.providers.package(described, package)
+            if code and runtime.defines_anywhere(code, name):
+                return True
+    return False
+
+
+def added_by_a_plugin(absence: MissingMember) -> bool:
+    """A module's exports cannot be added to, but its types can."""
+    package, use = absence.entry.package, absence.use
+    if not package or (absence.is_sealed and use.kind != "type"):
+        return False
+    neighbours = absence.setting.providers.neighbours(package, absence.setting.imports)
+    if any(_augments(other, package, use.name) for other in (package, *neighbours)):
+        return True
+    return len(use.steps) > 1 and any(runtime.defines_anywhere(other, use.name) for other in neighbours)
+
+
+def open_options(absence: MissingOption) -> bool:
+    """Where the types allow anything, an option may be meant for a dependency, or be the program's own data."""
+    package = absence.entry.package
+    is_said_to_be_an_option = absence.use.positional == ANY_PLACE
+    may_be_handed_on = not is_said_to_be_an_option or (package and package.manifest.get("dependencies"))
+    return absence.is_unresolved or (absence.is_open and bool(may_be_handed_on))
+
+
+def option_in_the_code(absence: MissingOption) -> bool:
+    files = absence.entry.files
+    return not files or runtime.mentions(files[0].package, absence.use.keyword)
+
+
+def unread_option(absence: MissingOption) -> bool:
+    """JavaScript passes over an option that nothing reads, so the program runs."""
+    return absence.use.kind == "keyword"
+
+
+OF_SUBPATHS = Excuses[MissingSubpath]([made_by_an_install_script, hidden_subpath, file_is_there])
+OF_MEMBERS = Excuses[MissingMember](
+    quick=[
+        on_every_object,
+        known_only_from_typings,
+        types_of_another_release,
+        untyped,
+        private_member,
+        defined_in_the_code,
+        inherited_from_another_package,
+    ],
+    thorough=[added_by_a_plugin],
+)
+OF_OPTIONS = Excuses[MissingOption]([known_only_from_typings, open_options, option_in_the_code, unread_option])
+
+
+def first_for(absence: Absence, *, is_thorough: bool) -> str | None:
+    match absence:
+        case MissingSubpath():
+            return OF_SUBPATHS.first_for(absence, is_thorough=is_thorough)
+        case MissingMember():
+            return OF_MEMBERS.first_for(absence, is_thorough=is_thorough)
+        case MissingOption():
+            return OF_OPTIONS.first_for(absence, is_thorough=is_thorough)
+    return None
+
+
+def _rests_on_typings(absence: MissingMember) -> bool:
+    """The package's exports do not settle it."""
+    return absence.entry.package is not None and absence.is_exported is None
+
+
+def _described_by(typings: Package) -> str:
+    if not typings.name.startswith("@types/"):
+        return typings.name
+    name = typings.name.removeprefix("@types/")
+    return f"@{name.replace('__', '/')}" if "__" in name else name
+
+
+def _augments(other: Package, package: Package, name: str) -> bool:
+    def search() -> bool:
+        ambient, word = other.layout.ambient, re.compile(rf"\b{re.escape(name)}\b")
+        paths = {path for module, paths in ambient.items() if split(module)[0] == package.name for path in paths}
+        return any(word.search(other.files.typings().get(path, "")) for path in paths)
+
+    return bool(other.recalled(f"augments {package.name} {name}", bool, search))

@@ -1,0 +1,43 @@
+"""Which files and fenced blocks are programs, and in which language."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from hearsay.model.patterns import pattern
+from hearsay.model.pins import Pin
+
+Offset = Callable[[int, int], int]  # from a line, counted from 0, and a column to the document's offset
+
+ENDINGS = {
+    "pypi": (".py", ".ipynb"),
+    "npm": (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".vue", ".svelte"),
+}
+TYPINGS = (".d.ts", ".d.mts", ".d.cts")
+IMPORTS = {
+    "pypi": pattern(r"(?m)^[ \t\"]*(?:from|import) +(\w[\w.]*(?:, *[\w.]+)*)"),
+    "npm": pattern(r"""(?:from|import|require)\s*\(?["']([@\w][^"'\s,]*)["']"""),
+}
+
+
+class Snippet(NamedTuple):
+    """A fenced block of code, with what the text around it says."""
+
+    ecosystem: str
+    dialect: str
+    code: str
+    offset: Offset
+    stated: Callable[[str], Pin | None]  # the package of an import
+    names_runtime: bool  # the text speaks of a version of Python or Node
+
+
+def ecosystem_of(path: str) -> str | None:
+    if path.endswith(TYPINGS):
+        return None
+    return next((ecosystem for ecosystem, endings in ENDINGS.items() if path.endswith(endings)), None)
+
+
+def top_of(module: str, ecosystem: str) -> str:
+    """The part of an import that names its package."""
+    if ecosystem == "pypi":
+        return module.partition(".")[0]
+    return "/".join(module.split("/")[: 2 if module.startswith("@") else 1])
