@@ -29,7 +29,10 @@ def files_in(project):
 
 def hearsay(project, environment):
     files = [path.relative_to(project) for path in files_in(project)]
-    env = os.environ | {"VIRTUAL_ENV": str(environment), "HEARSAY_HISTORY_SECONDS": "0"}
+    env = os.environ | {
+        "VIRTUAL_ENV": str(environment),
+        "HEARSAY_HISTORY_SECONDS": os.environ.get("HEARSAY_HISTORY_SECONDS", "0"),
+    }
     done = run(sys.executable, Path(__file__).with_name("code_only.py"), *files, cwd=project, env=env, check=True)
     print(done.stderr, end="", file=sys.stderr)
     return json.loads(done.stdout)
@@ -52,7 +55,7 @@ def contradictions(report):
     return {(c["span"]["file"], c["span"]["line"]): c for c in report["claims"] if c["verdict"] == "contradicted"}
 
 
-total = Counter()
+total, causes = Counter(), Counter()
 for name in names:
     project, environment, release = ecosystem.lay_out(work, name)
     lines = sum(path.read_bytes().count(b"\n") for path in files_in(project))
@@ -66,6 +69,9 @@ for name in names:
     for (file, line), claim in found.items():
         print(f"  {file}:{line}: {claim['reason']}  | {claim['source_sentence'][:100]}")
     total.update(lines=lines, accused=len(found), uses=coverage["uses_checked"], held=coverage["uses_held"])
+    total.update(undecided=coverage["uses_undecided"])
+    causes.update(coverage["undecided_causes"])
+    (work / f"{name.replace('/', '+')}.json").write_text(json.dumps(report))
     if not os.environ.get("NO_PLANTING"):
         before = ecosystem.peer(project, environment)
         planted = plant(project)
@@ -73,11 +79,16 @@ for name in names:
         total.update(peer_errors=len(before))
         for place, kind in planted.items():
             if place not in before:
+                if place in theirs and place not in ours:
+                    print(
+                        f"  missed {place[0]}:{place[1]}: {(project / place[0]).read_text().splitlines()[place[1] - 1].strip()[:100]}"
+                    )
                 total.update(
                     [kind, *[f"{kind} {tool}" for tool, own in (("hearsay", ours), ("peer", theirs)) if place in own]]
                 )
 
 print(f"{total['lines']:,} lines, {total['held']:,} of {total['uses']:,} uses hold, {total['accused']} do not")
+print(f"{total['undecided']:,} are undecided: {', '.join(f'{n:,} {cause}' for cause, n in causes.most_common(10))}")
 print(f"{ecosystem.PEER} reports errors of all kinds on {total['peer_errors']:,} of these lines")
 for kind in filter(total.get, ("name", "keyword")):
     ours, theirs = total[f"{kind} hearsay"], total[f"{kind} peer"]

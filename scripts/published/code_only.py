@@ -11,6 +11,7 @@ from hearsay.net.concurrency import wait_for
 logging.basicConfig()
 logging.getLogger("hearsay.code").setLevel(logging.INFO)  # the traceback of any crash
 with Context.create(repo=".", timeout=1800) as context:
+    context = context.with_settings(explains=True)
     job = files_job(sys.argv[1:], context)
     read(job, context)
     job.parts.clear()

@@ -1,7 +1,7 @@
 """One run's input, and the reading of it. The project is known before anything is read."""
 
 import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import TYPE_CHECKING
@@ -25,6 +25,7 @@ from hearsay.read.sentence import Sentence
 
 if TYPE_CHECKING:
     from hearsay.code.programs import Program
+    from hearsay.store.lookup import Lookup
 
 READING_SHARE = 0.7  # of the run's time, so that what was read can still be checked
 
@@ -87,21 +88,27 @@ def _read(document: Document, job: Job, context: Context) -> None:
         job.parts += parts
         job.files_read |= {name} if document.origin != "prose" else set()
         fences = [each for part in parts for each in part.sentences if each.block.language]
-        if context.settings.checks_code and (fences or (document.origin != "prose" and ecosystem_of(name))):
-            job.programs += (program for program in _programs_in(document, fences) if program and program.uses)
+        if context.settings.checks_code and (
+            fences or (document.origin != "prose" and ecosystem_of(name, document.text))
+        ):
+            for program in filter(None, _programs_in(document, fences, context)):
+                job.programs += [program] if program.file.scan.occurrences else []
+                job.skipped += [SkippedFile(name, program.left_out, is_gap=True)] if program.left_out else []
     except InputError as error:
         if (skipped := SkippedFile(name, str(error), is_gap=True)) not in job.skipped[-1:]:
             job.skipped.append(skipped)
 
 
-def _programs_in(document: Document, fences: Sequence[Sentence]) -> "list[Program | None]":
+def _programs_in(document: Document, fences: Sequence[Sentence], context: Context) -> "list[Program | None]":
     from hearsay.code.programs import program_in_file, program_in_snippet
+    from hearsay.code.scanning import Scanner
 
-    if whole := program_in_file(document):
+    scanner = Scanner(context.lookup().shared.derived_from_input)
+    if whole := program_in_file(document, scanner):
         return [whole]
     from hearsay.read.snippets import snippets_in
 
-    return [program_in_snippet(snippet, document) for snippet in snippets_in(fences)]
+    return [program_in_snippet(snippet, document, scanner) for snippet in snippets_in(fences)]
 
 
 def _background(document: Document, job: Job, context: Context) -> Background:
@@ -120,21 +127,20 @@ def _background(document: Document, job: Job, context: Context) -> Background:
     )
 
 
-def programs_using(job: Job, ecosystem: str, modules: Collection[str]) -> "list[Program]":
-    """Of all the project's files, changed or not."""
+def every_program(job: Job, lookup: "Lookup", ecosystem: str) -> "list[Program]":
+    """Of all the project's files, changed or not. Any may use a library through another."""
     from hearsay.code.programs import program_in_file
+    from hearsay.code.scanning import Scanner
 
-    found = []
+    programs, scanner = [], Scanner(lookup.shared.derived_from_input)
     for path, text in job.project.code(ecosystem).items() if job.project else ():
-        if is_own(path) and not reason_to_pass_over(path, is_found=True) and any(module in text for module in modules):
+        if is_own(path) and not reason_to_pass_over(path, is_found=True) and len(text) <= MAX_TEXT_BYTES:
             check_time()
             try:
-                found.append(
-                    program_in_file(Document(text, path, path, "found")) if len(text) <= MAX_TEXT_BYTES else None
-                )
+                programs.append(program_in_file(Document(text, path, path, "found"), scanner))
             except InputError as error:
                 job.skipped.append(SkippedFile(path, str(error), is_gap=True))
-    return [each for each in found if each]
+    return list(filter(None, programs))
 
 
 def no_project(context: Context) -> Project:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from hearsay.context import Context
-from hearsay.job import Job, no_project, programs_using, read
+from hearsay.job import Job, every_program, no_project, read
 from hearsay.model.claims import Claim, Dropped, Naming, Skipped, Span
 from hearsay.model.errors import HearsayError
 from hearsay.model.findings import Decided, Finding, Undecided, is_false
@@ -99,7 +99,7 @@ async def _check_upgrades(
     from hearsay.code.upgrades.check import check_upgrades
 
     return await check_upgrades(
-        job.project, job.change, claims, partial(programs_using, job), lookup, seconds, progress
+        job.project, job.change, claims, partial(every_program, job, lookup), lookup, seconds, progress
     )
 
 

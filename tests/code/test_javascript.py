@@ -64,7 +64,9 @@ def published(outside, write):
     old = {"index.mjs": HELM["index.mjs"] + "export const gone = 1;"}
     releases = {"1.0.0": HELM | old, "1.1.0": HELM | old, "2.0.0": HELM}
     outside.npm("helm", {version: {"files": texts(own)} for version, own in releases.items()})
-    outside.npm("bilge", {"4.1.0": {}}, files={"index.js": "module.exports = make(['pump', 'leak']);", "pump.js": "1"})
+    outside.npm(
+        "bilge", {"4.1.0": {}}, files={"index.js": "module.exports = make(['pump', 'leak', 'mixin']);", "pump.js": "1"}
+    )
     outside.npm("@types/bilge", {"3.0.0": {}, "4.1.7": {"files": BILGE_TYPES}})
     outside.npm("plain", {"1.0.0": {}}, files={"index.js": "module.exports = { one: 1, two() {} };"})
     outside.npm("plug", {"1.0.0": {}}, files={"index.js": "Text.prototype.plugged = 1"}, peerDependencies={"helm": "*"})

@@ -7,6 +7,7 @@ CAUSES = {
     "silenced_for_type_checkers": "A comment tells type checkers to pass over the line.",
     "patched": "The program patches, mocks or extends it.",
     "supplied_by_the_project": "Other code of the project assigns or defines the name.",
+    "may_be_rebound": "The project may give another value to a name on the way.",
     "shadowed": "A file of the project may be imported in place of the package.",
     "private_package": "The package is private, so its code is not at hand.",
     # What could not be followed.

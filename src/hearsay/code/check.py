@@ -35,7 +35,9 @@ async def check_programs(
     except Exception as error:
         if isinstance(error, HearsayError) and not isinstance(error, SourceError):
             raise
-        tally.unchecked[_why(error, "the project's imports")] += sum(len(program.uses) for program in programs)
+        tally.unchecked[_why(error, "the project's imports")] += sum(
+            len(program.file.scan.occurrences) for program in programs
+        )
         return tally
     by_package = defaultdict(list)
     for subject in subjects:

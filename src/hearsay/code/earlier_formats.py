@@ -47,7 +47,7 @@ class _FirstOutcome(Struct):
             version=self.version,
             problem=self.problem,
             proof=self.proof,
-            lack=Lack("".join(self.names[:1]), self.names[1:], not use.is_call, self.classes),
+            lack=Lack("".join(self.names[:1]), self.names[1:], not use.is_call, extensible=self.classes),
             nearest=self.nearest,
             advice=self.advice,
             rests_on=self.rests_on,

@@ -1,14 +1,15 @@
 """All that the engine needs of a language."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from typing import Protocol
 
-from hearsay.code.model import Absence, Broken, Holds, Scan, Undecided, Use
+from hearsay.code.linking import File, Linker, Passed
+from hearsay.code.model import Absence, Broken, Holds, Undecided, Use
 from hearsay.code.releases.environment import Environment
+from hearsay.code.scans import Scan
 from hearsay.model.symbols import SymbolAnswer
 from hearsay.project import Project
-from hearsay.project.documents import Document
 
 
 class Resolver(Protocol):
@@ -33,10 +34,16 @@ class Resolver(Protocol):
 class ProjectCode(Protocol):
     """What a project's own files mean for its uses of libraries."""
 
-    def standing_of(self, top: str, document: Document, *, is_provided: bool) -> str:
-        """Whether an import is the "library"'s, the project's "own", or "shadowed" by a file that may come first."""
+    def standing_of(self, top: str, importer: File, *, is_provided: bool) -> str:
+        """ "library", "own", "shadowed" by a file that may come first, or "perhaps_library" if a package has it."""
+
+    def path_of(self, module: str, importer: str) -> str | None:
+        """The file that one of the project's own imports means."""
 
     def supplies(self, use: Use, broken: Broken) -> bool: ...
+
+    def may_rebind(self, passed: Passed) -> bool:
+        """Whether a name of the project's that a use was followed through may come to hold something else."""
 
 
 class Language(Protocol):
@@ -45,7 +52,7 @@ class Language(Protocol):
 
     def resolver(self, environment: Environment) -> Resolver: ...
 
-    def project_code(self, project: Project) -> ProjectCode: ...
+    def project_code(self, project: Project, file_at: Callable[[str], File | None], linker: Linker) -> ProjectCode: ...
 
     def is_standard(self, top: str) -> bool:
         """Whether the module comes with the runtime."""

@@ -1,7 +1,7 @@
 """What a program asks of a library, and what one release's code answers."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
@@ -15,6 +15,7 @@ CALL, NEW, ITEM, AWAIT, WITH, ASYNC_WITH = "()", "(new)", "(item)", "(await)", "
 INSTANCE, SUBCLASS = "(instance)", "(subclass)"  # as an annotation gives; the program's own class
 FIELD = "(field)"  # as an attribute that a class declares, which a descriptor is not
 DEFAULT, REQUIRED = "(default)", "(required)"  # what `import x from` and `require` give
+ELEMENT = "(element)"  # what a loop over it gives
 DECLARED = "(declared)"  # the next name may be declared anywhere in the package, as prose has it
 ANY_PLACE = -1  # prose does not say which argument holds an option
 
@@ -53,23 +54,6 @@ class Use(Struct, frozen=True, array_like=True, omit_defaults=True):
         return self.kind in ("keyword", "arguments")
 
 
-class Occurrence(NamedTuple):
-    """A use at its place. Lines count from 1, and columns from 0, in characters."""
-
-    use: Use
-    line: int
-    column: int
-    end_column: int
-    excuse: str = ""  # why the program itself expects that it may fail
-
-
-class Scan(NamedTuple):
-    """What one program uses."""
-
-    occurrences: list[Occurrence]
-    imports: tuple[str, ...]
-
-
 class _Outcome(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
     package: str = ""  # whose code decides; for a runtime, its name
     version: str = ""
@@ -90,6 +74,7 @@ class Lack(Struct, frozen=True, omit_defaults=True):
     name: str = ""
     owners: tuple[str, ...] = ()  # the names of the module, or of the class and its bases
     is_of_object: bool = False  # the owner is a class or an object, and so goes by any variable's name
+    is_called: bool = False
     extensible: tuple[str, ...] = ()  # the classes that the owner may be a subclass of
 
 

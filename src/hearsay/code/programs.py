@@ -1,11 +1,13 @@
-"""A program's uses of libraries, placed in the document that holds it."""
+"""A program's scan, placed in the document that holds it."""
 
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from hearsay.code.language import language_of
-from hearsay.code.model import Scan, Use
+from hearsay.code.linking import File, Passed
+from hearsay.code.model import Use
+from hearsay.code.scanning import Scanner
+from hearsay.code.scans import Occurrence, Scan
 from hearsay.model.errors import InputError
 from hearsay.model.pins import Pin
 from hearsay.project.documents import Document
@@ -13,68 +15,75 @@ from hearsay.project.source_files import Offset, Snippet, ecosystem_of, top_of
 
 
 class Placed(NamedTuple):
+    """A use of a library, and its stretch of the document."""
+
     use: Use
     start: int
     end: int
     excuse: str = ""
+    passed: Passed = ()
 
 
 @dataclass(eq=False)
 class Program:
     ecosystem: str
     document: Document
-    uses: list[Placed]
-    imports: tuple[str, ...]
-    is_snippet: bool = False
+    file: File
+    offset: Offset
+    left_out: str = ""  # what of it could not be scanned, if anything
     # What the text around a snippet says: the package of an import, and whether it speaks of a runtime's version.
     stated: dict[str, Pin] = field(default_factory=dict)
     names_runtime: bool = False
 
+    @property
+    def is_snippet(self) -> bool:
+        return self.file.is_snippet
 
-def program_in_file(document: Document) -> Program | None:
+    @property
+    def imports(self) -> tuple[str, ...]:
+        return self.file.scan.imports
+
+    def stretch_of(self, occurrence: Occurrence) -> tuple[int, int] | None:
+        """None if it is not on a line that is to be reported on."""
+        line = occurrence.line - 1
+        start, end = self.offset(line, occurrence.column), self.offset(line, occurrence.end_column)
+        return (start, end) if self.document.is_reported(start, end) else None
+
+
+def program_in_file(document: Document, scanner: Scanner) -> Program | None:
     """Raises InputError, with the reason, where the file is a program that cannot be read."""
     path = document.name or ""
-    if not (ecosystem := ecosystem_of(path)) or document.origin == "prose":
+    if document.origin == "prose" or not (ecosystem := ecosystem_of(path, document.text)):
         return None
     if not document.is_whole:
         raise InputError("the diff holds only a part of it, so its code was not checked")
     if path.endswith(".ipynb"):
-        return _notebook(document)
-    scan = language_of(ecosystem).scan(document.text, path.rpartition(".")[2])
-    if scan is None:
-        raise InputError("it does not parse, so its code was not checked")
+        return _notebook(document, scanner)
+    scan = scanner.of_file(document.text, path, ecosystem)
     # Only Python takes a lone carriage return for the end of a line.
     starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n" if ecosystem == "pypi" else r"\n", document.text))]
-    return _program(ecosystem, document, scan, lambda line, column: starts[line] + column)
+    return Program(ecosystem, document, _file(document, scan), lambda line, column: starts[line] + column)
 
 
-def program_in_snippet(snippet: Snippet, document: Document) -> Program | None:
-    """One that does not parse is a sketch, and is passed over."""
-    scan = language_of(snippet.ecosystem).scan(snippet.code, snippet.dialect)
-    if scan is None:
-        return None
-    program = _program(snippet.ecosystem, document, scan, snippet.offset)
+def program_in_snippet(snippet: Snippet, document: Document, scanner: Scanner) -> Program | None:
+    try:
+        scan = scanner.of_code(snippet.code, snippet.dialect, snippet.ecosystem)
+    except InputError:
+        return None  # it is a sketch
     tops = {top_of(module, snippet.ecosystem) for module in scan.imports}
-    program.stated = {top: pin for top in sorted(tops) if (pin := snippet.stated(top))}
-    program.is_snippet, program.names_runtime = True, snippet.names_runtime
-    return program
+    stated = {top: pin for top in sorted(tops) if (pin := snippet.stated(top))}
+    file = _file(document, scan, is_snippet=True)
+    return Program(snippet.ecosystem, document, file, snippet.offset, "", stated, snippet.names_runtime)
 
 
-def _notebook(document: Document) -> Program:
-    from hearsay.project.notebooks import cells_of
+def _notebook(document: Document, scanner: Scanner) -> Program:
+    from hearsay.code.python.syntax import parse
+    from hearsay.project.notebooks import notebook_in
 
-    cells = [cell for cell in cells_of(document.text) if cell.kind == "code"]
-    places = [(cell, number) for cell in cells for number in range(len(cell.lines))]
-    scan = language_of("pypi").scan("\n".join(line for cell in cells for line in cell.python()), "py")
-    if scan is None:
-        raise InputError("one of its cells does not parse, so its code was not checked")
-    return _program("pypi", document, scan, lambda line, column: places[line][0].offset(places[line][1], column))
+    notebook = notebook_in(document.text, lambda code: parse(code) is not None)
+    file = _file(document, scanner.of_code(notebook.code, "py", "pypi"))
+    return Program("pypi", document, file, notebook.offset, notebook.left_out)
 
 
-def _program(ecosystem: str, document: Document, scan: Scan, offset: Offset) -> Program:
-    every = (
-        Placed(use, offset(line - 1, start), offset(line - 1, end), excuse)
-        for use, line, start, end, excuse in scan.occurrences
-    )
-    reported = [placed for placed in every if document.reported_line(placed.start, placed.end)]
-    return Program(ecosystem, document, reported, scan.imports)
+def _file(document: Document, scan: Scan, *, is_snippet: bool = False) -> File:
+    return File(document.location or "", scan, document.siblings, is_snippet)

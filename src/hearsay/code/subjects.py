@@ -9,13 +9,19 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from hearsay.code.causes import DOUBTS, WARNED_OF
 from hearsay.code.engine import outcomes_of
 from hearsay.code.language import ProjectCode, language_of
+from hearsay.code.linking import File
 from hearsay.code.model import Broken, Holds, Outcome, Undecided, Use, cause_of, undecided
+from hearsay.code.patches import OwnPatches
 from hearsay.code.programs import Placed, Program
+from hearsay.code.project_files import ProjectFiles
 from hearsay.code.releases.environment import Environment
 from hearsay.code.releases.fetcher import Fetcher
-from hearsay.model import symbols, words
+from hearsay.code.scanning import Scanner
+from hearsay.model import words
+from hearsay.model.deadline import check_time
 from hearsay.model.ecosystems import ECOSYSTEMS
 from hearsay.model.errors import SourceError
 from hearsay.model.pins import Pin, Runtime, Workspace
@@ -48,10 +54,19 @@ class Subject:
         known = await self._confirmed(self.asked)
         excused = list(dict.fromkeys(placed.use for placed in self.uses if placed.use not in known))
         # A package that is used only under guards is optional, and not worth a download.
-        if excused and (known or any(placed.excuse == "perhaps_guarded" for placed in self.uses)):
+        if excused and (known or any(placed.excuse in DOUBTS for placed in self.uses)):
             outcomes = await attempt(outcomes_of(excused, self.environment, is_thorough=False))
             known |= {} if isinstance(outcomes, SourceError) else dict(zip(excused, outcomes, strict=True))
-        return [_excused(known.get(p.use), p.excuse) if p.excuse else known[p.use] for p in self.uses]
+        return [await self._at_its_place(placed, known.get(placed.use)) for placed in self.uses]
+
+    async def _at_its_place(self, placed: Placed, outcome: Outcome | None) -> Outcome:
+        if placed.excuse or outcome is None:
+            return _excused(outcome, placed.excuse)
+        lacking = outcome.unexcused if isinstance(outcome, Undecided) else _if_broken(outcome)
+        if lacking and placed.passed and (isinstance(outcome, Broken) or cause_of(outcome) in WARNED_OF):
+            if await self.environment.fetcher.run(lambda: self.project.may_rebind(placed.passed)):
+                return undecided("may_be_rebound", lacking)
+        return outcome
 
     async def _confirmed(self, uses: list[Use]) -> dict[Use, Outcome]:
         outcomes = await outcomes_of(uses, self.environment, self.program.imports) if uses else []
@@ -76,64 +91,51 @@ def _if_broken(outcome: Outcome | None) -> Broken | None:
 
 
 class Subjects:
-    """Sorts the uses of one project's programs by package. Imports of the project's own code are left out."""
+    """Sorts the uses of one project's programs by package. Uses of the project's own names are left out."""
 
     def __init__(self, fetcher: Fetcher, project: Project) -> None:
         self._fetcher, self._project = fetcher, project
+        self._files: dict[str, ProjectFiles] = {}
         self._environments: dict[object, Environment] = {}
 
     def of(self, programs: Iterable[Program], *, with_assignments: bool = False) -> Iterator[Subject]:
         for program in programs:
-            by_top = defaultdict(list)
-            for placed in program.uses:
-                if with_assignments or placed.use.kind != "assignment":
-                    by_top[top_of(placed.use.module, program.ecosystem)].append(placed)
-            yield from self._of_program(program, by_top) if by_top else ()
+            check_time()
+            if program.ecosystem not in self._files:
+                scanner = Scanner(self._fetcher.lookup.shared.derived_from_input)
+                self._files[program.ecosystem] = ProjectFiles(self._project, program.ecosystem, scanner)
+            yield from self._of_program(program, self._files[program.ecosystem], with_assignments)
 
-    def _of_program(self, program: Program, by_top: dict[str, list[Placed]]) -> Iterator[Subject]:
-        workspace, own_code = self._workspace(program), self._own_code(program.ecosystem)
-        standings = {top: self._standing(top, program, workspace) for top in by_top}
-        libraries = [top for top, standing in standings.items() if standing == "library"]
-        added = {top: pin for top in libraries if (pin := self._added(top, program, workspace))}
-        environment = self.environment_of(workspace, added.values(), names_runtime=program.names_runtime)
-        for top, standing in standings.items():
-            if top in added and added[top].is_private:
-                standing = "private_package"
-            if standing != "own":
-                is_guess = top in added or (program.is_snippet and top not in workspace.pins)
-                unread = "" if standing == "library" else standing
-                yield Subject(program, top, by_top[top], environment, own_code, is_guess, unread)
+    def _of_program(self, program: Program, files: ProjectFiles, with_assignments: bool) -> Iterator[Subject]:
+        """A value that another workspace made is of that workspace's release."""
+        by_workspace: dict[int, tuple[Workspace, dict[tuple[str, str], list[Placed]]]] = {}
+        for placed, importer in _library_uses(program, files, with_assignments):
+            workspace, module = files.workspace_of(importer), placed.use.module
+            by_import = by_workspace.setdefault(id(workspace), (workspace, defaultdict(list)))[1]
+            by_import[top_of(module, program.ecosystem), files.standing_of(module, importer)].append(placed)
+        for workspace, by_import in by_workspace.values():
+            libraries = [top for top, standing in by_import if standing.endswith("library")]
+            added = {
+                top: pin for top in libraries if (pin := self._added(top, files.package_of(top), program, workspace))
+            }
+            environment = self.environment_of(workspace, added.values(), names_runtime=program.names_runtime)
+            for (top, standing), uses in by_import.items():
+                is_guess = (
+                    top in added or standing == "perhaps_library" or (program.is_snippet and top not in workspace.pins)
+                )
+                unread = (
+                    "private_package"
+                    if top in added and added[top].is_private
+                    else ""
+                    if top in libraries
+                    else standing
+                )
+                yield Subject(program, top, uses, environment, files.code, is_guess, unread)
 
-    def _own_code(self, ecosystem: str) -> ProjectCode:
-        key = ("own code", ecosystem, id(self._project))
-        return self._fetcher.once(key, lambda: language_of(ecosystem).project_code(self._project))
-
-    def _workspace(self, program: Program) -> Workspace:
-        location, ecosystem = program.document.location, program.ecosystem
-        workspace = self._project.workspace(location, ecosystem)
-        if not program.is_snippet and workspace.folder is not None:
-            return workspace
-        key = ("text", ecosystem, workspace.folder)
-        return self._fetcher.once(key, lambda: self._project.for_text(location, ecosystem))
-
-    def _standing(self, top: str, program: Program, workspace: Workspace) -> str:
-        is_standard = language_of(program.ecosystem).is_standard(top)
-        pin = workspace.pins.get(ECOSYSTEMS[program.ecosystem].canonical(_package_of(top, program)))
-        if self._project.is_member(top) and not is_standard:
-            return "own"
-        if (self._project.owns(top) and not is_standard) or (pin and pin.is_private):
-            return "private_package"
-        # In a browser, a package stands in for the module of Node's that it is named after.
-        if program.ecosystem == "npm" and is_standard and pin and pin.is_direct:
-            return "shadowed"
-        own_code = self._own_code(program.ecosystem)
-        return own_code.standing_of(top, program.document, is_provided=bool(pin) or is_standard)
-
-    def _added(self, top: str, program: Program, workspace: Workspace) -> Pin | None:
+    def _added(self, top: str, name: str, program: Program, workspace: Workspace) -> Pin | None:
         """What the text says of an import or, where the project is silent, the package that it most likely is."""
         if language_of(program.ecosystem).is_standard(top):
             return None
-        name = _package_of(top, program)
         pinned, stated = workspace.pins.get(ECOSYSTEMS[program.ecosystem].canonical(name)), program.stated.get(top)
         if stated and (not pinned or (stated.basis == "text" and not pinned.is_private)):
             return stated
@@ -170,5 +172,14 @@ class Subjects:
         return tuple(folder.resolve() for folder in folders if folder.is_dir())
 
 
-def _package_of(top: str, program: Program) -> str:
-    return symbols.distribution_of(top) if program.ecosystem == "pypi" else top
+def _library_uses(program: Program, files: ProjectFiles, with_assignments: bool) -> Iterator[tuple[Placed, File]]:
+    """Each with the file that imports its library."""
+    patches = OwnPatches(program.file, files.linker)
+    for occurrence in program.file.scan.occurrences:
+        is_wanted = with_assignments or occurrence.use.kind != "assignment"
+        if is_wanted and (stretch := program.stretch_of(occurrence)):
+            if linked := files.linker.linked(occurrence.use, program.file):
+                use, value = linked
+                excuse = occurrence.excuse if occurrence.excuse not in DOUBTS else ""
+                excuse = excuse or patches.excuse_for(use) or occurrence.excuse
+                yield Placed(use, *stretch, excuse, value.passed), value.importer

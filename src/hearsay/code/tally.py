@@ -84,7 +84,7 @@ def _is_noteworthy(outcome: Outcome) -> bool:
 
 
 def _row(answered: Answered) -> CheckedUse:
-    (use, start, end, _), outcome = answered.placed, answered.outcome
+    (use, start, end, *_), outcome = answered.placed, answered.outcome
     row = CheckedUse(
         symbol=use.symbol,
         parameter=use.keyword or None,

@@ -15,7 +15,7 @@ from hearsay.project.trees import INSTALLED, MAX_FILE_BYTES, WorkTree
 
 GENERATED = pattern(r"(?:\.lock|-lock\.(?:json|yaml)|\.sum|\.min\.js|\.snap|\.svg|\.jsonl?|\.[ct]sv|\.map)$")
 SCRIPT = pattern(r"(?:^|/)(?:Dockerfile[\w.-]*|Makefile|Justfile)$|\.(?:sh|bash|zsh|ps1|dockerfile|ya?ml)$")
-HASH_COMMENTS = pattern(r"\.(?:py|pyi|rb|toml|cfg|ini|tf|r|pl)$")
+HASH_COMMENTS = pattern(r"\.(?:py[iw]?|rb|toml|cfg|ini|tf|r|pl)$")
 SLASH_COMMENTS = pattern(r"\.(?:[cm]?[jt]sx?|go|rs|java|kts?|cs|c|h|cc|cpp|hpp|swift|scala|php|css|dart|vue|svelte)$")
 PROSE = pattern(r"(?i)\.(?:ipynb|md|mdx|markdown|rst|txt|adoc)$|(?:^|/)(?:readme|change(?:log|s)|news|history)$")
 

@@ -9,10 +9,11 @@ from hearsay.model.pins import Pin
 Offset = Callable[[int, int], int]  # from a line, counted from 0, and a column to the document's offset
 
 ENDINGS = {
-    "pypi": (".py", ".ipynb"),
+    "pypi": (".py", ".pyw", ".pyi", ".ipynb"),
     "npm": (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".vue", ".svelte"),
 }
 TYPINGS = (".d.ts", ".d.mts", ".d.cts")
+SHEBANG = pattern(r"#![^\n]*?\b(?:(python[\d.]*|uv run)|node|bun|deno|tsx)\b")
 IMPORTS = {
     "pypi": pattern(r"(?m)^[ \t\"]*(?:from|import) +(\w[\w.]*(?:, *[\w.]+)*)"),
     "npm": pattern(r"""(?:from|import|require)\s*\(?["']([@\w][^"'\s,]*)["']"""),
@@ -30,7 +31,10 @@ class Snippet(NamedTuple):
     names_runtime: bool  # the text speaks of a version of Python or Node
 
 
-def ecosystem_of(path: str) -> str | None:
+def ecosystem_of(path: str, text: str = "") -> str | None:
+    """A script with no ending is told by its first line."""
+    if "." not in path.rpartition("/")[2] and (shebang := SHEBANG.match(text)):
+        return "pypi" if shebang[1] else "npm"
     if path.endswith(TYPINGS):
         return None
     return next((ecosystem for ecosystem, endings in ENDINGS.items() if path.endswith(endings)), None)

@@ -104,6 +104,10 @@ class Shared:
             self.store.put(DERIVED, question, msgspec.json.encode(value))
         return value
 
+    def derived_from_input(self, question: str, kind: type[T] | Any, work_out: Callable[[], T]) -> T:
+        """The same for what follows from a user's own files. A public server keeps nothing of those."""
+        return work_out() if self._settings.is_public else self.derived(question, kind, work_out)
+
     async def close(self) -> None:
         loop = asyncio.get_running_loop()
         for task in [each.task for each in self.asking.values() if each.task.get_loop() is loop]:

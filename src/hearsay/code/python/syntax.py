@@ -16,16 +16,46 @@ AWAITABLE, CONTEXT, YIELDING = "(awaitable)", "(context)", "(yielding)"  # steps
 WRAPPERS = {"Awaitable": AWAITABLE, "Coroutine": AWAITABLE}
 WRAPPERS |= dict.fromkeys(("Iterator", "Generator", "AsyncIterator", "AsyncGenerator"), YIELDING)
 WRAPPERS |= {f"{a}{b}ContextManager": CONTEXT for a in ("", "Abstract") for b in ("", "Async")}
+MAY_BE_NEWER = re.compile(
+    r"""(?:def|class) \w+\[|\btype \w+ ?[=\[]|\b(?i:r?[ft]r?)["']|except [\w.]+,|lazy (?:import|from) """
+)
+ALIAS_MARK = "_T"
 # Neither the filter of warnings nor the parser of Python 3.11 is safe in threads.
 _parsing = threading.Lock()
 
 
 def parse(text: str) -> ast.Module | None:
     try:
+        return parsed_or_too_deep(text)
+    except RecursionError:
+        return None
+
+
+def parsed_or_too_deep(text: str) -> ast.Module | None:
+    """Newer syntax than this interpreter's is read too. It raises RecursionError if the text nests too deeply."""
+    if (tree := _parsed(text)) is not None or not MAY_BE_NEWER.search(text):
+        return tree
+    from hearsay.code.python.newer_syntax import as_older_syntax
+
+    return _parsed(as_older_syntax(text, ALIAS_MARK))
+
+
+def _parsed(text: str) -> ast.Module | None:
+    try:
         with _parsing, warnings.catch_warnings(action="ignore"):
             return ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except (SyntaxError, ValueError):
         return None
+    except MemoryError:
+        raise RecursionError from None
+
+
+def lazy_alias(node: ast.stmt) -> tuple[ast.expr, ast.expr] | None:
+    """The name and the value of `type A = B`."""
+    is_rewritten = isinstance(node, ast.Assign) and len(node.targets) == 2 and chain_of(node.targets[0]) == ALIAS_MARK
+    if isinstance(node, ast.Assign):
+        return (node.targets[1], node.value) if is_rewritten else None
+    return (vars(node)["name"], vars(node)["value"]) if type(node).__name__ == "TypeAlias" else None
 
 
 class Source:

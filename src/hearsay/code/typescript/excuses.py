@@ -1,11 +1,13 @@
 """Why an absence may be none. Each excuse is named after its cause, and code/causes.py says what that means."""
 
 import re
+from functools import partial
 
 from hearsay.code.excusing import Excuses
-from hearsay.code.model import ANY_PLACE, DEFAULT, REQUIRED, Absence
+from hearsay.code.model import ANY_PLACE, DEFAULT, NEW, REQUIRED, Absence
 from hearsay.code.typescript.resolve import runtime
 from hearsay.code.typescript.resolve.absences import MissingMember, MissingOption, MissingSubpath
+from hearsay.code.typescript.resolve.types import title_of
 from hearsay.code.typescript.resolve.uses import has_path
 from hearsay.code.typescript.surface import node
 from hearsay.code.typescript.surface.package import Package, split
@@ -40,7 +42,7 @@ def known_only_from_typings(absence: MissingMember | MissingOption) -> bool:
     use = absence.use
     if absence.entry.package:
         return False
-    names = [step for step in use.steps if step not in (DEFAULT, REQUIRED)]
+    names = [step for step in use.steps if step not in (DEFAULT, NEW, REQUIRED)]
     if use.keyword or len(names) != 1 or (use.kind == "type" and absence.is_open):
         return True
     return node.may_export(use.module.removeprefix("node:"), use.name, absence.setting.providers.node_major)
@@ -65,7 +67,9 @@ def private_member(absence: MissingMember) -> bool:
 
 def defined_in_the_code(absence: MissingMember) -> bool:
     files, providers = absence.entry.files, absence.setting.providers
-    return _rests_on_typings(absence) and runtime.may_define(files, absence.use.name, providers)
+    return _rests_on_typings(absence) and runtime.may_define(
+        files, absence.use.name, providers, partial(_is_unrelated, absence)
+    )
 
 
 def inherited_from_another_package(absence: MissingMember) -> bool:
@@ -138,6 +142,27 @@ def first_for(absence: Absence, *, is_thorough: bool) -> str | None:
         case MissingOption():
             return OF_OPTIONS.first_for(absence, is_thorough=is_thorough)
     return None
+
+
+def _is_unrelated(absence: MissingMember, title: str) -> bool:
+    """Whether the typings know a class of the code as another than the owner's, and neither extends the other."""
+    package, parts = absence.entry.package, absence.owner.parts
+    owners = {title_of(part) for part in parts if part.declaration and part.declaration.kind == "class"}
+    if not package or not owners:
+        return False
+    declared = re.compile(rf"class {re.escape(title)}\b")
+    if not any(declared.search(text) for text in package.files.typings().values()):
+        return False
+    bases = runtime.bases_of(package)
+    is_exact = absence.use.steps[-2:-1] == (NEW,)
+    return title not in _with_bases(owners, bases) and (is_exact or owners.isdisjoint(_with_bases({title}, bases)))
+
+
+def _with_bases(titles: set[str], bases: dict[str, list[str]]) -> list[str]:
+    lineage = list(titles)
+    for title in lineage:
+        lineage += [base for base in bases.get(title, ()) if base not in lineage]
+    return lineage
 
 
 def _rests_on_typings(absence: MissingMember) -> bool:

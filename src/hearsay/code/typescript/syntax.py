@@ -15,6 +15,7 @@ GENERIC_CALL = re.compile(
 )
 FUNCTIONS = {"function_declaration", "generator_function_declaration", "function_expression", "generator_function"}
 FUNCTIONS |= {"arrow_function", "method_definition"}
+WRAPPERS = ("parenthesized_expression", "non_null_expression", "satisfies_expression")
 
 
 @cache

@@ -37,8 +37,7 @@ MAX_DEPENDENTS = 25  # whose code is read in one run
 AT_ONCE = 6
 LeftOut = defaultdict[tuple[str, str], list[str]]  # packages, by what of them was left out and why
 USES, CODE, RECORDS = "the uses of", "the code of", "the advisories and metadata of"
-# The project's programs in one ecosystem that may use these modules.
-ReadPrograms = Callable[[str, Collection[str]], list[Program]]
+ReadPrograms = Callable[[str], list[Program]]  # all of the project's, in one ecosystem
 
 
 @dataclass
@@ -100,7 +99,7 @@ class Breaks:
         return await self._fetcher.lookup.recorded(Service(environment.workspace.ecosystem), question, kind, run)
 
     def _subjects(self, workspace: Workspace, tops: Collection[str]) -> Iterator[Subject]:
-        programs = self._read_programs(workspace.ecosystem, tops) if tops else []
+        programs = self._read_programs(workspace.ecosystem) if tops else []
         folder_of = partial(self._project.workspace, ecosystem=workspace.ecosystem)
         inside = [each for each in programs if folder_of(each.document.location).folder == workspace.folder]
         return (each for each in self._every_subject.of(inside, with_assignments=True) if each.top in tops)

@@ -44,6 +44,7 @@ OF_CALLS = Excuses[BadCall](
         calls.class_replaced,
         members.unread_plugin,
     ],
+    last=[calls.refused_only_if_set],
 )
 
 

@@ -44,8 +44,12 @@ def class_replaced(absence: BadCall) -> bool:
     return release_wide.is_replaced(owner, neighbours)
 
 
+def refused_only_if_set(absence: BadCall) -> bool:
+    return absence.needs_a_value and not absence.use.is_set
+
+
 def _replacements(absence: BadCall) -> Iterator[Lack]:
     """The call would work if other code put another function under one of these names."""
     for name in absence.function_names:
         if not name.startswith("__"):
-            yield Lack(name, absence.broken.lack.owners, extensible=tuple(absence.inexact))
+            yield Lack(name, absence.broken.lack.owners, is_called=True, extensible=tuple(absence.inexact))

@@ -1,14 +1,19 @@
 """Questions that take a search of a release's whole code. Each is asked once and remembered."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
+from hearsay.code.linking import File, on_its_own
 from hearsay.code.model import Lack
-from hearsay.code.python.excuses import elsewhere
+from hearsay.code.python.excuses.additions import Additions
+from hearsay.code.python.excuses.subclasses import Subclasses
 from hearsay.code.python.resolve.places import Place
 from hearsay.code.python.resolve.suggestions import SPEAKS_OF_CHANGES
+from hearsay.code.python.scan.program import scan
 from hearsay.code.python.surface.distribution import COMPILED, Distribution
+from hearsay.code.scans import Scan
 from hearsay.model.symbols import PYTHON
 
 # Cython may compress a module's names. Each of its ways leaves one of these messages.
@@ -17,7 +22,7 @@ COMPRESSED = (b"CYTHON_COMPRESS_STRINGS", b"string data decompression")
 
 def makes_module(release: Distribution, module: str) -> bool:
     def search() -> bool:
-        return elsewhere.makes_module(release.files.texts(), module)
+        return _additions_in(release).make_module(module)
 
     return bool(release.recalled(f"makes {module}", bool, search))
 
@@ -47,7 +52,7 @@ def is_assigned(lack: Lack, releases: Sequence[Distribution], neighbours: Sequen
     """`releases` hold the owner and its bases."""
 
     def search(release: Distribution, words: Sequence[str]) -> bool:
-        return elsewhere.sets(_texts_with(words, release), lack.name, lack.owners, on_anything=lack.is_of_object)
+        return _additions_in(release, words).assign(lack, words or [*release.tops, ""])
 
     return any(
         release.recalled(f"assigns {lack} {words}", bool, partial(search, release, words))
@@ -58,8 +63,8 @@ def is_assigned(lack: Lack, releases: Sequence[Distribution], neighbours: Sequen
 
 def is_in_a_subclass(lack: Lack, releases: Sequence[Distribution], neighbours: Sequence[Distribution]) -> bool:
     def search(release: Distribution, words: Sequence[str], classes: Collection[str]) -> tuple[bool, list[str]]:
-        heirs = elsewhere.Heirs(_texts_with(words, release))
-        return heirs.supply(classes, lack.owners, lack.name, may_make_it=lack.is_of_object), sorted(heirs.of(classes))
+        subclasses = Subclasses(_texts_with(words, release))
+        return subclasses.define(replace(lack, extensible=tuple(classes)), words), sorted(subclasses.of(classes, words))
 
     classes = set(lack.extensible)
     for release, words in _searched(lack, releases, neighbours):
@@ -75,11 +80,10 @@ def is_in_a_subclass(lack: Lack, releases: Sequence[Distribution], neighbours: S
 
 def is_replaced(owner: Place, neighbours: Sequence[Distribution]) -> bool:
     """Whether one of them puts a class of its own in this one's place, as caches and tracers do."""
-    modules, name = "|".join(map(re.escape, owner.module.split("."))), re.escape(owner.title)
-    assigns = re.compile(rf"""\b(?:{modules})(?:\.{name} =(?!=)|, ["']{name}["'],)""")
+    lack = Lack(owner.title, tuple(owner.module.split(".")))
 
     def search(release: Distribution) -> bool:
-        return any(owner.title in text and assigns.search(text) for text in release.files.texts().values())
+        return _additions_in(release, [owner.title]).assign(lack, lack.owners[:1])
 
     question = f"replaces {owner.module} {owner.title}"
     return any(release.recalled(question, bool, partial(search, release)) for release in neighbours)
@@ -91,6 +95,21 @@ def _searched(
     """Each release, and words of which a file must hold one. A neighbour's files must name the library."""
     tops = sorted(top for release in releases if release.name != PYTHON for top in release.tops) or list(lack.owners)
     return [(release, [] if release in releases else tops) for release in dict.fromkeys([*releases, *neighbours])]
+
+
+def _additions_in(release: Distribution, words: Sequence[str] = ()) -> Additions:
+    def scanned(path: str) -> Scan | None:
+        try:
+            whole = scan(release.files.text(path))
+        except RecursionError:
+            return None
+        return whole and replace(whole, occurrences=[])
+
+    def file_at(path: str) -> File | None:
+        kept: Scan | None = release.recalled(f"scan {path}", Scan | None, partial(scanned, path))
+        return File(path, kept) if kept else None
+
+    return Additions(_texts_with(words, release), file_at, on_its_own())
 
 
 def _texts_with(words: Sequence[str], release: Distribution) -> Mapping[str, str]:

@@ -76,7 +76,7 @@ class MissingMember(PythonAbsence):
 
 @dataclass
 class BadCall(PythonAbsence):
-    """A keyword that the function does not take, or the wrong number of arguments."""
+    """A keyword that the function does not take, the wrong number of arguments, or a call that only raises."""
 
     called: Found
     function: Place  # the one that decides, which may be where **kwargs end
@@ -84,6 +84,7 @@ class BadCall(PythonAbsence):
     inexact: Sequence[str]  # the classes of receivers that may as well be subclasses
     parameters: Sequence[Parameter] = ()
     missing: Sequence[str] = ()  # the parameters that the call leaves out
+    needs_a_value: bool = False  # the function refuses the keyword only if it is set
     doubt: str = ""  # a cause that came up on the way
 
     @cached_property

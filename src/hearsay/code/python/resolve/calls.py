@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hearsay.code.python.resolve.names import Names
 from hearsay.code.python.resolve.places import Found, Place
-from hearsay.code.python.surface.facts import Definition, Forward, Parameter, last_name
+from hearsay.code.python.surface.facts import Definition, Forward, Parameter, Refusal, last_name
 from hearsay.code.python.syntax import steps_of
 from hearsay.code.quote import Quote
 
@@ -20,6 +20,7 @@ class Takes(NamedTuple):
     default: str | None = None
     cause: str = ""  # why it is not known, or why a refusal is in doubt
     parameters: tuple[Parameter, ...] = ()
+    refusal: Refusal | None = None
 
 
 UNKNOWN_SIGNATURE, OPEN_KEYWORDS = Takes(None, cause="unknown_signature"), Takes(None, cause="open_keywords")
@@ -63,12 +64,16 @@ def _takes(names: Names, place: Place, keyword: str, via: Forward | None, hops: 
 
 
 def _decorator_may_take(names: Names, place: Place, function: Definition, keyword: str) -> bool:
-    """Whether one may take the keyword for itself. For one that cannot be read, a stub of the function vouches."""
-    declared = [parameter for stub in function.stubs for parameter in stub.parameters]
+    """Whether one may take the keyword for itself. For one that cannot be read, a stub or the overloads vouch."""
+    scope = place.owner.definition if place.owner and place.owner.definition else place.file
+    overloads = [each for each in scope.members.get(place.title, ()) if each.has_decorator("overload")]
+    declared = [parameter for signature in (*function.stubs, *overloads) for parameter in signature.parameters]
     stub_lacks_it = declared and not any(each.name == keyword or each.kind == "**" for each in declared)
     for decorator, does in names.wrappings(place).items():
         if does is None:
-            may_take = not stub_lacks_it or keyword in decorator.words
+            may_take = (
+                not stub_lacks_it or keyword in decorator.words or (decorator.has_variables and not function.stubs)
+            )
         else:
             may_take = does.wraps and keyword in (*does.words, *decorator.words)
             may_take = may_take or (does.edits_keywords and decorator.has_variables)
@@ -80,6 +85,8 @@ def _decorator_may_take(names: Names, place: Place, function: Definition, keywor
 def _function(names: Names, place: Place, function: Definition, keyword: str, via: Forward | None, hops: int) -> Takes:
     is_bound = place.owner is not None and not function.has_decorator("staticmethod")
     own = function.parameters[is_bound and function.parameters[:1] != () and function.parameters[0].kind != "*" :]
+    if refusal := function.refuses.get(keyword):
+        return Takes(False, place, refusal.quote, parameters=own, refusal=refusal)
     for index, parameter in enumerate(own):
         if parameter.name != keyword:
             continue
@@ -99,7 +106,7 @@ def _function(names: Names, place: Place, function: Definition, keyword: str, vi
     if answers and all(answer.accepted for answer in answers):
         return answers[0]._replace(default=None) if is_touched or function.is_open or answers[1:] else answers[0]
     if not function.is_open and not is_touched and all(answer.accepted is False for answer in answers):
-        return max(answers, key=lambda answer: bool(answer.cause))
+        return max(answers, key=lambda answer: bool(answer.cause), default=Takes(False, place, parameters=own))
     return OPEN_KEYWORDS
 
 

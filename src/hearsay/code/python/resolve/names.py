@@ -256,6 +256,7 @@ class Names:
     def _made(self, place: Place, made: Made, name: str) -> Found:
         if name in made.listed and (quote := place.definition.quote if place.definition else place.file.quote):
             listed = Definition(kind="value", quote=quote, deprecation=made.warnings.get(name), is_listed=True)
+            listed.target = made.values.get(name)
             return Found((place._replace(definition=listed, is_instance=False),))
         if not made.openness:
             return Found()

@@ -3,12 +3,16 @@
 import re
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from hearsay.code.model import HOLDS, SUBCLASS, Broken, Holds, Lack, Undecided, Use, undecided
+from hearsay.code.python.resolve import tombstones
 from hearsay.code.python.resolve.absences import BadCall, MissingMember, MissingModule, PythonAbsence, Setting
 from hearsay.code.python.resolve.arity import Fit, fits
 from hearsay.code.python.resolve.calls import implementations, takes
 from hearsay.code.python.resolve.names import GENERAL_MODULES
 from hearsay.code.python.resolve.places import Found, Place
+from hearsay.code.python.resolve.tombstones import Tombstone
 from hearsay.code.python.surface import typeshed
 from hearsay.model.findings import Proof
 from hearsay.model.symbols import PYTHON
@@ -46,7 +50,11 @@ def _why_unreached(use: Use, reached: Found, setting: Setting) -> str:
 def _module(use: Use, setting: Setting) -> Resolved:
     names, parts = setting.names, use.module.split(".")
     if place := names.module(use.module):
-        return _holding([place])
+        return (
+            _removed(use, Found((place,)), Tombstone(place, place.file.refusal), setting)
+            if place.file.refusal
+            else _holding([place])
+        )
     length = next((n for n in range(len(parts) - 1, 0, -1) if names.module(".".join(parts[:n]))), 0)
     missing, parent = ".".join(parts[: length + 1]), names.module(".".join(parts[:length])) if length else None
     lifetime = typeshed.lifetime_proof(missing)
@@ -66,6 +74,8 @@ def _module(use: Use, setting: Setting) -> Resolved:
 def _member(use: Use, reached: Found, setting: Setting) -> Resolved:
     names, name = setting.names, use.steps[-1]
     found, owners = names.reach(use.module, use.steps), names.value(reached)
+    if tombstone := _tombstone_of(use, found, reached, setting):
+        return _removed(use, found if found.places else reached, tombstone, setting)
     if found.places:
         return _holding(implementations(found))
     if owners.unsure or not owners.places:
@@ -81,7 +91,7 @@ def _member(use: Use, reached: Found, setting: Setting) -> Resolved:
         version=_version(owner, setting),
         problem=f"{owner.title} has no {'attribute ' if owner.definition else ''}`{name}`",
         proof=owner.proof() or proof_of_module(owner),
-        lack=Lack(name, tuple(dict.fromkeys(titles)), bool(owner.definition), tuple(extensible)),
+        lack=Lack(name, tuple(dict.fromkeys(titles)), bool(owner.definition), use.is_called, tuple(extensible)),
     )
     return MissingMember(use, broken, setting, owners.places, scopes, found)
 
@@ -97,10 +107,16 @@ def _keyword(use: Use, called: Found, setting: Setting) -> Resolved:
     problem = f"{title_of_call(function)} takes no `{use.keyword}`"
     absence = _bad_call(use, called, function, problem, function.proof(answer.quote), setting)
     absence.parameters, absence.doubt = answer.parameters, answer.cause
+    if refusal := answer.refusal:
+        problem = f"{title_of_call(function)} refuses `{use.keyword}`"
+        absence.broken = replace(absence.broken, problem=problem, advice=tombstones.advice_of(refusal, use.keyword))
+        absence.needs_a_value = refusal.needs_a_value
     return absence
 
 
 def _arguments(use: Use, called: Found, setting: Setting) -> Resolved:
+    if tombstone := tombstones.on_calling(called, setting.names):
+        return _removed(use, called, tombstone, setting)
     candidates = fits(setting.names, called, use.positional, use.keywords)
     if not candidates:
         return undecided("unknown_signature")
@@ -110,6 +126,21 @@ def _arguments(use: Use, called: Found, setting: Setting) -> Resolved:
     function, problem, _, missing = candidates[-1]
     absence = _bad_call(use, called, function, f"{title_of_call(function)} {problem}", function.proof(), setting)
     absence.missing = missing
+    return absence
+
+
+def _tombstone_of(use: Use, found: Found, owner: Found, setting: Setting) -> Tombstone | None:
+    if not found.places:
+        return tombstones.on_calling_any_member(owner, setting.names) if use.is_called else None
+    return tombstones.on_reading(found) or (tombstones.on_calling(found, setting.names) if use.is_called else None)
+
+
+def _removed(use: Use, reached: Found, tombstone: Tombstone, setting: Setting) -> BadCall:
+    is_a_stand_in = use.kind == "member" and not setting.names.reach(use.module, use.steps).places
+    name = Use("member", use.module, use.steps[:-1]).name if is_a_stand_in else use.name
+    problem = f"`{name}` is gone, and only raises an error"
+    absence = _bad_call(use, reached, tombstone.place, problem, tombstone.place.proof(tombstone.refusal.quote), setting)
+    absence.broken = replace(absence.broken, advice=tombstones.advice_of(tombstone.refusal, name))
     return absence
 
 
@@ -135,7 +166,7 @@ def _bad_call(use: Use, called: Found, function: Place, problem: str, proof: Pro
         version=_version(function, setting),
         problem=problem,
         proof=proof,
-        lack=Lack(function_names[0] if function_names else use.name, tuple(owners), extensible=extensible),
+        lack=Lack(function_names[0] if function_names else use.name, tuple(owners), False, True, extensible),
     )
     return BadCall(use, broken, setting, called, function, function_names, inexact)
 

@@ -1,92 +1,160 @@
-"""Where a program expects that a use may fail, or may not be reached."""
+"""Whether a test is about the environment: a version, a platform or a feature."""
 
 import ast
 import re
-from collections.abc import Collection
-from enum import Flag, auto
+from collections.abc import Callable
 
-from hearsay.code.python.syntax import chain_of, walk
+from hearsay.code.flags import is_named_as_a_flag, speaks_of_a_version
+from hearsay.code.python.scan.scopes import Scope
+from hearsay.code.python.syntax import Function, chain_of, own_statements, walk
+from hearsay.code.scans import FIXTURE, HERE
 
+# A guard is a set of these bits: the kinds of use that the program expects to fail.
+UNGUARDED, IMPORT, MEMBER, CALL = 0, 1, 2, 4
+DELIBERATE = 8  # it is about the environment, and so covers the functions that are only called under it
+PERHAPS = 16  # it may be meant for any use, but nothing shows that
+EVERY_USE = IMPORT | MEMBER | CALL
+TEST = EVERY_USE | DELIBERATE
 
-class Guard(Flag):
-    NONE = 0
-    IMPORT = auto()
-    MEMBER = auto()
-    CALL = auto()
-    ALL = IMPORT | MEMBER | CALL
-    # The guard is about the environment, unlike `except Exception`. It covers the functions that are called under it.
-    DELIBERATE = auto()
-    TEST = ALL | DELIBERATE
-
-
-PROBES = {"hasattr", "getattr", "callable", "dir", "vars", "find_spec", "signature", "getfullargspec", "importorskip"}
-ENVIRONMENT = re.compile(
-    r"(?i)version|platform|^_*py(?:thon)?_?\d|pypy|cpython|implementation|compat|legacy|available|installed|support|"
-    r"windows|win32|linux|darwin|macos|posix|(?:^|_)v\d|(?:^|_)(?:ge|gt|le|lt)_?\d|type_checking|^mypy$|^modules$|"
-    r"^_*(?:major|minor)$|^_*ver$|_ver$"
+ABOUT_THE_ENVIRONMENT = re.compile(
+    r"sys\.(?:(?:hex)?version|platform|implementation|modules|maxsize|getwindowsversion)|os\.(?:name|uname)$|"
+    r"(?:platform|sysconfig|importlib[._]metadata|pkg_resources|packaging\.version|distutils\.version)\.|"
+    r"importlib\.util\.find_spec|inspect\.(?:signature|getfullargspec)|(?:\w+\.)?(?:TYPE_CHECKING|MYPY)$"
 )
-FLAG = re.compile(r"_*(?:[A-Z][A-Z\d_]+|(?:is|has|have|use|can)_\w+)")
+VERSIONS = ("__version__", "__version_info__", "version_info")
+PROBES = ("hasattr", "getattr", "callable", "dir", "vars")
 SKIPS = re.compile(r"(?i)skip|xfail|requires?_|needs_|_only\b|only_|expectedFailure")
-EXITS = ("exit", "_exit", "skip", "skipTest", "abort")
 
 
-def is_test_of_environment(test: ast.expr, flags: Collection[str], locals_: Collection[str]) -> bool:
-    """`flags` are the names that hold the result of such a test."""
-    if isinstance(test, ast.Constant):
-        return not test.value
-    for node in walk(test):
-        word = node.id if isinstance(node, ast.Name) else node.attr if isinstance(node, ast.Attribute) else ""
-        if word and (word in PROBES or word in flags or ENVIRONMENT.search(word) or chain_of(node) == "os.name"):
-            return True
-    return _is_flag(test, locals_)
+class Flags:
+    """It learns which of a program's names hold the result of such a test."""
 
+    def __init__(self, scope: Callable[[], Scope]) -> None:
+        self._scope = scope
+        self._guards: dict[str, int] = {}
+        self._plain: set[str] = set()  # names that hold a number or a string that is written out
+        self._functions: dict[str, Function] = {}
 
-def _is_flag(test: ast.expr, locals_: Collection[str]) -> bool:
-    match test:
-        case ast.BoolOp():
-            return any(_is_flag(each, locals_) for each in test.values)
-        case ast.UnaryOp():
-            return _is_flag(test.operand, locals_)
-        case ast.Compare(comparators=[ast.Constant() | ast.Tuple()]):
-            return _is_flag(test.left, locals_)
-        case ast.Call(args=[]):
-            return isinstance(test.func, ast.Name) and _is_flag(test.func, locals_)
-        case ast.Attribute():
-            return test.attr.isupper()
-    return isinstance(test, ast.Name) and test.id not in locals_ and bool(FLAG.fullmatch(test.id))
+    def note_function(self, node: Function) -> None:
+        self._functions[node.name] = node
 
+    def note_assignment(self, name: str, given: ast.expr, under: int) -> None:
+        """A constant is a flag if it is set under a guard, as `HAS_YAML = False` is."""
+        if not isinstance(given, ast.Constant):
+            guard = self._of_parts(given) if _may_carry_a_test(given) else UNGUARDED
+        elif under & (DELIBERATE | PERHAPS):
+            guard = TEST if under & DELIBERATE else PERHAPS
+        else:
+            guard = PERHAPS if isinstance(given.value, bool) and self._scope().outer is None else UNGUARDED
+            self._plain.update([name] if type(given.value) in (int, float, str) else [])
+        if guard:
+            self._guards[name] = self._guards.get(name, UNGUARDED) | guard
 
-def caught_by(errors: list[ast.expr | None], body: list[ast.stmt]) -> Guard:
-    guard = Guard.NONE
-    for error in (each for given in errors for each in getattr(given, "elts", [given])):
-        name = (chain_of(error) or "Exception").rpartition(".")[2]
-        if name.endswith(("ImportError", "ModuleNotFoundError")):
-            imports = any(isinstance(node, ast.Import | ast.ImportFrom) for each in body for node in walk(each))
-            guard |= Guard.TEST if imports else Guard.IMPORT | Guard.DELIBERATE
-        elif name == "AttributeError":
-            guard |= Guard.MEMBER | Guard.CALL | Guard.DELIBERATE
-        elif name == "TypeError":
-            guard |= Guard.CALL | Guard.DELIBERATE
-        elif name in ("Exception", "BaseException") or not re.fullmatch(r"_?[A-Z]\w*[a-z]\w*", name):
-            guard |= Guard.ALL if name != "error" else Guard.NONE  # a variable may hold any errors
-    return guard
+    def guard_of(self, test: ast.expr) -> int:
+        if isinstance(test, ast.Constant):
+            return UNGUARDED if test.value else TEST
+        return self._of_parts(test) or (PERHAPS if self._looks_like_a_flag(test) else UNGUARDED)
 
+    def _of_parts(self, test: ast.expr) -> int:
+        guard = UNGUARDED
+        for node in walk(test):
+            if isinstance(node, ast.Name | ast.Attribute):
+                guard |= self._of_name(node)
+            elif isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+                guard |= self._of_call(node.func.id, node.args)
+        return guard
 
-def expected_by(call: ast.expr, body: list[ast.stmt]) -> Guard:
-    """Of `suppress(…)`, `raises(…)` and `assertRaises(…)`."""
-    if not isinstance(call, ast.Call) or not (name := (chain_of(call.func) or "").rpartition(".")[2]):
-        return Guard.NONE
-    if name == "suppress":
-        return caught_by(list(call.args), body)
-    return caught_by(list(call.args[:1]) or [None], body) if "raises" in name.lower() else Guard.NONE
+    def _of_name(self, node: ast.Name | ast.Attribute) -> int:
+        name = node.id if isinstance(node, ast.Name) else node.attr
+        if name in VERSIONS:
+            return TEST
+        imported = self._imported_as(node)
+        if imported and ABOUT_THE_ENVIRONMENT.match(imported):
+            return TEST
+        if imported and speaks_of_a_version(name) and "." in imported:
+            return TEST if isinstance(node, ast.Attribute) or name.isupper() else PERHAPS
+        return self._guards.get(name, UNGUARDED)
+
+    def _of_call(self, name: str, arguments: list[ast.expr]) -> int:
+        if name in PROBES and arguments:
+            root = _root_of(arguments[0])
+            if root and self._import_bound_to(root):
+                return TEST
+            return PERHAPS if name == "hasattr" else UNGUARDED
+        if function := self._functions.pop(name, None):
+            # It is read once, which also ends any recursion.
+            tests = [
+                getattr(each, "test", None) or getattr(each, "value", None) for each in own_statements(function.body)
+            ]
+            probes = any(isinstance(each, ast.Try) and _imports(each) for each in function.body)
+            guards = [self._of_parts(test) for test in tests if test]
+            self._guards[name] = TEST if probes or any(guard & DELIBERATE for guard in guards) else UNGUARDED
+        return self._guards.get(name, UNGUARDED)
+
+    def _imported_as(self, node: ast.Name | ast.Attribute) -> str | None:
+        """Its dotted name, if it starts at an import, or at a name that the program does not bind."""
+        if isinstance(node, ast.Name):
+            return self._import_bound_to(node.id)
+        owner = self._imported_as(node.value) if isinstance(node.value, ast.Name | ast.Attribute) else None
+        return owner and f"{owner}.{node.attr}"
+
+    def _import_bound_to(self, name: str) -> str | None:
+        scope = self._scope()
+        if not (chain := scope.look_up(name)):
+            return None if scope.knows(name) else name
+        return None if chain.module in (HERE, FIXTURE) else ".".join([chain.module, *chain.steps])
+
+    def _looks_like_a_flag(self, test: ast.expr) -> bool:
+        """What another module or a caller has worked out can only be told by its name."""
+        match test:
+            case ast.BoolOp():
+                return any(map(self._looks_like_a_flag, test.values))
+            case ast.UnaryOp():
+                return self._looks_like_a_flag(test.operand)
+            case ast.Compare():
+                names = [_last_name(node) for node in walk(test) if isinstance(node, ast.Name | ast.Attribute)]
+                if any(speaks_of_a_version(name) and name not in self._plain for name in names):
+                    return True
+                return isinstance(test.comparators[0], ast.Constant | ast.Tuple) and self._looks_like_a_flag(test.left)
+            case ast.Call():
+                return (not test.args or speaks_of_a_version(_last_name(test.func))) and self._looks_like_a_flag(
+                    test.func
+                )
+            case ast.Name() | ast.Attribute():
+                return self._is_named_as_a_flag(test)
+        return False
+
+    def _is_named_as_a_flag(self, node: ast.Name | ast.Attribute) -> bool:
+        name, root, scope = _last_name(node), _root_of(node) or "", self._scope()
+        imported = self._imported_as(node)
+        if imported and "(" not in imported:
+            return name.isupper() or is_named_as_a_flag(name, is_shared=True)
+        is_local = scope.outer is not None and scope.has(root)
+        if isinstance(node, ast.Attribute):
+            return root in ("self", "cls") and is_named_as_a_flag(name, is_shared=False)
+        return name not in self._plain and is_named_as_a_flag(name, is_shared=not is_local)
 
 
 def is_skipped(decorators: list[ast.expr]) -> bool:
-    return any(SKIPS.search(chain_of(each) or "") for each in decorators)
+    return any(SKIPS.search(chain_of(decorator) or "") for decorator in decorators)
 
 
-def leaves(body: list[ast.stmt]) -> bool:
-    last = body[-1] if body else None
-    if isinstance(last, ast.Expr) and isinstance(last.value, ast.Call):
-        return (chain_of(last.value.func) or "").rpartition(".")[2] in EXITS
-    return isinstance(last, ast.Return | ast.Raise | ast.Continue | ast.Break)
+def _may_carry_a_test(given: ast.expr) -> bool:
+    """A call that is handed a version among other things, such as a client with its user agent, is no test."""
+    if isinstance(given, ast.Call):
+        return not given.keywords and (len(given.args) < 2 or _last_name(given.func) in (*PROBES, "map"))
+    return isinstance(given, ast.Compare | ast.BoolOp | ast.UnaryOp | ast.Subscript | ast.Attribute | ast.Name)
+
+
+def _imports(node: ast.Try) -> bool:
+    return any(isinstance(statement, ast.Import | ast.ImportFrom) for statement in node.body)
+
+
+def _last_name(node: ast.expr) -> str:
+    return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
+
+
+def _root_of(node: ast.expr) -> str | None:
+    while isinstance(node, ast.Attribute | ast.Call):
+        node = node.value if isinstance(node, ast.Attribute) else node.func
+    return node.id if isinstance(node, ast.Name) else None

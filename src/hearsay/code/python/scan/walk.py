@@ -1,481 +1,307 @@
-"""What a Python program uses of the modules that it imports. It is followed in order, scope by scope."""
+"""Follows a Python program in order, scope by scope, and the bodies of its functions last."""
 
 import ast
 import re
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
-from hearsay.code.model import ASYNC_WITH, AWAIT, CALL, FIELD, INSTANCE, WITH, Kind, Occurrence, Scan, Use
-from hearsay.code.python.scan import guards
-from hearsay.code.python.scan.guards import Guard
-from hearsay.code.python.scan.values import (
-    Chain,
-    OwnClass,
-    OwnFunction,
-    OwnObject,
-    Scope,
-    Value,
-    agreed,
-    callee,
-    library_base,
-    settled,
-    stepped,
-)
-from hearsay.code.python.syntax import Function, alternatives, chain_of, is_none, parse, string_of, walk
+from hearsay.code.model import ASYNC_WITH, AWAIT, CALL, FIELD, INSTANCE, WITH
+from hearsay.code.python.scan import annotations, guards, handlers
+from hearsay.code.python.scan.expressions import Expressions
+from hearsay.code.python.scan.patching import variable_in
+from hearsay.code.python.scan.scopes import Bindings, Scope
+from hearsay.code.python.syntax import Function, chain_of, is_none, lazy_alias, string_of, walk
+from hearsay.code.scans import FIXTURE, Chain, Definition, Patch, agreed, stepped
 from hearsay.model.deadline import check_time
 
-PATCHES = re.compile(r"(?i)patch|setattr|setitem|mock|stub")
-NARROWS = re.compile(r"(?:isinstance|issubclass|hasattr|type|assertIsInstance|_?is_?\w+)")
 MAKES_ATTRIBUTES = re.compile(r"__getattr|setattr\(|__dict__|vars\(|locals\(")
-TYPE_IGNORED = re.compile(
-    r"#\s*(?:type|ty|pyright):\s*ignore(?!\[)|ignore\[[^\]]*(?:attr|call-arg|import|Attribute|Call)"
-)
-OF_MOCKS = re.compile(r"assert_(?:called|any_|has_|not_|awaited)\w*|return_value|side_effect|call_\w+|called|\w+_mock")
-Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+KEEP_A_FUNCTION = {"staticmethod", "classmethod", "lru_cache", "cache", "override", "final"}
+PROPERTIES = {"property", "cached_property"}
+CONTEXT_MANAGERS = {"contextmanager": WITH, "asynccontextmanager": ASYNC_WITH}
+KEEP_A_CLASS = {"dataclass", "final"}
 
 
-class _Seen(NamedTuple):
-    kind: Kind
-    value: Value  # what is used; for a call, what is called
-    node: ast.expr | ast.alias | ast.keyword | ast.stmt
-    functions: tuple[str, ...]  # those that it stands in
-    is_called: bool = False
-
-
-def scan(code: str) -> Scan | None:
-    """None if it does not parse."""
-    tree = parse(code)
-    if tree is None:
-        return None
-    try:
-        return _Walk(code, tree).uses()
-    except RecursionError:
-        return None
-
-
-class _Walk:
-    def __init__(self, code: str, tree: ast.Module) -> None:
-        self._lines = re.split(r"\r\n?|\n", code)
-        self._scope = self._module = Scope(None)
-        self._guard = Guard.NONE
-        self._functions: tuple[str, ...] = ()
-        self._class: OwnClass | None = None
+class Walk(Expressions):
+    def __init__(self, code: str, lines: Sequence[str], tree: ast.Module) -> None:
+        super().__init__()
+        self._lines, self._imports = lines, dict[str, None]()
         self._later: deque[Callable[[], None]] = deque()
-        self._seen: list[_Seen] = []
-        self._imports: dict[str, None] = {}
-        self._flags: set[str] = set()
-        self._patched: set[str] = set()
-        self._mentions: dict[str, Guard] = {}  # of each name: the guard that all its mentions share
+        self._returned: list[Chain | None] = []  # by the function at hand
         self._postpones_annotations = bool(re.search(r"(?m)^from __future__ import .*annotations", code))
-        shares = re.search(r"\b(?:global|nonlocal) ", code)
-        nodes = walk(tree) if shares else ()
-        self._shared = {name for node in nodes if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names}
+        nodes = walk(tree) if re.search(r"\b(?:global|nonlocal) |parametrize", code) else ()
+        self.shared = {name for node in nodes if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names}
+        self._parametrized = {name for node in nodes for name in _parametrized_by(node)}
         if re.search(r"(?m)^pytestmark\b.*(?:\n[ \t].*)*?(?:skip|xfail)", code):
-            self._guard = Guard.TEST
+            self.guard = guards.TEST
         self._block(tree.body)
         while self._later:
             check_time()
             self._later.popleft()()
+        self.scan.imports, self.scan.exports = tuple(self._imports), self.module.throughout
 
-    def uses(self) -> Scan:
-        found = (occurrence for seen in self._seen for occurrence in self._occurrences(seen))
-        return Scan(sorted(found, key=lambda each: each[1:]), tuple(self._imports))
-
-    def _occurrences(self, seen: _Seen) -> Iterator[Occurrence]:
-        is_call, node = seen.kind in ("keyword", "arguments"), seen.node
-        chain = callee(seen.value) if is_call else settled(seen.value)
-        covering = _needed(seen) | Guard.DELIBERATE
-        if not isinstance(chain, Chain) or any(covering in self._mentions.get(f, Guard.NONE) for f in seen.functions):
-            return
-        names = (*chain.module.split("."), *(chain.steps[:-1] if seen.kind == "assignment" else chain.steps))
-        if not self._patched.isdisjoint(names) or (seen.kind == "member" and OF_MOCKS.fullmatch(names[-1])):
-            return
-        if isinstance(node, ast.Call):
-            given = tuple(each.arg for each in node.keywords if each.arg)
-            use, node = Use("arguments", *chain, positional=len(node.args), keywords=given), node.func
-        elif isinstance(node, ast.keyword):
-            use = Use("keyword", *chain, keyword=node.arg or "")
-        else:
-            use = Use(seen.kind, *chain, is_called=seen.is_called)
-        line, start, end = self._place(node)
-        if "ignore" not in self._lines[line - 1] or not TYPE_IGNORED.search(self._lines[line - 1]):
-            yield Occurrence(use, line, start, end)
-
-    def _place(self, node: ast.expr | ast.alias | ast.keyword | ast.stmt) -> tuple[int, int, int]:
-        """Of the word itself. The parser counts columns in bytes."""
-        is_last_word = isinstance(node, ast.Attribute)
-        number = (node.end_lineno or node.lineno) if is_last_word else node.lineno
-        line = self._lines[number - 1]
-        at = (node.end_col_offset or 0) if is_last_word else node.col_offset
-        at = at if line.isascii() else len(line.encode(errors="replace")[:at].decode(errors="replace"))
-        match node:
-            case ast.Attribute():
-                return number, max(0, at - len(node.attr)), at
-            case ast.ImportFrom():
-                at = max(at, line.find(node.module or "", at + len("from")))
-        word = next(filter(None, (getattr(node, field, None) for field in ("id", "arg", "name", "module"))), " ")
-        return number, at, at + len(word)
-
-    def _see(
-        self, kind: Kind, value: Value, node: ast.expr | ast.alias | ast.keyword | ast.stmt, *, is_called: bool = False
-    ) -> None:
-        seen = _Seen(kind, value, node, self._functions, is_called)
-        if value is not None and not self._guard & _needed(seen):
-            self._seen.append(seen)
-
-    @contextmanager
-    def _under(self, guard: Guard) -> Iterator[None]:
-        outer, self._guard = self._guard, self._guard | guard
-        try:
-            yield
-        finally:
-            self._guard = outer
-
-    def _block(self, body: Sequence[ast.stmt], guard: Guard = Guard.NONE) -> None:
-        outer, self._guard = self._guard, self._guard | guard
+    def _block(self, body: Sequence[ast.stmt], guard: int = guards.UNGUARDED) -> None:
+        outer, self.guard = self.guard, self.guard | guard
         for statement in body:
             self._statement(statement)  # it may guard the rest of the block
-        self._guard = outer
+        self.guard = outer
 
     def _statement(self, node: ast.stmt) -> None:
         match node:
+            case ast.Expr(value=ast.Yield(value=ast.expr() as value)) | ast.Return(value=ast.expr() as value):
+                self._returned += [] if is_none(value) else [self.expression(value)]
             case ast.Expr():
-                self._expression(node.value)
+                self.expression(node.value)
+            case _ if alias := lazy_alias(node):
+                self.bind(alias[0], annotations.aliased_by(alias[1], self.value_of) or self.value_of(alias[1]))
             case ast.Assign():
                 self._assign(node.targets, node.value, None)
             case ast.AnnAssign():
                 self._assign([node.target], node.value, node.annotation)
+            case ast.If():
+                self._if(node)
             case ast.Import() | ast.ImportFrom():
                 self._import(node)
             case ast.FunctionDef() | ast.AsyncFunctionDef():
                 self._function(node)
             case ast.ClassDef():
-                self._class_definition(node)
-            case ast.If():
-                guard = self._test(node.test)
-                self._branches([node.body, node.orelse], guard)
-                if guards.leaves(node.body) or guards.leaves(node.orelse):
-                    self._guard |= guard
+                self._class(node)
             case ast.Assert():
-                self._guard |= self._test(node.test)
+                self.guard |= self.test(node.test)
             case ast.For() | ast.AsyncFor() | ast.While():
                 self._loop(node)
             case ast.With() | ast.AsyncWith():
-                for item in node.items:
-                    value = stepped(
-                        self._expression(item.context_expr), WITH if isinstance(node, ast.With) else ASYNC_WITH
-                    )
-                    if item.optional_vars:
-                        self._bind(item.optional_vars, value)
-                expected = [guards.expected_by(item.context_expr, node.body) for item in node.items]
-                self._block(node.body, max(expected, key=lambda guard: guard.value))
+                self._with(node)
             case ast.Try() | ast.TryStar():
                 self._try(node)
             case ast.Match():
-                guard = self._test(node.subject)
-                self._narrow(node.subject)
-                self._forget([each.pattern for each in node.cases])
-                self._branches([*(each.body for each in node.cases), []], guard)
+                self._match(node)
             case ast.AugAssign():
-                self._expression(node.value)
-                # It reads the target first, so that one must be there.
-                if not isinstance(self._expression(node.target), Chain) or isinstance(node.target, ast.Name):
-                    self._bind(node.target, None)
+                self.expression(node.value)
+                self.expression(node.target)  # it reads the target first, so that one must be there
+                if isinstance(node.target, ast.Name):
+                    self.bind(node.target, None)
             case _:
-                for child in ast.iter_child_nodes(node):
-                    if isinstance(child, ast.expr):
-                        self._expression(child)
+                self._parts(*(child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)))
 
-    def _branches(self, bodies: Sequence[list[ast.stmt]], guard: Guard) -> None:
-        before, after = self._scope.now, []
-        for body in bodies:
-            self._scope.now = dict(before) if body else before
+    def _branch(self, body: list[ast.stmt], guard: int, start: Bindings | None = None) -> list[Bindings]:
+        """What it binds, unless it never gets to its end."""
+        with self.scope.branch(start) as bound:
             self._block(body, guard)
-            after += [] if guards.leaves(body) else [self._scope.now]
-        self._scope.join(after or [before])
+        return [] if handlers.leaves(body) else [bound]
+
+    def _if(self, node: ast.If) -> None:
+        """A chain of `elif`s is a deep tree, and so is followed without recursion."""
+        check_time()
+        guard, ends, rest, may_leave = guards.UNGUARDED, list[Bindings](), list[ast.stmt]([node]), False
+        while len(rest) == 1 and isinstance(branch := rest[0], ast.If):
+            with self.under(guard):
+                guard |= self.test(branch.test)
+            ends += self._branch(branch.body, guard)
+            rest, may_leave = branch.orelse, may_leave or handlers.leaves(branch.body)
+        self.scope.join(ends + self._branch(rest, guard))
+        if may_leave or handlers.leaves(rest):
+            self.guard |= guard
+
+    def _match(self, node: ast.Match) -> None:
+        guard = self.test(node.subject)
+        self.narrow(node.subject)
+        self._forget([case.pattern for case in node.cases])
+        self.scope.join([{}, *(end for case in node.cases for end in self._branch(case.body, guard))])
 
     def _loop(self, node: ast.For | ast.AsyncFor | ast.While) -> None:
         if not isinstance(node, ast.While):
-            self._expression(node.iter)
-            self._bind(node.target, None)
-        # On a later round, a name may hold what any line of the loop gave it.
-        self._forget(node.body)
-        before = dict(self._scope.now)
-        self._block(node.body, self._test(node.test) if isinstance(node, ast.While) else Guard.NONE)
-        self._scope.join([before, self._scope.now])
-        self._branches([node.orelse, []], Guard.NONE)
+            self.bind_element(node.target, node.iter)
+        self._forget(node.body)  # on a later round, a name may hold what any line of the loop gave it
+        guard = self.test(node.test) if isinstance(node, ast.While) else guards.UNGUARDED
+        with self.scope.branch() as bound:
+            self._block(node.body, guard)
+        self.scope.join([{}, bound])
+        self.scope.join([{}, *self._branch(node.orelse, guards.UNGUARDED)])
+
+    def _with(self, node: ast.With | ast.AsyncWith) -> None:
+        guard = guards.UNGUARDED
+        for item in node.items:
+            value = stepped(self.expression(item.context_expr), WITH if isinstance(node, ast.With) else ASYNC_WITH)
+            guard |= handlers.expected_by(item.context_expr, node.body)
+            if item.optional_vars:
+                self.bind(item.optional_vars, value)
+        self._block(node.body, guard)
 
     def _try(self, node: ast.Try | ast.TryStar) -> None:
-        guard = guards.caught_by([each.type for each in node.handlers], node.body)
-        is_probe = Guard.DELIBERATE in guard
-        before = dict(self._scope.now)
-        self._block(node.body, guard)
-        partway = self._scope.now
-        self._scope.now = dict(partway)
-        self._block(node.orelse, Guard.TEST if is_probe else Guard.NONE)
-        after = [self._scope.now]
-        for handler in node.handlers:
-            self._scope.join([before, partway])
-            caught = self._expression(handler.type) if handler.type else None
-            if handler.name:
-                self._scope.bind(handler.name, stepped(caught, INSTANCE))
-            own = guards.caught_by([handler.type], node.body)
-            self._block(handler.body, Guard.TEST if Guard.DELIBERATE in own else own)
-            after += [] if guards.leaves(handler.body) else [self._scope.now]
-        self._scope.join(after)
+        of_handlers = [handlers.guard_of(node, handler) for handler in node.handlers]
+        guard = guards.UNGUARDED
+        for of_handler in of_handlers:
+            guard |= of_handler
+        is_probe = bool(guard & guards.DELIBERATE)
+        with self.scope.branch() as tried:
+            self._block(node.body, guard)
+        ends = self._branch(node.orelse, guards.TEST if is_probe else guards.UNGUARDED, tried)
+        for handler, of_handler in zip(node.handlers, of_handlers, strict=True):
+            with self.scope.branch() as bound:
+                self.scope.join([{}, tried])
+                caught = self.expression(handler.type) if handler.type else None
+                if handler.name:
+                    self.scope.bind(handler.name, stepped(caught, INSTANCE))
+                self._block(handler.body, guards.TEST if of_handler & guards.DELIBERATE else of_handler)
+            ends += [] if handlers.leaves(handler.body) else [bound]
+        self.scope.join(ends or [tried])
         self._block(node.finalbody)
-        exits = [
-            node.orelse or node.body,
-            *(each.body for each in node.handlers if not isinstance(each.body[-1], ast.Raise)),
-        ]
-        if is_probe and any(map(guards.leaves, exits)):
-            self._guard |= Guard.TEST
+        quiet_ends = [handler.body for handler in node.handlers if not isinstance(handler.body[-1], ast.Raise)]
+        if is_probe and any(map(handlers.leaves, [node.orelse or node.body, *quiet_ends])):
+            self.guard |= guards.TEST
 
     def _forget(self, nodes: Sequence[ast.AST]) -> None:
-        for node in (inner for each in nodes for inner in walk(each)):
+        for node in walk(*nodes):
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-                self._scope.now[node.id] = None
+                self.scope.forget(node.id)
             elif isinstance(node, ast.MatchAs | ast.MatchStar) and node.name:
-                self._scope.bind(node.name, None)
-
-    def _test(self, test: ast.expr) -> Guard:
-        self._expression(test)
-        return self._guard_of(test)
-
-    def _guard_of(self, test: ast.expr) -> Guard:
-        own = self._scope.ever if self._scope is not self._module else ()
-        return Guard.TEST if guards.is_test_of_environment(test, self._flags, own) else Guard.NONE
+                self.scope.bind(node.name, None)
 
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:
-        module = node.module if isinstance(node, ast.ImportFrom) and not node.level else None
-        if module:
+        module = "." * node.level + (node.module or "") if isinstance(node, ast.ImportFrom) else ""
+        if module and module[0] != ".":
             self._imports[module] = None
-            self._see("module", Chain(module), node)
+            self.see("module", Chain(module), node)
         for alias in node.names:
-            if isinstance(node, ast.Import):
+            if not module:
                 self._imports[alias.name] = None
-                self._see("module", Chain(alias.name), alias)
+                self.see("module", Chain(alias.name), alias)
                 top = alias.name.partition(".")[0]
-                self._bind_name(alias.asname or top, Chain(alias.name if alias.asname else top))
+                self.bind(ast.Name(alias.asname or top), Chain(alias.name if alias.asname else top))
             elif alias.name == "*":
-                for name in list(self._scope.now):
-                    self._scope.bind(name, None)
+                self.scan.stars.append(module)
+                for name in list(self.scope.throughout):
+                    self.scope.bind(name, None)
             else:
-                value = Chain(module, (alias.name,)) if module else None
-                self._see("member", value, alias)
-                self._bind_name(alias.asname or alias.name, value)
+                self.see("member", Chain(module, (alias.name,)), alias)
+                self.bind(ast.Name(alias.asname or alias.name), Chain(module, (alias.name,)))
 
     def _assign(self, targets: Sequence[ast.expr], given: ast.expr | None, annotation: ast.expr | None) -> None:
-        value = self._expression(given) if given else None
-        if annotation:
-            is_run = not self._scope.runs_later
-            declared = self._annotation(annotation, is_run=is_run)
-            value = None if (chain_of(annotation) or "").endswith("Any") else value or declared
-            if self._scope.kind:
-                self._scope.kind.has_fields, value = True, stepped(declared, FIELD) if given is None else None
-        elif self._scope.kind:
-            value = None  # a descriptor or a metaclass may turn it into anything
-        is_flag = given is not None and not isinstance(given, ast.Constant) and self._is_probe(given)
-        for target in targets:
-            if is_flag or (Guard.DELIBERATE in self._guard and isinstance(given, ast.Constant)):
-                self._flags.add((chain_of(target) or "").rpartition(".")[2])
-            # None only keeps the place of the real value.
-            is_placeholder = is_none(given) and value is None and isinstance(target, ast.Name | ast.Attribute)
-            self._bind(target, value, is_placeholder=is_placeholder)
-
-    def _is_probe(self, given: ast.expr) -> bool:
-        return isinstance(
-            given, ast.Compare | ast.BoolOp | ast.UnaryOp | ast.Call | ast.Subscript | ast.Attribute
-        ) and (
-            guards.is_test_of_environment(given.func if isinstance(given, ast.Call) else given, (), self._scope.ever)
-            or (isinstance(given, ast.Call) and any(self._is_probe(each) for each in given.args[:1]))
-        )
-
-    def _bind(self, target: ast.expr, value: Value, *, is_placeholder: bool = False) -> None:
-        if isinstance(target, ast.Name):
-            if is_placeholder:
-                self._scope.now[target.id] = None
-                self._scope.ever.setdefault(target.id, [None] if self._scope.kind else [])
-            else:
-                self._bind_name(target.id, value)
-        elif isinstance(target, ast.Attribute):
-            owner = self._expression(target.value)
-            if isinstance(owner, OwnObject | OwnClass):
-                members = (owner if isinstance(owner, OwnClass) else owner.kind).members
-                members.setdefault(target.attr, []).append(value)
-            else:
-                self._see("assignment", stepped(owner, target.attr), target)
-                self._patched.add(target.attr)
-        elif isinstance(target, ast.Subscript):
-            if (chain_of(target.value) or "").endswith(("sys.modules", "__dict__", "vars()")):
-                self._patched.update((string_of(target.slice) or "").split("."))
-            elif chain_of(target.value) == "globals()" and (name := string_of(target.slice)):
-                self._module.bind(name, None)
-            self._expression(target.value)
+        value = self.expression(given) if given else None
+        if given and isinstance(given, ast.Subscript):
+            value = annotations.aliased_by(given, self.value_of) or value
+        declared = self._annotation(annotation, is_run=not self.scope.runs_later)
+        if own_class := self.scope.of_class:
+            # A descriptor or a metaclass may turn what the body gives into anything.
+            own_class.has_fields |= annotation is not None
+            value = stepped(declared, FIELD) if given is None or is_none(given) else None
+        elif (chain_of(annotation) or "").endswith("Any"):
+            value = None
         else:
-            for inner in getattr(target, "elts", None) or ([target.value] if isinstance(target, ast.Starred) else []):
-                self._bind(inner, None)
+            value = declared if self.scan.definition_at(declared, ()) else value or declared
+        for target in targets:
+            if given:
+                self.flags.note_assignment(variable_in(target), given, self.guard)
+            if isinstance(target, ast.Name) and is_none(given) and value is None:
+                self.scope.hold_place(target.id)
+            else:
+                self.bind(target, value, given)
 
-    def _bind_name(self, name: str, value: Value) -> None:
-        self._scope.bind(name, None if name in self._shared else value)
-
-    def _annotation(self, node: ast.expr | None, *, is_run: bool) -> Value:
+    def _annotation(self, node: ast.expr | None, *, is_run: bool) -> Chain | None:
         if node is None:
             return None
         if is_run and not self._postpones_annotations:
-            self._expression(node)
-        with self._under(Guard.ALL):
-            types = [each.value if isinstance(each, ast.Subscript) else each for each in alternatives(node)]
-            return stepped(agreed([self._expression(each) if each else None for each in types]), INSTANCE)
+            self.expression(node)
+        return annotations.declared_by(node, self.value_of, self.scan)
 
     def _function(self, node: Function) -> None:
-        for each in (*node.args.defaults, *filter(None, node.args.kw_defaults)):
-            self._expression(each)
-        for each in node.decorator_list:
-            self._expression(each, is_called=True)
-        decorators = {(chain_of(each) or "?").rpartition(".")[2] for each in node.decorator_list}
-        plain = [*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs]
-        for annotation in filter(None, [node.returns, *(each.annotation for each in plain)]):
-            self._annotation(annotation, is_run=True)
-        own, outer, kind = OwnFunction(is_async=isinstance(node, ast.AsyncFunctionDef)), self._scope, self._scope.kind
-        is_property = kind and decorators and decorators <= {"property", "cached_property"}
-        self._bind_name(
-            node.name,
-            stepped(own, CALL) if is_property else own if decorators <= {"staticmethod", "classmethod"} else None,
-        )
-        if is_property:
-            self._scope.now[node.name] = None  # in the class's body it is still the property
-        guard = self._guard | (Guard.TEST if guards.is_skipped(node.decorator_list) else Guard.NONE)
-        functions, method_of = (*self._functions, node.name), kind if "staticmethod" not in decorators else None
+        self._parts(*node.args.defaults, *filter(None, node.args.kw_defaults))
+        for decorator in node.decorator_list:
+            self.expression(decorator, is_called=True)
+        parameters = [*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs]
+        if not self._postpones_annotations:
+            self._parts(*filter(None, [node.returns, *(parameter.annotation for parameter in parameters)]))
+        self.flags.note_function(node)
+        decorators = {_name_of(decorator) for decorator in node.decorator_list}
+        definition = Definition("function", node.name, wrapper=_wrapper_of(node, decorators))
+        self._name_function(node, self.scan.define(definition), decorators)
+        if not self.scope.of_class and parameters[:1] and parameters[0].arg == "self":
+            self.scan.patches.append(Patch(node.name, None))  # it is written to be attached to a class
+        outer, functions = self.scope, (*self.functions, node.name)
+        guard = self.guard | (guards.TEST if guards.is_skipped(node.decorator_list) else guards.UNGUARDED)
+        method_of = self.method_of if outer.of_class and "staticmethod" not in decorators else None
 
         def body() -> None:
-            self._scope, self._guard = Scope(outer, runs_later=True), guard
-            self._functions, self._class = functions, method_of
-            own.returns = self._annotation(node.returns, is_run=False)
-            values = {each.arg: self._annotation(each.annotation, is_run=False) for each in plain}
-            if method_of and plain and plain[0].arg == "self" and not plain[0].annotation:
-                values["self"] = OwnObject(method_of)
-            for each in (*plain, *filter(None, [node.args.vararg, node.args.kwarg])):
-                self._scope.bind(each.arg, values.get(each.arg))
+            self.scope, self.guard, self.functions = Scope(outer, runs_later=True), guard, functions
+            self.method_of, self._returned = method_of, []
+            self._bind_parameters(
+                node, parameters, takes_fixtures=node.name.startswith("test") or "fixture" in decorators
+            )
             self._block(node.body)
+            definition.gives = self._given_by(node, decorators)
 
         self._later.append(body)
 
-    def _class_definition(self, node: ast.ClassDef) -> None:
-        for each in (*node.decorator_list, *(keyword.value for keyword in node.keywords)):
-            self._expression(each)
-        text = "\n".join(self._lines[node.lineno - 1 : node.end_lineno])
-        is_plain = not (node.decorator_list or node.keywords or MAKES_ATTRIBUTES.search(text))
-        kind = OwnClass([self._expression(base) for base in node.bases], is_plain)
-        outer, self._scope = self._scope, Scope(self._scope, kind=kind)
-        self._block(node.body, Guard.TEST if guards.is_skipped(node.decorator_list) else Guard.NONE)
-        self._scope = outer
-        self._bind_name(node.name, kind)
-
-    def _narrow(self, node: ast.expr) -> None:
-        with self._under(Guard.ALL):
-            value = self._expression(node)
-        # A module stays what it is, whatever is asked of it.
-        if value is not None and not (isinstance(value, Chain) and all(step[0] != "(" for step in value.steps)):
-            self._scope.narrowed.add(value)
-
-    def _expression(self, node: ast.expr, *, is_called: bool = False) -> Value:
-        value: Value = None
-        match node:
-            case ast.Name():
-                value = self._scope.look_up(node.id)
-                self._mention(node.id)
-            case ast.Attribute():
-                value = stepped(self._expression(node.value), node.attr)
-                self._mention(node.attr)
-                self._see("member", value, node, is_called=is_called)
-            case ast.Call():
-                value = self._call(node)
-            case ast.Constant():
-                return None
-            case ast.Await():
-                value = stepped(self._expression(node.value), AWAIT)
-            case ast.NamedExpr():
-                self._assign([node.target], node.value, None)
-                return self._scope.look_up(node.target.id)
-            case ast.IfExp():
-                with self._under(self._test(node.test)):
-                    return agreed([self._expression(node.body), self._expression(node.orelse)])
-            case ast.BoolOp():
-                with self._under(Guard.NONE):
-                    for each in node.values:
-                        self._guard |= self._test(each)
-            case ast.Lambda() | ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
-                self._inner_scope(node)
-            case _:
-                for child in ast.iter_child_nodes(node):
-                    if isinstance(child, ast.expr):
-                        self._expression(child)
-        return None if value is None or self._scope.is_narrowed(value) else value
-
-    def _mention(self, name: str) -> None:
-        self._mentions[name] = self._mentions.get(name, self._guard) & self._guard
-
-    def _inner_scope(self, node: ast.Lambda | Comprehension) -> None:
-        outer, self._scope = self._scope, Scope(self._scope)
-        with self._under(Guard.NONE):
-            if isinstance(node, ast.Lambda):
-                for each in walk(node.args):
-                    if isinstance(each, ast.arg):
-                        self._scope.bind(each.arg, None)
-            for generator in getattr(node, "generators", ()):
-                self._expression(generator.iter)
-                self._bind(generator.target, None)
-                for test in generator.ifs:
-                    self._guard |= self._test(test)
-            for part in ("body", "elt", "key", "value"):
-                if inner := getattr(node, part, None):
-                    self._expression(inner)
-        self._scope = outer
-
-    def _call(self, node: ast.Call) -> Value:
-        function = node.func
-        name = function.attr if isinstance(function, ast.Attribute) else getattr(function, "id", "")
-        if isinstance(function, ast.Attribute) and chain_of(function.value) == "super()":
-            called = self._inherited(function.attr)
+    def _name_function(self, node: Function, function: Chain, decorators: set[str]) -> None:
+        if "fixture" in decorators:
+            name, given = _fixture_name(node), stepped(function, CALL)
+            self.scan.fixtures[name] = None if name in self.scan.fixtures else given
+        if self.scope.of_class and decorators and decorators <= PROPERTIES:
+            self.scope.bind(node.name, stepped(function, CALL))
+            self.scope.forget(node.name)  # in the class's body it is still the property
         else:
-            called = self._expression(function, is_called=True)
-        with self._under(guards.expected_by(node, []) if node.args[1:] else Guard.NONE):
-            given = [self._expression(each) for each in (*node.args, *(keyword.value for keyword in node.keywords))]
-        if node.args and NARROWS.fullmatch(name):
-            self._narrow(node.args[0])
-        if name == "importorskip":
-            self._guard |= Guard.TEST if node.keywords or node.args[1:] else Guard.IMPORT
-        if PATCHES.search(name) or (name in ("object", "multiple", "dict") and "patch" in (chain_of(function) or "")):
-            self._patch(node, called, given)
-        for keyword in node.keywords:
-            if keyword.arg:
-                self._see("keyword", called, keyword)
-        if not any(isinstance(each, ast.Starred) for each in node.args) and all(each.arg for each in node.keywords):
-            self._see("arguments", called, node)
-        return stepped(called, CALL)
+            self.bind(
+                ast.Name(node.name), function if decorators <= KEEP_A_FUNCTION | CONTEXT_MANAGERS.keys() else None
+            )
 
-    def _inherited(self, name: str) -> Value:
-        """Through super(). Another class may come between, so only the call is checked, not the name."""
-        kind = self._class
-        is_direct = kind and len(kind.bases) == 1 and isinstance(kind.bases[0], Chain)
-        base = library_base(kind) if kind and is_direct and (name == "__init__" or name[:2] != "__") else None
-        return stepped(stepped(Chain(base.module, base.steps[:-1]), CALL), name) if isinstance(base, Chain) else None
+    def _bind_parameters(self, node: Function, parameters: Sequence[ast.arg], *, takes_fixtures: bool) -> None:
+        values = [self._annotation(parameter.annotation, is_run=False) for parameter in parameters]
+        for parameter, value in zip(parameters, values, strict=True):
+            if parameter.arg == "self" and parameter is parameters[0] and not parameter.annotation:
+                value = stepped(self.method_of, INSTANCE)
+            elif takes_fixtures and not parameter.annotation and parameter.arg not in self._parametrized:
+                value = Chain(FIXTURE, (parameter.arg,))
+            self.scope.bind(parameter.arg, value)
+        for parameter in filter(None, [node.args.vararg, node.args.kwarg]):
+            self.scope.bind(parameter.arg, None)
 
-    def _patch(self, node: ast.Call, called: Value, given: Sequence[Value]) -> None:
-        is_request = isinstance(called, Chain) and "mock" not in ".".join((called.module, *called.steps)).lower()
-        if is_request and isinstance(called, Chain) and called.steps[-1:] == ("patch",):
-            return  # the HTTP method
-        strings = [text for each in node.args[:2] for inner in walk(each) if (text := string_of(inner))]
-        self._patched.update(each.rpartition(".")[2] for each in strings)
-        self._patched.update(each.arg for each in node.keywords if each.arg and "multiple" in (chain_of(node) or ""))
-        if not strings and given and isinstance(target := given[0], Chain):
-            self._patched.add(Use("member", *target).name)
+    def _given_by(self, node: Function, decorators: set[str]) -> list[Chain | None]:
+        """What a call gives: by the annotation, else by what the body returns."""
+        gives_its_yield = not decorators.isdisjoint({"fixture", *CONTEXT_MANAGERS})
+        annotation = (annotations.yielded_by(node.returns) if gives_its_yield else None) or node.returns
+        if annotation:
+            return [self._annotation(annotation, is_run=False)]
+        is_generator = any("yield" in line for line in self._lines[node.lineno - 1 : node.end_lineno])
+        return [agreed(self._returned)] if gives_its_yield or not is_generator else []
+
+    def _class(self, node: ast.ClassDef) -> None:
+        self._parts(*node.decorator_list, *(keyword.value for keyword in node.keywords))
+        text = "\n".join(self._lines[node.lineno - 1 : node.end_lineno])
+        is_changed = node.keywords or not {_name_of(decorator) for decorator in node.decorator_list} <= KEEP_A_CLASS
+        definition = Definition("class", node.name, is_open=bool(is_changed or MAKES_ATTRIBUTES.search(text)))
+        definition.bases = [self._base(base) for base in node.bases if chain_of(base) != "object"]
+        definition.has_fields = bool(node.decorator_list)
+        chain, outer, outer_class = self.scan.define(definition), self.scope, self.method_of
+        self.scope, self.method_of = Scope(outer, of_class=definition), chain
+        self._block(node.body, guards.TEST if guards.is_skipped(node.decorator_list) else guards.UNGUARDED)
+        self.scope, self.method_of = outer, outer_class
+        self.bind(ast.Name(node.name), chain)
+
+    def _base(self, node: ast.expr) -> Chain | None:
+        if isinstance(node, ast.Subscript):
+            self.expression(node.slice)
+            return self.expression(node.value)
+        return self.expression(node)
 
 
-def _needed(seen: _Seen) -> Guard:
-    if isinstance(seen.node, ast.alias | ast.ImportFrom):
-        return Guard.IMPORT
-    return Guard.CALL if seen.kind in ("keyword", "arguments") else Guard.MEMBER
+def _name_of(decorator: ast.expr) -> str:
+    return variable_in(decorator.func if isinstance(decorator, ast.Call) else decorator)
+
+
+def _wrapper_of(node: Function, decorators: set[str]) -> str:
+    """pytest awaits a fixture itself."""
+    is_awaited = isinstance(node, ast.AsyncFunctionDef) and "fixture" not in decorators
+    return next((step for name, step in CONTEXT_MANAGERS.items() if name in decorators), AWAIT if is_awaited else "")
+
+
+def _fixture_name(node: Function) -> str:
+    options = (keyword for decorator in node.decorator_list for keyword in getattr(decorator, "keywords", ()))
+    return next((string_of(option.value) or "" for option in options if option.arg == "name"), node.name)
+
+
+def _parametrized_by(node: ast.AST) -> list[str]:
+    """A test's parameter that is given values is no fixture."""
+    if not isinstance(node, ast.Call) or variable_in(node.func) != "parametrize":
+        return []
+    named = walk(*node.args[:1], *(keyword.value for keyword in node.keywords if keyword.arg == "argnames"))
+    return [name for each in named for name in re.findall(r"\w+", string_of(each) or "")]

@@ -75,6 +75,9 @@ def _wrapper(wrapper: Function, wrapped: str) -> Wrapping | None:
     if not calls or not all(uses & {keyword.value for keyword in call.keywords} for call in calls):
         return None
     uses -= {keyword.value for call in calls for keyword in call.keywords}
+    reads = [inner for node in nodes if (inner := _only_read_by(node))]
+    is_looped_over = any(chain_of(node) == wrapper.args.kwarg.arg for node in reads)
+    uses -= set(reads)
     edits_keywords = bool(uses)
     for node in nodes:
         if isinstance(node, ast.Subscript) or (isinstance(node, ast.Attribute) and node.attr in BY_KEY):
@@ -83,7 +86,7 @@ def _wrapper(wrapper: Function, wrapped: str) -> Wrapping | None:
             uses -= set(node.comparators)
     # Keys that a loop picks may be any.
     picks_keys = any(isinstance(node, ast.For | ast.comprehension) and chain_of(node.iter) is None for node in nodes)
-    if uses or (edits_keywords and picks_keys):
+    if uses or (edits_keywords and (picks_keys or is_looped_over)):
         return None
     named = {each.arg for each in (*wrapper.args.args, *wrapper.args.kwonlyargs)} - {"self", "cls"}
     literal = {text for node in nodes if (text := string_of(node)) and text.isidentifier()}
@@ -93,3 +96,12 @@ def _wrapper(wrapper: Function, wrapped: str) -> Wrapping | None:
         edits_keywords=edits_keywords,
         words=tuple(sorted(named | literal)),
     )
+
+
+def _only_read_by(node: ast.AST) -> ast.expr | None:
+    """The mapping that a loop runs over, or whose keys or size are asked for."""
+    if isinstance(node, ast.For | ast.comprehension):
+        return node.iter
+    if isinstance(node, ast.Attribute) and node.attr in ("keys", "items", "values"):
+        return node.value
+    return node.args[0] if isinstance(node, ast.Call) and chain_of(node.func) == "len" and node.args else None

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from hearsay.code.python.surface.facts import Made
+from hearsay.code.python.surface.facts import UNKNOWN, Made
 from hearsay.code.python.surface.warned import is_warning
 from hearsay.code.python.syntax import (
     Function,
@@ -32,14 +32,14 @@ class Tables:
     """The keys of the collections that a module writes out."""
 
     def __init__(self, tree: ast.AST) -> None:
-        self._tree = tree
+        self.tree = tree
 
     @cached_property
     def _given(self) -> dict[str, list[ast.expr | None]]:
         """By name, in whichever scope: all that is assigned or added to it. None is what cannot be seen."""
         given: defaultdict[str, list[ast.expr | None]] = defaultdict(list)
         explained: set[ast.AST] = set()
-        for node in walk(self._tree):
+        for node in walk(self.tree):
             if isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign | ast.For | ast.comprehension):
                 value = node.iter if isinstance(node, ast.For | ast.comprehension) else node.value
                 for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
@@ -67,7 +67,7 @@ class Tables:
         """Each mention of a loop's variable inside its loop, whatever else has that name, and what it runs over."""
         found: dict[ast.AST, ast.expr] = {}
         for loop in (
-            node for node in walk(self._tree) if isinstance(node, ast.For) and isinstance(node.target, ast.Name)
+            node for node in walk(self.tree) if isinstance(node, ast.For) and isinstance(node.target, ast.Name)
         ):
             mentions = [n for n in walk(*loop.body) if isinstance(n, ast.Name) and n.id == chain_of(loop.target)]
             if all(isinstance(each.ctx, ast.Load) for each in mentions):
@@ -242,49 +242,59 @@ def _always_leaves(body: list[ast.stmt]) -> bool:
 
 def written_to_module(tree: ast.Module, tables: Tables) -> Made:
     """Through globals(), sys.modules[__name__] and exec."""
-    made = Made()
+    statements = list(own_statements(tree.body))
     top_level = {
-        n
-        for each in own_statements(tree.body)
-        if not isinstance(each, Function | ast.ClassDef)
-        for n in _own_nodes(each)
+        node for each in statements if not isinstance(each, Function | ast.ClassDef) for node in _own_nodes(each)
     }
-    hooks = [each for each in own_statements(tree.body) if getattr(each, "name", "") in ("__getattr__", "__dir__")]
-    caching = {node for hook in hooks for node in walk(hook)}
-    parents = {child: node for child, node in parents_in(tree).items() if node not in caching}
-
-    def is_namespace(node: ast.AST) -> bool:
-        if isinstance(node, ast.Subscript):
-            return chain_of(node.value) == "sys.modules" and chain_of(node.slice) == "__name__"
-        if not isinstance(node, ast.Call) or node.args:
-            return False
-        return chain_of(node) == "globals()" or (node in top_level and chain_of(node) in ("locals()", "vars()"))
-
-    namespaces = list(filter(is_namespace, parents))
-    assignments = [
-        above for node in namespaces if isinstance(above := parents[node], ast.Assign) and above.value is node
-    ]
-    aliases = {chain_of(each.targets[0]) for each in assignments}
-    namespaces += [n for n in parents if isinstance(n, ast.Name) and n.id in aliases and isinstance(n.ctx, ast.Load)]
-    functions = {each.name: each for each in tree.body if isinstance(each, Function)}
-    for node in list(namespaces):
-        # Where it is handed to one of the module's own functions, that one's parameter stands for it.
-        call = parents[node]
-        if isinstance(call, ast.Call) and call.args == [node] and (own := functions.get(chain_of(call.func) or "")):
-            if own.args.args:
-                namespaces.remove(node)
-                namespaces += [n for n in walk(own) if isinstance(n, ast.Name) and n.id == own.args.args[0].arg]
-    for node in namespaces:
-        if isinstance(getattr(node, "ctx", None), ast.Store) or getattr(parents[node], "attr", "") == "__class__":
+    # A __getattr__ writes there only to keep what it has served.
+    keeping = set(walk(*(each for each in statements if getattr(each, "name", "") in ("__getattr__", "__dir__"))))
+    parents = {child: node for child, node in parents_in(tree).items() if node not in keeping}
+    made = Made()
+    for mention in _mentions_of_the_namespace(tree, parents, top_level):
+        above = parents[mention]
+        if isinstance(getattr(mention, "ctx", None), ast.Store) or getattr(above, "attr", "") == "__class__":
             made.widen("anything")  # the module puts another object in its place
-        elif parents[node] not in assignments:
-            _add(made, _written(node, parents, tables))
-    if any(
-        isinstance(node, ast.Call) and chain_of(node) == "exec()" and (node in top_level and not node.args[1:])
-        for node in parents
-    ):
+            continue
+        names = _written(mention, parents, tables)
+        _add(made, names)
+        if isinstance(assignment := parents.get(above), ast.Assign) and isinstance(assignment.value, ast.Call):
+            made.values |= dict.fromkeys(names or (), chain_of(assignment.value) or UNKNOWN)
+    if any(isinstance(node, ast.Call) and chain_of(node) == "exec()" and not node.args[1:] for node in top_level):
         made.widen("generated")
     return made
+
+
+def _mentions_of_the_namespace(
+    tree: ast.Module, parents: dict[ast.AST, ast.AST], top_level: set[ast.AST]
+) -> list[ast.AST]:
+    """With a variable that it is assigned to, or a parameter that it is handed to, in its place."""
+    functions = {node.name: node for node in tree.body if isinstance(node, Function)}
+    mentions, aliases = [], set()
+    for node in (node for node in parents if _is_the_namespace(node, is_top_level=node in top_level)):
+        if isinstance(above := parents[node], ast.Assign) and above.value is node:
+            aliases.add(chain_of(above.targets[0]))
+        else:
+            mentions.append(node)
+    mentions += [n for n in parents if isinstance(n, ast.Name) and n.id in aliases and isinstance(n.ctx, ast.Load)]
+    followed: list[ast.AST] = []
+    for mention in mentions:
+        call = parents[mention]
+        function = (
+            functions.get(chain_of(call.func) or "") if isinstance(call, ast.Call) and call.args == [mention] else None
+        )
+        if function and function.args.args:
+            followed += [n for n in walk(function) if isinstance(n, ast.Name) and n.id == function.args.args[0].arg]
+        else:
+            followed.append(mention)
+    return followed
+
+
+def _is_the_namespace(node: ast.AST, *, is_top_level: bool) -> bool:
+    if isinstance(node, ast.Subscript):
+        return chain_of(node.value) == "sys.modules" and chain_of(node.slice) == "__name__"
+    if not isinstance(node, ast.Call) or node.args:
+        return False
+    return chain_of(node) == "globals()" or (is_top_level and chain_of(node) in ("locals()", "vars()"))
 
 
 def _own_nodes(statement: ast.stmt) -> Iterator[ast.AST]:

@@ -34,12 +34,21 @@ class Forward(Struct, frozen=True, array_like=True):
     keywords: tuple[str, ...]
 
 
+class Refusal(Struct, frozen=True, array_like=True):
+    """An error that says that something is gone."""
+
+    quote: Quote
+    message: str
+    needs_a_value: bool = False  # a keyword that is None or false passes
+
+
 class Made(Struct, kw_only=True, omit_defaults=True):
     """The names that a module, a class or a __getattr__ makes at run time."""
 
     openness: Openness = ""
     listed: set[str] = field(default_factory=set)
     warnings: dict[str, Quote] = field(default_factory=dict)  # for listed names that are served with one
+    values: dict[str, str] = field(default_factory=dict)  # the chain that a listed name is given, where it is seen
     delegates: list[str] = field(default_factory=list)  # the functions that the name is handed to
 
     def widen(self, openness: Openness) -> None:
@@ -87,6 +96,8 @@ class Definition(Struct, kw_only=True, omit_defaults=True):
     is_open: bool = False  # its **kwargs escape
     deprecated_parameters: dict[str, Quote] = field(default_factory=dict)
     warns_of: tuple[str, ...] = ()  # parameters near a warning or an error about deprecation
+    refusal: Refusal | None = None  # all that it does is raise this
+    refuses: dict[str, Refusal] = field(default_factory=dict)  # by keyword
     wrapping: Wrapping | None = None
     returned: "Definition | None" = None  # the __getattr__ that it makes
 
@@ -107,6 +118,7 @@ class Module(Struct, kw_only=True, omit_defaults=True):
     stars: tuple[str, ...] = ()
     exported: tuple[str, ...] | None = None  # __all__, where it is a plain list
     made: Made = field(default_factory=Made)
+    refusal: Refusal | None = None  # importing it raises this
     has_stub: bool = False
     makes_modules: bool = False  # its submodules need not be files
     strings: tuple[str, ...] = ()  # the names that an open module spells out

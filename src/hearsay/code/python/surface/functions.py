@@ -8,6 +8,7 @@ from hearsay.code.model import WITH
 from hearsay.code.python.surface.decorators import decorators_of, returned_function, wrapping_of
 from hearsay.code.python.surface.dynamic import Tables, served_by
 from hearsay.code.python.surface.facts import UNKNOWN, Definition, Forward, Parameter, Passed
+from hearsay.code.python.surface.refusals import SAYS_IT_IS_GONE, refusal_of, refused_keywords
 from hearsay.code.python.surface.warned import SPEAKS_OF_REMOVAL, deprecation_of, read_warnings
 from hearsay.code.python.syntax import (
     LONGEST_QUOTE,
@@ -39,6 +40,9 @@ def read_function(node: Function, source: Source, tables: Tables) -> Definition:
     )
     if node.args.kwarg:
         _follow_kwargs(node, node.args.kwarg.arg, function, source)
+    if "raise " in text:
+        function.refusal = refusal_of(node.body, source, tables.tree)
+        function.refuses = refused_keywords(node, source, tables.tree) if SAYS_IT_IS_GONE.search(text) else {}
     if SPEAKS_OF_REMOVAL.search(text):
         read_warnings(node, function, source)
     if node.name in HOOKS or ("raise AttributeError" in text and len(function.parameters) == 1):
@@ -89,6 +93,10 @@ def _follow_kwargs(node: Function, name: str, function: Definition, source: Sour
     nodes = walk(*node.body)
     unexplained = {inner for inner in nodes if isinstance(inner, ast.Name) and inner.id == name}
     forwards, touches = [], []
+    # `if kwargs: raise TypeError(…)` refuses whatever has not been taken by then.
+    refusing = [each for each in node.body if isinstance(each, ast.If) and chain_of(each.test) == name]
+    refusing = [each for each in refusing if isinstance(each.body[-1], ast.Raise) and not _may_go_on(each.body)]
+    unexplained -= set(walk(*refusing))
     for inner in nodes:
         holder, key, reads = _key_use(inner)
         if holder in unexplained and isinstance(key, ast.Constant) and isinstance(key.value, str):
@@ -104,8 +112,14 @@ def _follow_kwargs(node: Function, name: str, function: Definition, source: Sour
             forwards.append(Forward(outside_chain(inner.func, node, nodes), positional, given))
     function.forwards, function.touches = tuple(dict.fromkeys(forwards)), tuple(touches)
     function.is_open = (
-        bool(unexplained) or not forwards or any(chain_of(n) == "locals()" for n in nodes if isinstance(n, ast.Call))
+        bool(unexplained)
+        or not (forwards or refusing)
+        or any(chain_of(n) == "locals()" for n in nodes if isinstance(n, ast.Call))
     )
+
+
+def _may_go_on(body: list[ast.stmt]) -> bool:
+    return any(isinstance(statement, ast.Return) for statement in own_statements(body))
 
 
 def _key_use(node: ast.AST) -> tuple[ast.AST | None, ast.AST | None, bool]:

@@ -8,6 +8,7 @@ from hearsay.code.python.surface.decorators import decorators_of
 from hearsay.code.python.surface.dynamic import Tables, written_by, written_to_module
 from hearsay.code.python.surface.facts import UNKNOWN, Definition, Made, Module, Parameter, Version, opaque
 from hearsay.code.python.surface.functions import outside_chain, read_function
+from hearsay.code.python.surface.refusals import refusal_of
 from hearsay.code.python.surface.warned import deprecation_of
 from hearsay.code.python.syntax import (
     Function,
@@ -64,6 +65,7 @@ def _module(name: str, path: str, text: str, tree: ast.Module) -> Module:
                     definition.made.widen("generated")
     first = module.members.get("__all__") or next(iter(module.members.values()), None)
     module.quote = first[0].quote if first else source.quote(tree.body[0].lineno) if tree.body else None
+    module.refusal = refusal_of(tree.body, source, tree) if tree.body else None
     module.stars, module.has_stub = tuple(binder.stars), bool(source.stub)
     module.exported = _exported(tree) if len(re.findall(r"\b__all__\b", text)) == 1 else None
     if any(each in text for each in MAY_MAKE_NAMES) or ("locals()" in text and TOP_LEVEL_LOCALS.search(text)):

@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from hearsay.code.typescript.surface.facts import Export
 from hearsay.code.typescript.surface.node import exports_of
 from hearsay.code.typescript.surface.package import Package, split
 from hearsay.code.typescript.syntax import parse, part, text_of
+from hearsay.model.deadline import check_time
 from hearsay.model.findings import Proof
 from hearsay.model.symbols import is_node_module
 
@@ -22,6 +24,7 @@ MAX_DEPENDENCIES = 40
 IMPORTS = re.compile(r"""(?:require\(|import\(|from|import)\s*["'`]([^"'`\s]+)["'`]""")
 WORKED_OUT_IMPORT = re.compile(r"""(?:require|import)\((?!\s*["'][^"']+["']\s*\))""")
 BUILT_IN_BASE = re.compile(r"extends (Array|Map|Set|Promise|Error|EventTarget|Uint8Array|Date)\b")
+EXTENDS = re.compile(r"class ([\w$]+) extends ([\w$.]+)")
 NATIVE = re.compile(r"""\.node["'`]|\.wasm["'`]|process\.binding|process\.dlopen|["'](?:bindings|node-gyp-build)["']""")
 NAMES = re.compile(r"[\w$]+(?:[ ,|]+[\w$]+)*")
 PROSE = re.compile(r"\b(?:the|is|an?|be) ")
@@ -89,26 +92,44 @@ def _has(file: File, steps: list[str], packages: Packages, seen: set[object]) ->
     return True if any(answers) else None if None in answers else False
 
 
-def may_define(files: Sequence[File], name: str, packages: Packages) -> bool:
-    """Whether what they reach, in their package and in those that it imports, has a property of this name anywhere."""
-    package = files[0].package
-    paths = sorted(each.path for each in files)
-    defines, imported = package.recalled(
-        f"defines {name} {paths}", tuple[bool, list[str]], partial(_search, package, paths, name)
+def may_define(files: Sequence[File], name: str, packages: Packages, is_unrelated: Callable[[str], bool]) -> bool:
+    """Whether what they reach, in their package and in those that it imports, has a property of this name.
+
+    One that belongs to a class counts unless that class `is_unrelated`.
+    """
+    package, paths = files[0].package, sorted(file.path for file in files)
+    holders, imported = package.recalled(
+        f"defines {name} {paths}", tuple[list[str], list[str]], partial(_search, package, paths, name)
     )
-    names = [each for each in imported if package.wanted(each)]
+    dependencies = [other for other in imported if package.wanted(other)]
     # Typings often leave out that a class extends one of Node's or the language's own.
-    is_inherited = any(name in exports_of(f"{each.removeprefix('node:')}.prototypes", None) for each in imported)
-    if defines or is_inherited or len(names) > MAX_DEPENDENCIES:
+    is_inherited = any(name in exports_of(f"{other.removeprefix('node:')}.prototypes", None) for other in imported)
+    if any(not holder or not is_unrelated(holder) for holder in holders):
         return True
-    return any(other is None or defines_anywhere(other, name) for other in packages.several(names, package))
+    if is_inherited or len(dependencies) > MAX_DEPENDENCIES:
+        return True
+    return any(other is None or defines_anywhere(other, name) for other in packages.several(dependencies, package))
 
 
 def defines_anywhere(package: Package, name: str) -> bool:
     def search() -> bool:
-        return any(is_defined(text, name) for text in package.files.code().values())
+        return any(holders_of(name, text) for text in package.files.code().values())
 
     return bool(package.recalled(f"defines {name}", bool, search))
+
+
+def bases_of(package: Package) -> dict[str, list[str]]:
+    """What each class of its code extends, by name."""
+
+    def search() -> dict[str, list[str]]:
+        bases = defaultdict(set)
+        for text in package.files.code().values():
+            for title, base in EXTENDS.findall(text) if " extends " in text else ():
+                bases[title].add(base.rpartition(".")[2])
+        return {title: sorted(names) for title, names in bases.items()}
+
+    known: dict[str, list[str]] = package.recalled("bases", dict[str, list[str]], search)
+    return known
 
 
 def line_that_defines(files: Sequence[File], name: str) -> Proof | None:
@@ -130,15 +151,20 @@ def mentions(package: Package, name: str) -> bool:
     return bool(package.recalled(f"mentions {name}", bool, search))
 
 
-def _search(package: Package, paths: Sequence[str], name: str) -> tuple[bool, list[str]]:
-    texts, every = package.files.code(), reached(package, paths)
-    if any(path not in texts and not path.endswith(".css") for path in paths):
-        return True, []
-    own = [texts[path] for path in every if path in texts]
-    if any(NATIVE.search(text) or is_defined(text, name) for text in own):
-        return True, []
-    imported = {split(each)[0] for text in own for each in IMPORTS.findall(text) if each[0] not in ".#"}
-    return False, sorted(imported | {base for text in own for base in BUILT_IN_BASE.findall(text)})
+def _search(package: Package, paths: Sequence[str], name: str) -> tuple[list[str], list[str]]:
+    """What has the name, and the packages that are imported."""
+    texts = package.files.code()
+    scripts = [texts[path] for path in reached(package, paths) if path in texts]
+    if any(path not in texts and not path.endswith(".css") for path in paths) or any(map(NATIVE.search, scripts)):
+        return [""], []
+    holders = set()
+    for text in scripts:
+        check_time()
+        holders |= holders_of(name, text)
+        if "" in holders:
+            return [""], []
+    imported = {split(module)[0] for text in scripts for module in IMPORTS.findall(text) if module[0] not in ".#"}
+    return sorted(holders), sorted(imported | {base for text in scripts for base in BUILT_IN_BASE.findall(text)})
 
 
 def reached(package: Package, paths: Sequence[str], *, statically: bool = False) -> list[str]:
@@ -164,14 +190,23 @@ def reached(package: Package, paths: Sequence[str], *, statically: bool = False)
     return own
 
 
-def is_defined(text: str, name: str) -> bool:
-    """As a property, an export or a string. Reading one, and a local variable, define nothing."""
+def holders_of(name: str, text: str) -> set[str]:
+    """The classes that define it, and "" if it is a property, an export or a string anywhere else.
+
+    Reading one, and a local variable, define nothing.
+    """
     if name not in text:
-        return False
+        return set()
     data, word = text.encode(errors="replace"), re.escape(name).encode()
     spans = [found.span() for found in re.finditer(word + rb"(?![\w$])(?<![\w$]" + word + rb")", data)]
     root = parse(data, has_markup=True) if spans else None
-    return any(_defines(root.descendant_for_byte_range(*span)) for span in spans if root)
+    words = (root.descendant_for_byte_range(*span) for span in spans if root)
+    return {_class_with(node) for node in words if _defines(node)}
+
+
+def _class_with(word: Node | None) -> str:
+    body = word and word.parent and word.parent.parent
+    return text_of(part(body.parent, "name")) if body and body.type == "class_body" else ""
 
 
 def _defines(node: Node | None) -> bool:

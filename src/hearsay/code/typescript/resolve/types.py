@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from hearsay.code.model import AWAIT, CALL, DECLARED, DEFAULT, INSTANCE, NEW, REQUIRED
+from hearsay.code.model import AWAIT, CALL, DECLARED, DEFAULT, ELEMENT, INSTANCE, ITEM, NEW, REQUIRED, SUBCLASS
 from hearsay.code.quote import Quote
 from hearsay.code.typescript.surface.facts import CALLED, CONSTRUCTED, Declaration, Scope, Type
 from hearsay.code.typescript.surface.package import Package, split
@@ -410,7 +410,7 @@ class Types:
         ]
         if name == CONSTRUCTED and classes:
             # With the interfaces that are merged into it.
-            merged = [self.named([_title(each)], each.where) for each in classes[:1]]
+            merged = [self.named([title_of(each)], each.where) for each in classes[:1]]
             return self.instance(
                 _gathered([Lookup(tuple(classes[:1])), *(each._replace(is_open=False) for each in merged)])
             )
@@ -448,6 +448,12 @@ class Types:
         if step in (DEFAULT, REQUIRED):
             found = self.whole(modules, prefers_default=step == DEFAULT)
             return Reached(joined([self.value(found), Shape(tuple(modules))]), found)
+        if step == SUBCLASS:
+            return before
+        if step == CALL and steps[-2:-1] == (SUBCLASS,):
+            return Reached(self._called(before.shape, CONSTRUCTED))
+        if step in (ITEM, ELEMENT):
+            return Reached(OPEN)
         if step == INSTANCE:
             return Reached(self.instance(before.found) if before.found else OPEN)
         if step in (CALL, NEW):
@@ -510,7 +516,7 @@ def _scopes_in(package: Package, path: str) -> list[Where]:
     return places
 
 
-def _title(entity: Entity) -> str:
+def title_of(entity: Entity) -> str:
     declared = entity.where.scope.declared
     return next((name for name, own in declared.items() if any(each is entity.declaration for each in own)), "?")
 

@@ -2,7 +2,7 @@
 
 import re
 
-from hearsay.code.model import Scan
+from hearsay.code.scans import Scan
 from hearsay.code.typescript.scan.walk import uses_in
 
 SCRIPT = re.compile(r"""(?ms)^[ \t]*<script\b((?:[^>"']|"[^"]*"|'[^']*')*)>(.*?)</script>""")

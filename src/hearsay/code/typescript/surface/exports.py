@@ -39,7 +39,7 @@ def read_exports(text: str) -> Exports:
         if word and word.type in ("identifier", "shorthand_property_identifier") and word.byte_range == found.span():
             exports.is_open = not _explained(word, exports, values) or exports.is_open
     # A script that exports nothing by name may do so through `this`.
-    exports.is_open = exports.is_open or not (exports.names or exports.stars)
+    exports.is_open = exports.is_open or not (exports.names or exports.stars or exports.is_module)
     return exports
 
 

@@ -1,0 +1,98 @@
+"""Whether a patch really touches a given object."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Collection
+
+from hearsay.code.linking import File, Foreign, Linker, Own
+from hearsay.code.model import CALL, INSTANCE, NEW, SUBCLASS, Lack, Use, is_name
+from hearsay.code.scans import Chain, Patch
+
+MAKING = (CALL, NEW, INSTANCE)
+
+
+class OwnPatches:
+    """Those of one program, for the uses in that same program."""
+
+    def __init__(self, file: File, linker: Linker) -> None:
+        self._by_name: defaultdict[str, list[tuple[Patch, Chain | None]]] = defaultdict(list)
+        for patch in file.scan.patches:
+            owner = linker.value(patch.owner, file)
+            if patch.how != "filled" and not isinstance(owner, Own):
+                chain = owner.chain if owner else patch.owner if patch.how == "mocked" else None
+                self._by_name["" if patch.how == "module" else patch.name].append((patch, chain))
+
+    def excuse_for(self, use: Use) -> str:
+        if not self._by_name:
+            return ""
+        path = _path_of(Chain(use.module, use.steps[:-1] if use.kind == "assignment" else use.steps))
+        candidates = (pair for name in (*path, "") for pair in self._by_name.get(name, ()))
+        ways = {patch.how for patch, owner in candidates if _replaces_a_step(patch, owner, path, use)}
+        return "patched" if ways - {"extended"} else "added_by_a_plugin" if ways else ""
+
+
+def _replaces_a_step(patch: Patch, owner: Chain | None, path: list[str], use: Use) -> bool:
+    if patch.how == "module":
+        return bool(patch.name) and (use.module == patch.name or use.module.startswith(f"{patch.name}."))
+    if patch.how == "extended":
+        is_member = owner and len(use.steps) > len(owner.steps) and use.kind != "keyword"
+        return bool(owner and is_member and Chain(use.module, use.steps[: len(owner.steps)]) == owner)
+    owner_names = list(filter(is_name, _path_of(owner))) if owner else []
+    if not patch.name:
+        return bool(owner_names) and use.kind != "module" and owner_names[-1] in path[: None if use.is_call else -1]
+    if patch.name not in path or (
+        patch.how == "constant" and use.name == patch.name and (use.is_called or use.is_call)
+    ):
+        return False
+    before = path[: path.index(patch.name)]
+    if not before:  # the import itself, as another module holds it
+        return patch.how == "mocked"
+    is_of_an_object = any(step in MAKING for step in before)
+    if not owner_names:
+        return is_of_an_object or patch.variable in before
+    return owner_names[-1] in before or (is_of_an_object and owner_names[0] == path[0])
+
+
+def supplies(patch: Patch, file: File, linker: Linker, lack: Lack, tops: Collection[str]) -> bool:
+    """Whether a patch in other code may add what a library lacks. `tops` are that library's modules."""
+    is_named = patch.name == lack.name or (not patch.name and lack.name in patch.words)
+    if (
+        patch.how in ("mocked", "module", "filled")
+        or (patch.how == "constant" and lack.is_called)
+        or (patch.name and not is_named)
+    ):
+        return False
+    owner = linker.value(patch.owner, file)
+    if isinstance(owner, Own):
+        return False  # a class of its own, which counts as a subclass if it is one
+    chain = owner.chain if isinstance(owner, Foreign) else patch.owner
+    names = list(filter(is_name, _path_of(chain))) if chain else []
+    title = names[-1] if names else patch.variable
+    if title in lack.owners or (lack.is_of_object and _may_be_named_after(patch.variable, lack.owners)):
+        return True
+    if not is_named or not lack.is_of_object:
+        return False
+    if patch.how == "registered":
+        return not title[:1].isupper() and (not isinstance(owner, Foreign) or names[0] in tops)
+    return not isinstance(owner, Foreign) or not _is_known(owner.chain, lack, tops)
+
+
+def _is_known(owner: Chain, lack: Lack, tops: Collection[str]) -> bool:
+    """Whether it is a module, a class, or an object of a named class. One of the same library may be a subclass."""
+    steps = [step for step in owner.steps if step != SUBCLASS]
+    top, named = owner.module.partition(".")[0], steps[:-1] if steps[-1:] and steps[-1] in MAKING else steps
+    if not steps:
+        return True
+    if not named or not named[-1][0].isupper():
+        return False
+    return top in sys.stdlib_module_names or not (lack.extensible and top in tops)
+
+
+def _may_be_named_after(variable: str, classes: Collection[str]) -> bool:
+    """`request` may well be an HttpRequest."""
+    bare = variable.replace("_", "")
+    return len(bare) > 3 and any(title.lower().endswith(bare) for title in classes)
+
+
+def _path_of(chain: Chain) -> list[str]:
+    return [*filter(None, chain.module.split(".")), *chain.steps]

@@ -1,0 +1,52 @@
+"""What an annotation says that a value is."""
+
+import ast
+from collections.abc import Callable
+
+from hearsay.code.model import INSTANCE
+from hearsay.code.python.syntax import alternatives, chain_of
+from hearsay.code.scans import Chain, Definition, Scan, agreed, stepped
+
+SEQUENCES = set("list List set Set frozenset FrozenSet Sequence Iterable Collection MutableSequence deque".split())
+ITERATORS = {"Iterator", "Generator", "AsyncIterator", "AsyncGenerator", "AsyncIterable"}
+MAPPINGS = set("dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict".split())
+ALIASES = ("Annotated", "Optional")
+Evaluate = Callable[[ast.expr], Chain | None]
+
+
+def declared_by(annotation: ast.expr, evaluate: Evaluate, scan: Scan) -> Chain | None:
+    return agreed([_instance_of(option, evaluate, scan) if option else None for option in alternatives(annotation)])
+
+
+def aliased_by(given: ast.expr, evaluate: Evaluate) -> Chain | None:
+    """The class behind an alias such as `Annotated[Session, …]`."""
+    if not isinstance(given, ast.Subscript) or _name_of(given) not in ALIASES:
+        return None
+    return agreed([evaluate(option) if option else None for option in alternatives(given)])
+
+
+def yielded_by(annotation: ast.expr | None) -> ast.expr | None:
+    is_iterator = isinstance(annotation, ast.Subscript) and _name_of(annotation) in ITERATORS
+    return _arguments_of(annotation)[0] if isinstance(annotation, ast.Subscript) and is_iterator else None
+
+
+def _instance_of(option: ast.expr, evaluate: Evaluate, scan: Scan) -> Chain | None:
+    if not isinstance(option, ast.Subscript):
+        return stepped(evaluate(option), INSTANCE)
+    name, arguments = _name_of(option), _arguments_of(option)
+    is_uniform_tuple = name in ("tuple", "Tuple") and getattr(arguments[-1], "value", None) is ...
+    if name in SEQUENCES or name in ITERATORS or is_uniform_tuple:
+        element = declared_by(arguments[0], evaluate, scan)
+        return scan.define(Definition("sequence", gives=[element])) if element else None
+    if name in MAPPINGS:
+        element = declared_by(arguments[-1], evaluate, scan)
+        return scan.define(Definition("mapping", gives=[element])) if element else None
+    return stepped(evaluate(option.value), INSTANCE)
+
+
+def _name_of(generic: ast.Subscript) -> str:
+    return (chain_of(generic.value) or "").rpartition(".")[2]
+
+
+def _arguments_of(generic: ast.Subscript) -> list[ast.expr]:
+    return getattr(generic.slice, "elts", None) or [generic.slice]

@@ -1,0 +1,89 @@
+"""A Python program's text to its scan."""
+
+import ast
+import re
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from hearsay.code.model import Use
+from hearsay.code.python.scan import guards
+from hearsay.code.python.scan.expressions import Seen, Word
+from hearsay.code.python.scan.walk import Walk
+from hearsay.code.python.syntax import parsed_or_too_deep
+from hearsay.code.scans import Occurrence, Scan
+
+TYPE_IGNORED = re.compile(
+    r"#\s*(?:type|ty|pyright):\s*ignore(?!\[)|ignore\[[^\]]*(?:attr|call-arg|import|Attribute|Call)"
+)
+OF_MOCKS = re.compile(r"assert_(?:called|any_|has_|not_|awaited)\w*|return_value|side_effect|call_\w+|called|\w+_mock")
+NAME_NEARBY = re.compile(r"""["']([A-Za-z_]\w*)["']|\bdef (\w+)""")
+
+
+def scan(code: str, *, is_stub: bool = False) -> Scan | None:
+    """None if it does not parse."""
+    if (tree := parsed_or_too_deep(code)) is None:
+        return None
+    lines = re.split(r"\r\n?|\n", code)
+    walk = Walk(code, lines, tree)
+    occurrences = (_occurrence(seen, lines, walk.mentions) for seen in walk.seen)
+    walk.scan.occurrences = sorted(occurrences, key=lambda occurrence: occurrence[1:4])
+    if is_stub:  # it is never run, and may name what only type checkers know
+        walk.scan.occurrences = [each for each in walk.scan.occurrences if not each.use.module.startswith("_typeshed")]
+    patches = list(dict.fromkeys(walk.scan.patches))
+    is_worked_out = any(not patch.name for patch in patches)
+    words = tuple(sorted({text or name for text, name in NAME_NEARBY.findall(code)})) if is_worked_out else ()
+    walk.scan.patches = [patch if patch.name else replace(patch, words=words) for patch in patches]
+    return walk.scan
+
+
+def _occurrence(seen: Seen, lines: Sequence[str], mentions: Mapping[str, int]) -> Occurrence:
+    node, (module, steps) = seen.node, seen.value
+    if isinstance(node, ast.Call):
+        keywords = tuple(keyword.arg for keyword in node.keywords if keyword.arg)
+        use, node = Use("arguments", module, steps, positional=len(node.args), keywords=keywords), node.func
+    elif isinstance(node, ast.keyword):
+        use = Use("keyword", module, steps, keyword=node.arg or "", is_set=_is_set(node.value))
+    else:
+        use = Use(seen.kind, module, steps, seen.is_called)
+    line, start, end = _place_of(node, lines)
+    return Occurrence(use, line, start, end, _excuse_for(seen, lines[line - 1], mentions))
+
+
+def _excuse_for(seen: Seen, line: str, mentions: Mapping[str, int]) -> str:
+    if isinstance(seen.node, ast.alias | ast.ImportFrom):
+        needed = guards.IMPORT
+    else:
+        needed = guards.CALL if seen.kind in ("keyword", "arguments") else guards.MEMBER
+    # A function that is only ever mentioned under a guard stands under it too.
+    of_callers = [mentions.get(function, guards.UNGUARDED) for function in seen.functions]
+    if seen.guard & needed or any(guard & needed and guard & guards.DELIBERATE for guard in of_callers):
+        return "guarded"
+    if "ignore" in line and TYPE_IGNORED.search(line):
+        return "silenced_for_type_checkers"
+    if seen.kind == "member" and OF_MOCKS.fullmatch(seen.value.steps[-1]):
+        return "patched"
+    return "perhaps_guarded" if any(guard & guards.PERHAPS for guard in (seen.guard, *of_callers)) else ""
+
+
+def _is_set(value: ast.expr) -> bool:
+    if isinstance(value, ast.Constant):
+        return bool(value.value)
+    return isinstance(value, ast.Lambda | ast.JoinedStr) or bool(
+        getattr(value, "elts", None) or getattr(value, "keys", None)
+    )
+
+
+def _place_of(node: Word, lines: Sequence[str]) -> tuple[int, int, int]:
+    """The line and the columns of the word itself. The parser counts columns in bytes."""
+    is_last_word = isinstance(node, ast.Attribute)
+    number = (node.end_lineno or node.lineno) if is_last_word else node.lineno
+    line = lines[number - 1]
+    at = (node.end_col_offset or 0) if is_last_word else node.col_offset
+    at = at if line.isascii() else len(line.encode(errors="replace")[:at].decode(errors="replace"))
+    if isinstance(node, ast.Attribute):
+        return number, max(0, at - len(node.attr)), at
+    if isinstance(node, ast.ImportFrom):
+        at = max(at, line.find(node.module or "", at + len("from")))
+    word = next(filter(None, (getattr(node, field, None) for field in ("id", "arg", "name", "module"))), " ")
+    return number, at, at + len(word)
