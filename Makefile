@@ -9,6 +9,7 @@ WORK ?= .venv/work
 # These runs ask the package registries alone, so the other services are pointed at a closed port.
 REGISTRIES_ONLY := HEARSAY_CACHE_DIR=$(abspath $(WORK))/cache HEARSAY_OSV_URL=http://127.0.0.1:9 HEARSAY_DEPSDEV_URL=http://127.0.0.1:9
 PROGRAMS := PATH="$(abspath $(BIN)):$$PATH" $(REGISTRIES_ONLY) $(CODE)/score --show --accused 0
+PROJECTS := PATH="$(abspath $(BIN)):$$PATH" $(REGISTRIES_ONLY) $(SHARED)/projects/score --show --accused 0
 PYTHON_PROJECTS := mkdocs kombu optuna gradio arviz tox django-allauth nbconvert networkx locust scrapy sphinx
 OLD_RELEASES := flask==2.2.2@2022-08-09 flask-login==0.6.2@2022-07-27 openai==1.30.1@2024-05-15 mkdocs==1.2.3@2021-10-13 \
 	starlette-admin==0.9.0@2023-05-27 seaborn==0.12.2@2023-01-02 twine==4.0.2@2022-12-02 httpie==3.2.1@2022-05-07 \
@@ -19,13 +20,21 @@ NPM_LIBRARIES := react react-dom zod axios lodash express chalk commander date-f
 PYTHON_LIBRARIES := numpy:numpy pandas:pandas opencv-python-headless:cv2 sqlalchemy:sqlalchemy.orm pydantic:pydantic \
 	pytest:pytest httpx:httpx requests:requests flask:flask click:click pillow:PIL.Image scipy:scipy.stats attrs:attrs \
 	:ssl :enum :sqlite3 :asyncio :os :pathlib :datetime :subprocess :logging
+# Each is a package, its modules, and the last release of an old major version with what it must be installed beside.
+REMOVALS := numpy:numpy:1.26.4 pandas:pandas:1.5.3+numpy==1.24.4 sqlalchemy:sqlalchemy,sqlalchemy.orm:1.4.54 \
+	pydantic:pydantic:1.10.18 openai:openai:0.28.1 flask:flask:1.1.4+markupsafe==2.0.1 werkzeug:werkzeug.utils,werkzeug.http,werkzeug.wrappers:1.0.1 \
+	django:django.utils.timezone,django.utils.encoding,django.utils.translation,django.db.models,django.http,django.forms:3.2.25 \
+	httpx:httpx:0.18.2 urllib3:urllib3,urllib3.util:1.26.20 networkx:networkx:2.8.8 pillow:PIL.Image,PIL.ImageDraw,PIL.ImageFont:9.5.0 \
+	marshmallow:marshmallow,marshmallow.fields,marshmallow.utils:3.23.1 redis:redis:3.5.3 jinja2:jinja2:2.11.3+markupsafe==2.0.1
+UNSEEN_REMOVALS := pymongo:pymongo,pymongo.collection,pymongo.database:3.13.0 elasticsearch:elasticsearch:7.17.12 \
+	pytest:pytest:6.2.5 starlette:starlette.applications,starlette.routing,starlette.requests,starlette.responses:0.27.0 click:click:7.1.2
 MODEL ?= HuggingFaceTB/SmolLM2-1.7B-Instruct
 QUANTIZATION ?= Q8_0
 LLAMA ?= $(WORK)/llama
 # From Debian's debian-reference-en.
 PDF ?= /usr/share/debian-reference/debian-reference.en.pdf
 
-.PHONY: help demo test lint wheel cases corpus agents small-model differential quotes taste faults fuzz load agreement examples bench programs published-python published-npm published-upgrades real-names
+.PHONY: help demo test lint wheel cases corpus agents small-model differential quotes taste faults fuzz load agreement examples bench programs published-python published-npm published-upgrades real-names removals projects
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s%s\n", $$1, $$2}' Makefile
@@ -78,6 +87,10 @@ programs: .venv/installed-dev ## Score the labelled programs in every mode (need
 	$(BIN)/pip install --quiet uv ty
 	@touch $@
 
+projects: .venv/installed-dev ## Score the labelled projects (needs SHARED and the registries)
+	$(PROJECTS) --caught 90 $(SHARED)/projects/stale.jsonl
+	$(PROJECTS) --caught 90 $(SHARED)/projects/across.jsonl
+
 published-python: .venv/installed-peers ## Check published Python packages, and plant mistakes beside ty (needs PyPI)
 	$(REGISTRIES_ONLY) $(BIN)/python scripts/published python $(WORK)/python $(or $(NAMES),$(PYTHON_PROJECTS))
 
@@ -86,6 +99,9 @@ published-npm: .venv/installed-dev ## The same for npm packages, beside tsc (nee
 
 published-upgrades: .venv/installed-peers ## Try old releases of published packages at the ends of their ranges (needs PyPI)
 	$(REGISTRIES_ONLY) $(BIN)/python scripts/published/upgrades.py $(WORK)/upgrades $(or $(NAMES),$(OLD_RELEASES))
+
+removals: .venv/installed-peers ## Ask about what libraries removed since an old major version (needs PyPI)
+	$(REGISTRIES_ONLY) $(BIN)/python scripts/removals.py $(WORK)/removals $(or $(NAMES),$(REMOVALS))
 
 real-names: .venv/installed-peers ## Show that no name that a package really has is called absent (needs PyPI and npm)
 	$(REGISTRIES_ONLY) $(BIN)/python scripts/real_names.py npm $(WORK)/npm-names $(NPM_LIBRARIES)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -32,6 +33,7 @@ export function Show({ given }: { given: unknown }) {
   return <p>{name}</p>;
 }
 """
+REAL_PROJECT = "sphinx==8.2.3"
 PACKAGES = {"dependencies": {"react": "18.3.1", "zod": "3.23.8"}, "devDependencies": {"@types/react": "18.3.12"}}
 
 
@@ -58,6 +60,33 @@ def measure(shared):
             *(([HEARSAY, "check", "--json", each],) for each in ("many", "some")), 2
         )
         row("Ten times the code / a tenth", many, some, 12, f"{memory:.0f} MB")
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        real_project(Path(folder))
+
+
+def real_project(folder):
+    """The source of a published package of about 100,000 lines, with its dependencies installed."""
+    subprocess.run([BIN / "uv", "venv", "-q", "--python", sys.executable], check=True)
+    subprocess.run([BIN / "uv", "pip", "install", "-q", "--python", ".venv", REAL_PROJECT], check=True)
+    name = REAL_PROJECT.partition("=")[0]
+    shutil.copytree(
+        next(folder.glob(f".venv/lib/*/site-packages/{name}")), name, ignore=shutil.ignore_patterns("*.po", "*.js")
+    )
+    subprocess.run([BIN / "uv", "pip", "uninstall", "-q", "--python", ".venv", name], check=True)
+    Path("requirements.txt").write_bytes(run([BIN / "uv", "pip", "freeze", "--python", ".venv"])[2])
+    subprocess.run(["git", "init", "-q"], check=True)
+    Path(".gitignore").write_text("cache\n")
+    os.environ["HEARSAY_CACHE_DIR"] = str(folder / "cache")
+    check, files = [HEARSAY, "check", "--json", "--timeout", "600"], sorted(Path(name).rglob("*.py"))
+    lines = sum(file.read_bytes().count(b"\n") for file in files)
+    first, memory, _ = run([*check, name])
+    second, by_ty, *_ = compare(([*check, name],), ([BIN / "ty", "check", name],), 3)
+    row(f"{lines:,} real lines, second run / first", second, first, 0.2, f"{memory:.0f} MB")
+    row("The same, second run / ty", second, by_ty, 1)
+    with (changed := files[len(files) // 2]).open("a") as file:
+        file.write("changed = 1\n")
+    row("One changed file of it / floor", *compare(([*check, changed],), (FLOOR,), 9)[:2], 3)
 
 
 def lay_out(folder, programs):

@@ -75,14 +75,19 @@ for name in names:
     if not os.environ.get("NO_PLANTING"):
         before = ecosystem.peer(project, environment)
         planted = plant(project)
-        ours, theirs = contradictions(hearsay(project, environment)), ecosystem.peer(project, environment)
+        report = hearsay(project, environment)
+        ours, theirs = contradictions(report), ecosystem.peer(project, environment)
+        why = {
+            (use["span"]["file"], use["span"]["line"]): use["cause"]
+            for use in report["coverage"]["uses"][::-1]
+            if use["cause"]
+        }
         total.update(peer_errors=len(before))
         for place, kind in planted.items():
             if place not in before:
                 if place in theirs and place not in ours:
-                    print(
-                        f"  missed {place[0]}:{place[1]}: {(project / place[0]).read_text().splitlines()[place[1] - 1].strip()[:100]}"
-                    )
+                    line = (project / place[0]).read_text().splitlines()[place[1] - 1]
+                    print(f"  missed {place[0]}:{place[1]} ({why.get(place)}): {line.strip()[:100]}")
                 total.update(
                     [kind, *[f"{kind} {tool}" for tool, own in (("hearsay", ours), ("peer", theirs)) if place in own]]
                 )

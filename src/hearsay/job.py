@@ -1,7 +1,8 @@
 """One run's input, and the reading of it. The project is known before anything is read."""
 
+import contextlib
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import TYPE_CHECKING
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from hearsay.code.programs import Program
     from hearsay.store.lookup import Lookup
 
+Read = Callable[[Document], list[Extracted]]
 READING_SHARE = 0.7  # of the run's time, so that what was read can still be checked
 
 
@@ -58,45 +60,76 @@ class Job:
 
 def read(job: Job, context: Context) -> None:
     job.project = job.project or context.project()
-    job.is_read, seconds = True, context.settings.timeout
-    with until(job.started + seconds * READING_SHARE):
-        for each in job.inputs:
-            if isinstance(each, SkippedFile):
-                job.skipped.append(each)
-                continue
-            try:
-                _read(each, job, context)
-            except OutOfTimeError:
-                reason = f"it could not be read within {seconds:g} seconds"
-                job.skipped.append(SkippedFile(each.name or "the text", reason, is_gap=True))
-            except HearsayError:
-                raise
-            except Exception as error:  # a fault in reading one document must not cost the rest
-                import logging
-
-                logging.getLogger(__name__).info("The reading of %a crashed", each.name, exc_info=True)
-                reason = f"Hearsay itself failed on it ({type(error).__name__}). Run it with -v for the traceback"
-                job.skipped.append(SkippedFile(each.name or "the text", reason, is_gap=True))
+    job.is_read, inputs = True, list(job.inputs)
+    job.skipped += [each for each in inputs if isinstance(each, SkippedFile)]
+    documents = [each for each in inputs if isinstance(each, Document)]
+    with until(job.started + context.settings.timeout * READING_SHARE):
+        reader = _reader_for(documents, job, context)
+        for document in documents:
+            if reason := _fault_in_reading(document, job, context, reader):
+                if (skipped := SkippedFile(document.name or "the text", reason, is_gap=True)) not in job.skipped[-1:]:
+                    job.skipped.append(skipped)
 
 
-def _read(document: Document, job: Job, context: Context) -> None:
-    check_time()
+def _reader_for(documents: Sequence[Document], job: Job, context: Context) -> Read:
+    """What the comments of a project's source files say is kept from one run to the next."""
+    settings, project = context.settings, job.project or no_project(context)
+
+    def read_afresh(document: Document) -> list[Extracted]:
+        return read_document(document, project, _background(document, job, context))
+
+    has_source = any(document.origin != "prose" and ecosystem_of(document.name or "") for document in documents)
+    if not job.project or not has_source or settings.explains or settings.extract_model or settings.is_public:
+        return read_afresh
+    from hearsay.reading_ahead import KeptReading, Said, is_source
+
+    def read_comments(document: Document) -> Said:
+        parts = read_afresh(document)
+        return Said([claim for part in parts for claim in part.claims], [note for part in parts for note in part.notes])
+
+    def read_or_recall(document: Document) -> list[Extracted]:
+        if not is_source(document):
+            return read_afresh(document)
+        claims, notes = kept.said_in(document)
+        return [Extracted(document.text, claims, [], notes, document.location)]
+
+    kept = KeptReading(project, context.lookup().shared, read_comments)
+    with contextlib.suppress(OutOfTimeError):  # each file that is left is then named
+        kept.read_ahead(list(filter(is_source, documents)))
+    return read_or_recall
+
+
+def _fault_in_reading(document: Document, job: Job, context: Context, reader: Read) -> str:
+    try:
+        check_time()
+        return _read(document, job, context, reader)
+    except OutOfTimeError:
+        return f"it could not be read within {context.settings.timeout:g} seconds"
+    except InputError as error:
+        return str(error)
+    except HearsayError:
+        raise
+    except Exception as error:  # a fault in reading one document must not cost the rest
+        import logging
+
+        logging.getLogger(__name__).info("The reading of %a crashed", document.name, exc_info=True)
+        return f"Hearsay itself failed on it ({type(error).__name__}). Run it with -v for the traceback"
+
+
+def _read(document: Document, job: Job, context: Context, reader: Read) -> str:
+    """What of it was left out, if anything."""
     name = document.name or ""
     job.names.append(document.name)
-    try:
-        parts = read_document(document, job.project or no_project(context), _background(document, job, context))
-        job.parts += parts
-        job.files_read |= {name} if document.origin != "prose" else set()
-        fences = [each for part in parts for each in part.sentences if each.block.language]
-        if context.settings.checks_code and (
-            fences or (document.origin != "prose" and ecosystem_of(name, document.text))
-        ):
-            for program in filter(None, _programs_in(document, fences, context)):
-                job.programs += [program] if program.file.scan.occurrences else []
-                job.skipped += [SkippedFile(name, program.left_out, is_gap=True)] if program.left_out else []
-    except InputError as error:
-        if (skipped := SkippedFile(name, str(error), is_gap=True)) not in job.skipped[-1:]:
-            job.skipped.append(skipped)
+    parts = reader(document)
+    job.parts += parts
+    job.files_read |= {name} if document.origin != "prose" else set()
+    fences = [sentence for part in parts for sentence in part.sentences if sentence.block.language]
+    is_a_program = document.origin != "prose" and ecosystem_of(name, document.text)
+    if not context.settings.checks_code or not (fences or is_a_program):
+        return ""
+    programs = list(filter(None, _programs_in(document, fences, context)))
+    job.programs += [program for program in programs if program.file.scan.occurrences]
+    return "".join(program.left_out for program in programs)
 
 
 def _programs_in(document: Document, fences: Sequence[Sentence], context: Context) -> "list[Program | None]":

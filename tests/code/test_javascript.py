@@ -108,6 +108,7 @@ def lines_of(report):
 
 @pytest.mark.parametrize(("name", "code"), PROGRAMS)
 def test_a_program(in_project, name, code):
+    code += "" if "//!" in code else '\nimport "plain/control"; //!'  # it shows that the file was checked
     assert lines_of(in_project({name: code})) == [
         n for n, line in enumerate(code.split("\n"), 1) if line.endswith("//!")
     ]
@@ -125,7 +126,7 @@ def test_a_program(in_project, name, code):
 )
 def test_the_project_may_supply_it(write, in_project, other):
     write(other)
-    assert in_project({"a.ts": 'import { gone } from "helm";'}).claims == ()
+    assert lines_of(in_project({"a.ts": 'import { gone } from "helm";\nimport "plain/control";'})) == [2]
 
 
 def test_a_finding_names_the_last_release_that_has_it(in_project):

@@ -159,7 +159,7 @@ def lines_of(report):
 
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_a_program(in_project, program):
-    code = f"import sextano as s\n{program}\n"
+    code = f"import sextano as s\n{program}\ns.Control #!\n"  # it shows that the file was checked
     assert lines_of(in_project({"app.py": code})) == marked(code)
 
 
@@ -213,7 +213,7 @@ def test_with_a_range_a_use_must_fail_throughout(in_project, wanted, lines):
 )
 def test_the_project_may_supply_it(write, in_project, other):
     write(other)
-    assert in_project({"scripts/app.py": "import sextano\nsextano.extra"}).claims == ()
+    assert lines_of(in_project({"scripts/app.py": "import sextano, json\nsextano.extra\njson.control"})) == [3]
 
 
 @pytest.mark.parametrize(("pins", "lines"), [("", [2, 3]), ("hoard==1.0.0", [])])

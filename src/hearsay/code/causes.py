@@ -13,7 +13,7 @@ CAUSES = {
     # What could not be followed.
     "no_provider": "None of the project's dependencies provides the module.",
     "unknown_provider": "The module may come from a package whose code is not at hand.",
-    "earlier_step_broken": "An earlier step of the chain is broken.",
+    "earlier_step_missing": "The release does not declare an earlier step of the chain.",
     "unknown_value": "The library does not say what kind of value this is.",
     "unknown_signature": "What is called cannot be followed to one signature.",
     "open_keywords": "The function takes **kwargs, and what becomes of them cannot be followed.",

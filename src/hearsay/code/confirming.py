@@ -13,14 +13,13 @@ async def confirmed(use: Use, outcome: Outcome, environment: Environment, projec
         return outcome
     if not broken.proof:
         return undecided("nothing_to_quote", broken)
+    # An object may have attributes of any name. But a method that another release declares is not one of those.
+    if outcome is not broken and not await history.holds_elsewhere(use, broken, environment):
+        return outcome
     if await environment.fetcher.run(lambda: project is not None and project.supplies(use, broken)):
         return undecided("supplied_by_the_project", broken)
-    if cause := await _doubt_in_other_releases(use, broken, environment):
-        return undecided(cause, broken)
-    # An object may have attributes of any name. But a method that another release declares is not one of those.
-    if outcome is broken or await history.holds_elsewhere(use, broken, environment):
-        return broken
-    return outcome
+    cause = await _doubt_in_other_releases(use, broken, environment)
+    return undecided(cause, broken) if cause else broken
 
 
 async def _doubt_in_other_releases(use: Use, broken: Broken, environment: Environment) -> str | None:

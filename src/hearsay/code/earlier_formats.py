@@ -15,7 +15,7 @@ from hearsay.net.concurrency import attempt
 from hearsay.net.request import Service
 from hearsay.store.lookup import HOURS, Lookup
 
-CAUSES = {"unknown": "unknown_value", "unreached": "earlier_step_broken", "unprovided": "no_provider"}
+CAUSES = {"unknown": "unknown_value", "unreached": "earlier_step_missing", "unprovided": "no_provider"}
 
 
 class _FirstOutcome(Struct):

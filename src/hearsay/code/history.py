@@ -57,7 +57,7 @@ class Budget:
 
 async def holds_elsewhere(use: Use, broken: Broken, environment: Environment) -> bool:
     versions, dates = await _releases_of(broken.package, environment)
-    for version in _landmarks(broken.version, versions, dates)[:LOOKS_IN_DOUBT]:
+    for version in _landmarks(broken.version, versions, dates)[:FIRST_LOOKS]:
         if isinstance(await probe(use, broken.package, version, environment), Holds):
             return True
     return False

@@ -37,6 +37,12 @@ class Use(Struct, frozen=True, array_like=True, omit_defaults=True):
     positional: int = 0  # of a call; for an option, the place of the object that holds it
     keywords: tuple[str, ...] = ()
     is_set: bool = False  # the keyword's value is written out, and is neither None nor false
+    in_prose: bool = False
+
+    @property
+    def is_of_the_api(self) -> bool:
+        """A call, or what prose says that a library offers, is not about the data that an object may hold."""
+        return self.is_called or self.in_prose
 
     @property
     def name(self) -> str:
@@ -76,6 +82,7 @@ class Lack(Struct, frozen=True, omit_defaults=True):
     is_of_object: bool = False  # the owner is a class or an object, and so goes by any variable's name
     is_called: bool = False
     extensible: tuple[str, ...] = ()  # the classes that the owner may be a subclass of
+    is_generated: bool = False  # the owner makes attributes from names that it is given
 
 
 class Broken(_Outcome, frozen=True, kw_only=True):
@@ -109,7 +116,7 @@ def cause_of(outcome: Outcome) -> str:
 
 def is_absent(outcome: Outcome) -> bool:
     """Whether the release certainly does not offer it, be it only for want of an earlier step."""
-    return isinstance(outcome, Broken) or cause_of(outcome) in ("earlier_step_broken", "no_provider")
+    return isinstance(outcome, Broken) or cause_of(outcome) in ("earlier_step_missing", "no_provider")
 
 
 @dataclass

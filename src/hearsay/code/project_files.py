@@ -10,7 +10,7 @@ from hearsay.code.scans import FIXTURE, Scan
 from hearsay.model import symbols
 from hearsay.model.ecosystems import ECOSYSTEMS
 from hearsay.model.errors import InputError
-from hearsay.model.pins import Workspace
+from hearsay.model.pins import Pin, Workspace
 from hearsay.model.text import MAX_TEXT_BYTES, decode_text
 from hearsay.project import Project, workspaces
 from hearsay.project.source_files import top_of
@@ -23,10 +23,16 @@ class ProjectFiles:
         self._project, self._ecosystem, self._scanner = project, ecosystem, scanner
         self._language = language_of(ecosystem)
         self._files: dict[str, File | None] = {}
+        self._paths: dict[tuple[str, str], str | None] = {}
         self._standings: dict[tuple[str, File], str] = {}
         self._workspaces: dict[tuple[str, bool], Workspace] = {}
         self.linker = Linker(self)
         self.code = self._language.project_code(project, self.file_at, self.linker)
+
+    def take_in(self, file: File) -> None:
+        """One that has been scanned already."""
+        if file.path and not file.is_snippet:
+            self._files[file.path] = file
 
     def file_at(self, path: str) -> File | None:
         """None if it cannot be read. A folder stands for a package that has no file of its own."""
@@ -66,14 +72,21 @@ class ProjectFiles:
         if not top or top[0] == "." or top == FIXTURE:
             return "own"
         is_standard = self._language.is_standard(top)
-        pin = self.workspace_of(importer).pins.get(ECOSYSTEMS[self._ecosystem].canonical(self.package_of(top)))
+        pin = self._pin_of(top, self.workspace_of(importer))
         if self._project.is_member(top) and not is_standard:
             return "own"
-        standing = self.code.standing_of(top, importer, is_provided=is_standard or bool(pin and not pin.is_private))
+        standing = self.code.standing_of(top, importer, is_provided=self.is_provided(top, self.workspace_of(importer)))
         if standing != "own" and ((self._project.owns(top) and not is_standard) or (pin and pin.is_private)):
             return "private_package"
         # In a browser, a package stands in for the module of Node's that it is named after.
         return "shadowed" if self._ecosystem == "npm" and is_standard and pin and pin.is_direct else standing
+
+    def is_provided(self, top: str, workspace: Workspace) -> bool:
+        pin = self._pin_of(top, workspace)
+        return self._language.is_standard(top) or bool(pin and not pin.is_private)
+
+    def _pin_of(self, top: str, workspace: Workspace) -> Pin | None:
+        return workspace.pins.get(ECOSYSTEMS[self._ecosystem].canonical(self.package_of(top)))
 
     def package_of(self, top: str) -> str:
         return symbols.distribution_of(top) if self._ecosystem == "pypi" else top
@@ -82,7 +95,10 @@ class ProjectFiles:
         return self.standing_of(module, importer) != "own"
 
     def imported(self, module: str, importer: File) -> File | None:
-        path = self.code.path_of(module, importer.path) if importer.path else None
+        key = (module, posixpath.dirname(importer.path))
+        if importer.path and key not in self._paths:
+            self._paths[key] = self.code.path_of(module, importer.path)
+        path = self._paths[key] if importer.path else None
         return self.file_at(path) if path else None
 
     def inside(self, package: File, name: str) -> File | None:

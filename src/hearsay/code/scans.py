@@ -79,5 +79,5 @@ class Scan(Struct, omit_defaults=True):
 
     def definition_at(self, chain: Chain | None, *ends: tuple[str, ...]) -> Definition | None:
         """The definition that a chain starts at, if the rest of its steps are one of `ends`."""
-        is_own = chain and chain.module == HERE and chain.steps[1:] in ends
+        is_own = chain and chain.module == HERE and chain.steps and chain.steps[1:] in ends
         return self.definitions[int(chain.steps[0])] if chain and is_own else None

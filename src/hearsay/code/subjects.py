@@ -40,6 +40,7 @@ class Subject:
     environment: Environment
     project: ProjectCode
     is_guess: bool = False
+    is_declared: bool = False  # by the project's pins, or as part of the runtime
     unread: str = ""  # why the package's code is not read at all
 
     @property
@@ -53,8 +54,8 @@ class Subject:
             return [undecided(self.unread)] * len(self.uses)
         known = await self._confirmed(self.asked)
         excused = list(dict.fromkeys(placed.use for placed in self.uses if placed.use not in known))
-        # A package that is used only under guards is optional, and not worth a download.
-        if excused and (known or any(placed.excuse in DOUBTS for placed in self.uses)):
+        # A package that the project does not declare, and uses only under guards, is not worth a search.
+        if excused and (known or self.is_declared):
             outcomes = await attempt(outcomes_of(excused, self.environment, is_thorough=False))
             known |= {} if isinstance(outcomes, SourceError) else dict(zip(excused, outcomes, strict=True))
         return [await self._at_its_place(placed, known.get(placed.use)) for placed in self.uses]
@@ -99,11 +100,14 @@ class Subjects:
         self._environments: dict[object, Environment] = {}
 
     def of(self, programs: Iterable[Program], *, with_assignments: bool = False) -> Iterator[Subject]:
+        programs = list(programs)
         for program in programs:
-            check_time()
             if program.ecosystem not in self._files:
                 scanner = Scanner(self._fetcher.lookup.shared.derived_from_input)
                 self._files[program.ecosystem] = ProjectFiles(self._project, program.ecosystem, scanner)
+            self._files[program.ecosystem].take_in(program.file)
+        for program in programs:
+            check_time()
             yield from self._of_program(program, self._files[program.ecosystem], with_assignments)
 
     def _of_program(self, program: Program, files: ProjectFiles, with_assignments: bool) -> Iterator[Subject]:
@@ -123,6 +127,7 @@ class Subjects:
                 is_guess = (
                     top in added or standing == "perhaps_library" or (program.is_snippet and top not in workspace.pins)
                 )
+                is_declared = files.is_provided(top, workspace)
                 unread = (
                     "private_package"
                     if top in added and added[top].is_private
@@ -130,7 +135,7 @@ class Subjects:
                     if top in libraries
                     else standing
                 )
-                yield Subject(program, top, uses, environment, files.code, is_guess, unread)
+                yield Subject(program, top, uses, environment, files.code, is_guess, is_declared, unread)
 
     def _added(self, top: str, name: str, program: Program, workspace: Workspace) -> Pin | None:
         """What the text says of an import or, where the project is silent, the package that it most likely is."""

@@ -102,7 +102,7 @@ async def answer(question: Question, package: str, environment: Environment) -> 
     if not readings:
         return SymbolAnswer(detail="it was not found")
     use, outcome = _deciding(readings, outcomes)
-    if cause_of(outcome) == "earlier_step_broken":
+    if cause_of(outcome) == "earlier_step_missing":
         return await _of_its_owner(question, package, environment)
     described = await resolve(lambda resolver: resolver.describe(use, with_text=question.with_text))
     if isinstance(outcome, Holds):
@@ -115,7 +115,7 @@ def _deciding(readings: Sequence[Use], outcomes: Sequence[Outcome]) -> tuple[Use
         outcome = pair[1]
         is_open = not is_absent(outcome) and cause_of(outcome) != "unread_option"
         may_be_declared = is_open and cause_of(outcome) not in UNDECLARED
-        return isinstance(outcome, Holds), may_be_declared, is_open, cause_of(outcome) != "earlier_step_broken"
+        return isinstance(outcome, Holds), may_be_declared, is_open, cause_of(outcome) != "earlier_step_missing"
 
     return max(zip(readings, outcomes, strict=True), key=weight)
 

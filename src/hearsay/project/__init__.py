@@ -61,6 +61,7 @@ class Project:
         self._own_indexes, self._remember = own_indexes, remember
         self._facts: dict[str, Facts | None] = {}
         self._code: dict[str, dict[str, str]] = {}
+        self._imported: dict[str, list[str]] = {}
         self._folders: dict[str, dict[str, Facts]] = {}
         self._workspaces: dict[tuple[str, str | None], Workspace] = {}
 
@@ -180,8 +181,15 @@ class Project:
 
     def imported_modules(self, ecosystem: str) -> list[str]:
         """By a quick look, so with some that are not."""
-        found = {module for text in self.code(ecosystem).values() for module in IMPORTS[ecosystem].findall(text)}
-        return sorted({each.strip() for listed in found for each in listed.split(",")} - {""})
+        if ecosystem not in self._imported:
+            lists = {module for text in self.code(ecosystem).values() for module in IMPORTS[ecosystem].findall(text)}
+            self._imported[ecosystem] = sorted({each.strip() for listed in lists for each in listed.split(",")} - {""})
+        return self._imported[ecosystem]
+
+    @property
+    def packages(self) -> tuple[list[Pin], list[str]]:
+        """The pins of all its workspaces, and the names of its own packages."""
+        return [pin for workspace in self._pooled.values() for pin in workspace.pins.values()], sorted(self._own_names)
 
     def pins_of(self, name: str, file: str | None = None) -> list[Pin]:
         return list(self._pins(name, file))

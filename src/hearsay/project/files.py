@@ -11,6 +11,7 @@ from hearsay.model.report import SkippedFile
 from hearsay.model.text import MAX_TEXT_BYTES, decode_text, require_size
 from hearsay.project import formats
 from hearsay.project.documents import Document
+from hearsay.project.source_files import ecosystem_of
 from hearsay.project.trees import INSTALLED, MAX_FILE_BYTES, WorkTree
 
 GENERATED = pattern(r"(?:\.lock|-lock\.(?:json|yaml)|\.sum|\.min\.js|\.snap|\.svg|\.jsonl?|\.[ct]sv|\.map)$")
@@ -62,12 +63,18 @@ def documents_of(names: Sequence[str], root: Path | None) -> Iterator[Document |
         tree, inside = WorkTree(path), location_of(path, root)
         for each in tree.paths:
             shown = (path / each).as_posix()
-            if reason := reason_to_pass_over(each, is_found=True):
+            if (reason := reason_to_pass_over(each, is_found=True)) and not _is_a_script(each, tree):
                 yield SkippedFile(shown, reason)
             elif tree.has(each):
                 yield document_of(
                     tree.read(each), shown, None if inside is None else Path(inside, each).as_posix(), "found"
                 )
+
+
+def _is_a_script(path: str, tree: WorkTree) -> bool:
+    if "." in path.rpartition("/")[2] or not INSTALLED.isdisjoint(path.split("/")):
+        return False
+    return bool(ecosystem_of(path, (tree.read(path) or b"")[:200].decode(errors="replace")))
 
 
 def _named(name: str, root: Path | None) -> Document:

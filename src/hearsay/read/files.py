@@ -12,6 +12,7 @@ from hearsay.project import Project, formats
 from hearsay.project.documents import Document
 from hearsay.project.files import HASH_COMMENTS, SCRIPT, SLASH_COMMENTS
 from hearsay.project.manifest_lines import parser_for_file
+from hearsay.project.source_files import ecosystem_of
 from hearsay.read import Extracted, extract
 from hearsay.read.names import Background
 
@@ -24,6 +25,8 @@ TRIPLE_QUOTE = pattern(r'"""|\'\'\'')
 def read_document(document: Document, project: Project, background: Background) -> list[Extracted]:
     """What it says in words, commands and manifests."""
     path = document.name or ""
+    if "." not in path.rpartition("/")[2] and (ecosystem := ecosystem_of(path, document.text)):
+        path += ".py" if ecosystem == "pypi" else ".js"  # a script's comments are those of its language
     if document.origin == "named" and formats.is_lock(path):
         from hearsay.read.locks import claims_in_lock
 

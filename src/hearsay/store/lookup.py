@@ -100,13 +100,19 @@ class Shared:
             with contextlib.suppress(msgspec.DecodeError):
                 return cast(T, msgspec.json.decode(entry.value, type=kind))
         value = work_out()
-        if self.store:
-            self.store.put(DERIVED, question, msgspec.json.encode(value))
+        self.keep_derived(question, msgspec.json.encode(value))
         return value
 
     def derived_from_input(self, question: str, kind: type[T] | Any, work_out: Callable[[], T]) -> T:
         """The same for what follows from a user's own files. A public server keeps nothing of those."""
         return work_out() if self._settings.is_public else self.derived(question, kind, work_out)
+
+    def has_derived(self, question: str) -> bool:
+        return bool(self.store and self.store.get(DERIVED, question))
+
+    def keep_derived(self, question: str, encoded: bytes) -> None:
+        if self.store:
+            self.store.put(DERIVED, question, encoded)
 
     async def close(self) -> None:
         loop = asyncio.get_running_loop()

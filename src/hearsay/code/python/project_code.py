@@ -1,12 +1,13 @@
 """What a project's own Python files mean for its uses of libraries."""
 
 import posixpath
+import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from hearsay.code.linking import File, Linker, Passed
-from hearsay.code.model import Broken, Lack, Use
+from hearsay.code.model import SUBCLASS, Broken, Lack, Use
 from hearsay.project import Project, workspaces
 
 if TYPE_CHECKING:
@@ -51,6 +52,10 @@ class ProjectPython:
         lack, tops = broken.lack, [use.module.partition(".")[0]]
         if use.kind == "module":
             return self._additions.make_module(lack.name)
+        if lack.is_generated and SUBCLASS in use.steps:
+            named = re.compile(rf"""["']{re.escape(lack.name)}["']""")
+            if any(named.search(text) for text in self._project.code("pypi").values()):
+                return True
         return self._additions.assign(lack, tops) or (bool(lack.extensible) and self._subclasses.define(lack, tops))
 
     def may_rebind(self, passed: Passed) -> bool:

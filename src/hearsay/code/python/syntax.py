@@ -178,6 +178,13 @@ def annotated_as(node: ast.expr | None) -> tuple[str, ...]:
         if isinstance(each, ast.Subscript) and name in WRAPPERS:
             arguments = getattr(each.slice, "elts", None) or [each.slice]
             chains += [inner + WRAPPERS[name] for inner in annotated_as(arguments[-1 if name == "Coroutine" else 0])]
+        elif name == "LiteralString" or (name == "Literal" and _is_text(each)):
+            chains.append("str" + INSTANCE)
         else:
             chains.append("self" if name == "Self" else chain + INSTANCE if chain else UNKNOWN)
     return tuple(dict.fromkeys(chains)) or (UNKNOWN,)
+
+
+def _is_text(literal: ast.expr | None) -> bool:
+    values = getattr(literal.slice, "elts", [literal.slice]) if isinstance(literal, ast.Subscript) else [None]
+    return all(string_of(value) is not None for value in values)

@@ -32,7 +32,7 @@ def earlier_series(versions: Sequence[str], dates: Dates, start: str) -> list[st
     series = list({series_of(version): version for version in earlier}.values())[::-1]
     older_majors = [version for version in earlier if numbers(version)[0] < numbers(start)[0]]
     majors = list({numbers(version)[0]: version for version in older_majors}.values())[::-1]
-    likeliest = [*series[:1], *majors[:1], *series[2:3], *series[8:9], *majors[1:2], *series[-1:], *series[26:27]]
+    likeliest = [*series[:1], *majors[:1], *majors[1:2], *series[2:3], *series[8:9], *series[-1:], *series[26:27]]
     return list(dict.fromkeys([*likeliest, *majors[2:3], *series[1:2]]))
 
 

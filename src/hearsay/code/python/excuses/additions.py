@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import lru_cache
 
 from hearsay.code import patches
+from hearsay.code.flags import words_of
 from hearsay.code.linking import File, Linker
 from hearsay.code.model import Lack
 from hearsay.code.scans import Patch, Scan
@@ -57,14 +59,21 @@ class Additions:
 
 def _may_set(text: str, lack: Lack) -> bool:
     has_name, word = lack.name in text, re.escape(lack.name)
+    if not has_name and "setattr(" not in text and "__dict__" not in text:
+        return False
+    is_quoted = f'{lack.name}"' in text or f"{lack.name}'" in text
     stored = rf"\.{word}\b(?:[ \t]*(?::[^=\n]+)?=(?!=)|[,)\]][\w.,*)\] ]* = |:$| in )"
-    if has_name and re.search(rf"(?m){stored}|^def {word}\(self", text):
+    if (has_name and re.search(stored, text, re.MULTILINE)) or f"\ndef {lack.name}(self" in text:
         return True
-    if has_name and re.search(
+    if is_quoted and re.search(
         rf"""(?:setattr|register\w*|accessor|add_to_class|object|patch)\([^)]*["'.]{word}["']""", text
     ):
         return True
-    if "setattr(" not in text and "__dict__" not in text:
+    if ("setattr(" not in text and "__dict__" not in text) or not _works_names_out(text):
         return False
-    worked_out = WORKED_OUT.findall(text)
-    return bool(worked_out) and (has_name or any(owner.lower() in text.lower() for owner in lack.owners))
+    return has_name or any(word in text for owner in lack.owners for word in (owner, *words_of(owner)[-1:]))
+
+
+@lru_cache(maxsize=256)
+def _works_names_out(text: str) -> bool:
+    return bool(WORKED_OUT.search(text))

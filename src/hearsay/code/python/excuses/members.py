@@ -1,9 +1,9 @@
 """Why a name that a module or a class does not declare may still be there."""
 
-from hearsay.code.model import INSTANCE
+from hearsay.code.model import INSTANCE, SUBCLASS
 from hearsay.code.python.excuses import release_wide, stubs
 from hearsay.code.python.resolve.absences import MissingMember, PythonAbsence
-from hearsay.code.python.resolve.names import GENERAL_MODULES
+from hearsay.code.python.resolve.names import GENERAL_MODULES, TEXTS
 from hearsay.code.python.resolve.providers import named_after
 from hearsay.model.symbols import PYTHON
 
@@ -21,9 +21,15 @@ def open_surface(absence: MissingMember) -> bool:
 
 
 def general_class(absence: MissingMember) -> bool:
-    """A built-in class that is named outright is just that class."""
+    """A built-in class that is named outright is just that class, and so is a text that the standard library gives."""
     is_named_outright = absence.use.module == "builtins" and INSTANCE not in absence.use.steps
-    return not is_named_outright and any(o.module in GENERAL_MODULES and o.definition for o in absence.owners)
+    start = absence.setting.names.module(absence.use.module)
+    is_a_text = start and start.is_standard and all(owner.title in TEXTS for owner in absence.owners)
+    return (
+        not is_named_outright
+        and not is_a_text
+        and any(o.module in GENERAL_MODULES and o.definition for o in absence.owners)
+    )
 
 
 def imported_by_a_stub(absence: MissingMember) -> bool:
@@ -39,7 +45,7 @@ def left_out_of_a_stub(absence: MissingMember) -> bool:
 
 
 def may_be_data(absence: MissingMember) -> bool:
-    return bool(absence.found.unsure) and not absence.is_of_module and not absence.use.is_called
+    return bool(absence.found.unsure) and not absence.is_of_module and not absence.use.is_of_the_api
 
 
 def generated_name(absence: MissingMember) -> bool:
@@ -84,4 +90,9 @@ def unread_plugin(absence: PythonAbsence) -> bool:
 
 
 def undeclared_method(absence: MissingMember) -> bool:
-    return bool(absence.found.unsure) and not absence.is_of_module
+    """The project's own plain class has only what it declares, and what its library can spell or put together."""
+    if not absence.found.unsure or absence.is_of_module:
+        return False
+    if SUBCLASS not in absence.use.steps[-3:]:
+        return True
+    return any(release_wide.may_generate(release, absence.name) for release in (*absence.releases, *absence.neighbours))

@@ -1,5 +1,6 @@
 """Questions that take a search of a release's whole code. Each is asked once and remembered."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
@@ -18,6 +19,9 @@ from hearsay.model.symbols import PYTHON
 
 # Cython may compress a module's names. Each of its ways leaves one of these messages.
 COMPRESSED = (b"CYTHON_COMPRESS_STRINGS", b"string data decompression")
+# A string from which a name is put together, and the places in it that are filled in.
+TEMPLATE = re.compile(r"""["']\w*(?:(?:%s|\{[\w.]*\})\w*)+["']|["']\w+_["'] \+|\+ ["']_\w+["']""")
+BLANK = re.compile(r"""%s|\{[\w.]*\}|["'] \+|\+ ["']""")
 
 
 def makes_module(release: Distribution, module: str) -> bool:
@@ -29,6 +33,20 @@ def makes_module(release: Distribution, module: str) -> bool:
 
 def has_function(release: Distribution, name: str) -> bool:
     return any(f"def {name}(" in text for text in release.files.texts().values())
+
+
+def may_generate(release: Distribution, name: str) -> bool:
+    """Whether its code has the word, or a template such as "get_%s_display" that gives it."""
+
+    def search() -> bool:
+        texts = release.files.texts().values()
+        templates = {template for text in texts for template in TEMPLATE.findall(text)}
+        patterns = [
+            BLANK.sub(".+", template.strip("\"'")) for template in templates if BLANK.sub("", template).strip("\"'_")
+        ]
+        return any(name in text for text in texts) or any(re.fullmatch(pattern, name) for pattern in patterns)
+
+    return release.name != PYTHON and bool(release.recalled(f"generates {name}", bool, search))
 
 
 def is_spelled(stub: Place, name: str) -> bool:

@@ -17,36 +17,49 @@ class Fit(NamedTuple):
     missing: tuple[str, ...] = ()
 
 
-def fits(names: Names, found: Found, positional: int, keywords: Sequence[str]) -> list[Fit] | None:
-    """For each function that may be the one called. None if any cannot be seen."""
+def fits(names: Names, found: Found, positional: int, keywords: Sequence[str]) -> tuple[list[Fit], bool]:
+    """One for each function that may be the one called, and whether they are all, and are as they are written."""
     found = names.value(found)
-    functions = [each for place in implementations(found) for each in _functions(names, place)]
-    if found.unsure or not functions or None in functions:
-        return None
-    return [_fit(each, positional, keywords) for each in functions if each]
+    callees = [callee for place in implementations(found) for callee in _callees(names, place)]
+    is_certain = not found.unsure and all(callee.function and callee.is_certain for callee in callees)
+    return [_fit(callee.function, positional, keywords) for callee in callees if callee.function], is_certain
 
 
-def _functions(names: Names, place: Place) -> Sequence[Place | None]:
+class _Callee(NamedTuple):
+    function: Place | None
+    is_certain: bool = False
+
+
+def _callees(names: Names, place: Place, depth: int = 0) -> list[_Callee]:
     if place.kind == "function":
         # An alias in a class's body is bound, and one that was taken from an instance already is.
         is_alias = place.via and place.via.kind == "value" and (place.owner or place.via.owner)
-        return [place if place.is_exact and not is_alias and not names.changing_decorator(place) else None]
-    if place.kind != "class" or place.is_instance or not place.is_exact or place.wrapper:
-        return [None]
-    for each in names.lineage(place):
-        own = each and each.definition
-        if not each or not own or own.may_replace_init or names.beyond_declared(each, "__init__").unsure:
-            return [None]
-        if own.has_decorator(*RECORDS) or each.module in ("typing", "typing_extensions", "enum"):
-            return [None]
-    instance = place._replace(is_instance=True)
-    initialiser, maker = names.in_class(instance, "__init__"), names.in_class(instance, "__new__")
-    if initialiser.places and maker.places:
-        return [None]
-    chosen = implementations(initialiser if initialiser.places else maker)
-    return [inner for each in chosen for inner in (_functions(names, each) if each.kind == "function" else [None])] or [
-        None
-    ]
+        return [_Callee(place, place.is_exact and not is_alias and not names.changing_decorator(place))]
+    if place.kind != "class" or place.wrapper or depth > 1:
+        return [_Callee(None)]
+    instance, lineage = place._replace(is_instance=True), names.lineage(place)
+    if place.is_instance:
+        functions, is_plain = names.in_class(instance, "__call__"), False
+    elif any(map(_is_made_from_fields, lineage)):
+        return [_Callee(None)]
+    else:
+        initialiser, maker = names.in_class(instance, "__init__"), names.in_class(instance, "__new__")
+        functions = initialiser if initialiser.places else maker
+        is_changed = any(_may_change_its_constructor(scope, names) for scope in lineage)
+        is_plain = place.is_exact and not is_changed and not (initialiser.places and maker.places)
+    callees = [callee for function in implementations(functions) for callee in _callees(names, function, depth + 1)]
+    return [callee._replace(is_certain=callee.is_certain and is_plain) for callee in callees] or [_Callee(None)]
+
+
+def _is_made_from_fields(scope: Place | None) -> bool:
+    is_template = scope and scope.title in ("NamedTuple", "Enum")
+    return bool(is_template or (scope and scope.definition and scope.definition.has_decorator(*RECORDS)))
+
+
+def _may_change_its_constructor(scope: Place | None, names: Names) -> bool:
+    if not scope or not scope.definition or scope.module in ("typing", "typing_extensions"):
+        return True
+    return scope.definition.may_replace_init or bool(names.beyond_declared(scope, "__init__").unsure)
 
 
 def _fit(function: Place, positional: int, keywords: Sequence[str]) -> Fit:

@@ -35,6 +35,9 @@ def implementations(found: Found) -> list[Place]:
 def takes(names: Names, found: Found, keyword: str, via: Forward | None = None, hops: int = 0) -> Takes:
     found = names.value(found)
     answers = [_takes(names, place, keyword, via, hops) for place in implementations(found)]
+    if OPEN_KEYWORDS in answers:  # an overload may name what the function itself takes from **kwargs
+        overloads = (place for place in found.places if place.definition and place.definition.has_decorator("overload"))
+        answers += [answer for place in overloads if (answer := _takes(names, place, keyword, via, hops)).accepted]
     if accepted := [answer for answer in answers if answer.accepted]:
         defaults = {answer.default for answer in accepted} - {None, "..."}
         chosen = next((answer for answer in accepted if answer.default in defaults), accepted[0])

@@ -19,6 +19,7 @@ PLAIN_DECORATORS = set(
 PROPERTIES = ("property", "cached_property")
 # Their classes stand for anything that looks like them, or are no library's matter.
 GENERAL_MODULES = ("typing", "typing_extensions", "builtins", "_typeshed", "types", "numbers", "_collections_abc")
+TEXTS = ("str", "bytes")
 AT_RUN_TIME = Found(unsure="it belongs to an object that is made at run time")
 # The release that has a module, given the one that asks for it.
 Provider = Callable[[str, Distribution | None], Distribution | None]
@@ -174,25 +175,31 @@ class Names:
             opens = {AWAITABLE: (AWAIT,), CONTEXT: (WITH, ASYNC_WITH)}.get(place.wrapper, ())
             return Found((place._replace(wrapper=""),)) if step in opens else AT_RUN_TIME
         if is_class and step in (CALL, INSTANCE):
-            lineage = self.lineage(place)
-            if place.module in GENERAL_MODULES or _is_interface(place, lineage, step):
-                return AT_RUN_TIME
-            # __new__ may choose a subclass, and a metaclass anything at all.
-            if step == CALL and any(
-                c and c.definition and c.definition.metaclass and self._metaclass(c, "__call__") for c in lineage
-            ):
-                return AT_RUN_TIME
-            chooses = any(c and not c.is_standard and "__new__" in _members(c) for c in lineage)
-            return Found((place._replace(is_instance=True, is_exact=place.is_exact and step == CALL and not chooses),))
+            return self._instance_of(place, step)
         if is_class and (
             step == SUBCLASS or (step == ITEM and not any(c and c.title == "Enum" for c in self.lineage(place)))
         ):
             return Found((place,))
         if place.kind == "function" and step == CALL:
             return self._result(place)
+        if place.is_instance and step == CALL:
+            return self.follow(Found((place,)), ["__call__", CALL])
         if place.is_instance and step in (WITH, ASYNC_WITH):
             return self.follow(Found((place,)), ["__enter__", CALL] if step == WITH else ["__aenter__", CALL, AWAIT])
         return AT_RUN_TIME
+
+    def _instance_of(self, place: Place, step: str) -> Found:
+        """Where the object may be of some other class, what this one declares still holds, but nothing is absent."""
+        lineage = self.lineage(place)
+        if place.title in ("Any", "object", "type") or _is_a_dictionary(lineage):
+            return AT_RUN_TIME
+        # __new__ may choose a subclass, and a metaclass anything at all.
+        chooses = any(scope and not scope.is_standard and "__new__" in _members(scope) for scope in lineage)
+        instance = place._replace(is_instance=True, is_exact=place.is_exact and step == CALL and not chooses)
+        is_made_by_a_metaclass = step == CALL and any(scope and self._metaclass(scope, "__call__") for scope in lineage)
+        is_general = place.module in GENERAL_MODULES and place.title not in TEXTS
+        is_loose = is_general or is_made_by_a_metaclass or (step == INSTANCE and _is_interface(place, lineage))
+        return Found((instance,), AT_RUN_TIME.unsure if is_loose else None)
 
     def _result(self, place: Place) -> Found:
         definition = place.definition
@@ -287,7 +294,9 @@ class Names:
                 found += [AT_RUN_TIME for d in _members(each).get("__setattr__", ()) if d.quote.stub]
         else:
             found += [self._metaclass(each, name) or Found() for each in lineage if each]
-            found += [AT_RUN_TIME for each in lineage if each and self._metaclass(each, "__getattr__")]
+            found += [
+                self._served(hook, name) for each in lineage if each and (hook := self._metaclass(each, "__getattr__"))
+            ]
             builtin = self.absolute("abc.ABCMeta").places
             found += [Found(self.in_class(each._replace(is_instance=True), name).places) for each in builtin]
         return united(found)
@@ -428,11 +437,14 @@ def _members(place: Place) -> dict[str, list[Definition]]:
     return place.definition.members if place.definition else {}
 
 
-def _is_interface(place: Place, lineage: Sequence[Place | None], step: str) -> bool:
+def _is_interface(place: Place, lineage: Sequence[Place | None]) -> bool:
     """Whether what is annotated with it need not derive from it."""
     bases = map(last_name, place.definition.bases if place.definition else ())
     is_abstract = any(each.has_decorator("abstractmethod") for own in _members(place).values() for each in own)
-    is_dictionary = any(c and c.definition and "TypedDict" in map(last_name, c.definition.bases) for c in lineage)
-    return is_dictionary or (
-        step == INSTANCE and (is_abstract or None in lineage or not {"Protocol", "ABC"}.isdisjoint(bases))
+    return is_abstract or None in lineage or not {"Protocol", "ABC"}.isdisjoint(bases)
+
+
+def _is_a_dictionary(lineage: Sequence[Place | None]) -> bool:
+    return any(
+        scope and scope.definition and "TypedDict" in map(last_name, scope.definition.bases) for scope in lineage
     )

@@ -22,9 +22,8 @@ def readings(package: str, symbol: str, parameter: str | None, setting: Setting)
     if parameter:
         return [Use("keyword", *chain, keyword=parameter, is_set=True) for chain in chains]
     if not chains and release and _is_spelled_nowhere(symbol, release, setting):
-        return [Use("member", release.tops[0], (symbol,), is_called=True)]
-    # Prose speaks of what a library offers, not of the data that an object may hold.
-    members = [Use("member", module, steps, is_called=True) for module, steps in chains if steps]
+        return [Use("member", release.tops[0], (symbol,), in_prose=True)]
+    members = [Use("member", module, steps, in_prose=True) for module, steps in chains if steps]
     return [*members, *_as_modules(chains, setting)]
 
 

@@ -26,8 +26,6 @@ def resolved(use: Use, setting: Setting) -> Resolved:
     setting.names.start_anew()
     if use.kind == "module":
         return _module(use, setting)
-    if not use.is_call and not use.steps:  # a module that was imported by a call, such as pytest.importorskip
-        return undecided("unknown_value")
     reached = setting.names.reach(use.module, use.steps if use.is_call else use.steps[:-1])
     if not reached.places:
         return undecided(_why_unreached(use, reached, setting))
@@ -38,13 +36,13 @@ def resolved(use: Use, setting: Setting) -> Resolved:
 
 def _why_unreached(use: Use, reached: Found, setting: Setting) -> str:
     if setting.names.module(use.module):
-        return "unknown_value" if reached.unsure else "earlier_step_broken"
+        return "unknown_value" if reached.unsure else "earlier_step_missing"
     module = _module(Use("module", use.module), setting)
     if isinstance(module, Undecided):
         return "unknown_provider"
     is_certain = isinstance(module, MissingModule) and module.is_of_another_python and not setting.is_older
     parent = module.parent if isinstance(module, MissingModule) else None
-    return "earlier_step_broken" if is_certain or (parent and not parent.file.makes_modules) else "unknown_value"
+    return "earlier_step_missing" if is_certain or (parent and not parent.file.makes_modules) else "unknown_value"
 
 
 def _module(use: Use, setting: Setting) -> Resolved:
@@ -91,7 +89,14 @@ def _member(use: Use, reached: Found, setting: Setting) -> Resolved:
         version=_version(owner, setting),
         problem=f"{owner.title} has no {'attribute ' if owner.definition else ''}`{name}`",
         proof=owner.proof() or proof_of_module(owner),
-        lack=Lack(name, tuple(dict.fromkeys(titles)), bool(owner.definition), use.is_called, tuple(extensible)),
+        lack=Lack(
+            name,
+            tuple(dict.fromkeys(titles)),
+            bool(owner.definition),
+            use.is_called,
+            tuple(extensible),
+            bool(found.unsure),
+        ),
     )
     return MissingMember(use, broken, setting, owners.places, scopes, found)
 
@@ -117,12 +122,12 @@ def _keyword(use: Use, called: Found, setting: Setting) -> Resolved:
 def _arguments(use: Use, called: Found, setting: Setting) -> Resolved:
     if tombstone := tombstones.on_calling(called, setting.names):
         return _removed(use, called, tombstone, setting)
-    candidates = fits(setting.names, called, use.positional, use.keywords)
-    if not candidates:
-        return undecided("unknown_signature")
+    candidates, is_certain = fits(setting.names, called, use.positional, use.keywords)
     if any(not fit.problem for fit in candidates):
-        defaults = _defaults_relied_on(candidates[0]) if len(candidates) == 1 else {}
+        defaults = _defaults_relied_on(candidates[0]) if len(candidates) == 1 and is_certain else {}
         return Holds(defaults=defaults) if defaults else HOLDS
+    if not candidates or not is_certain:
+        return undecided("unknown_signature")
     function, problem, _, missing = candidates[-1]
     absence = _bad_call(use, called, function, f"{title_of_call(function)} {problem}", function.proof(), setting)
     absence.missing = missing
@@ -131,8 +136,8 @@ def _arguments(use: Use, called: Found, setting: Setting) -> Resolved:
 
 def _tombstone_of(use: Use, found: Found, owner: Found, setting: Setting) -> Tombstone | None:
     if not found.places:
-        return tombstones.on_calling_any_member(owner, setting.names) if use.is_called else None
-    return tombstones.on_reading(found) or (tombstones.on_calling(found, setting.names) if use.is_called else None)
+        return tombstones.on_calling_any_member(owner, setting.names) if use.is_of_the_api else None
+    return tombstones.on_reading(found) or (tombstones.on_calling(found, setting.names) if use.is_of_the_api else None)
 
 
 def _removed(use: Use, reached: Found, tombstone: Tombstone, setting: Setting) -> BadCall:

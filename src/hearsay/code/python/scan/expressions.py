@@ -170,14 +170,16 @@ class Expressions:
                 self.see("keyword", called, keyword)
         if all(keyword.arg for keyword in node.keywords) and not any(type(each) is ast.Starred for each in node.args):
             self.see("arguments", called, node)
+        if name == "importorskip" and node.args and (module := string_of(node.args[0])):
+            return Chain(module)
         return stepped(called, CALL)
 
     def _note_effects(self, node: ast.Call, name: str, called: Chain | None, given: list[Chain | None]) -> None:
         if node.args and NARROWS.fullmatch(name):
             self.narrow(node.args[0])
         elif name == "importorskip":
-            self.guard |= guards.TEST if node.keywords or node.args[1:] else guards.IMPORT
-        if name in FILLS and called and called.steps:
+            self.guard |= guards.TEST_OF_PACKAGES if node.keywords or node.args[1:] else guards.IMPORT
+        if name in FILLS and called and isinstance(node.func, ast.Attribute):
             self._fill(Chain(called.module, called.steps[:-1]), given[-1] if given and name in FILLS[:5] else None)
         if patching.MAY_PATCH.search(name) and not self._is_muted:
             self.scan.patches += patching.patches_by(node, called, given)

@@ -1,26 +1,34 @@
 """Whether a test is about the environment: a version, a platform or a feature."""
 
 import ast
+import builtins
 import re
 from collections.abc import Callable
+from functools import reduce
+from operator import or_
 
 from hearsay.code.flags import is_named_as_a_flag, speaks_of_a_version
 from hearsay.code.python.scan.scopes import Scope
-from hearsay.code.python.syntax import Function, chain_of, own_statements, walk
+from hearsay.code.python.syntax import Function, chain_of, own_statements, string_of, walk
 from hearsay.code.scans import FIXTURE, HERE
+from hearsay.model.symbols import PYTHON_MODULES
 
 # A guard is a set of these bits: the kinds of use that the program expects to fail.
 UNGUARDED, IMPORT, MEMBER, CALL = 0, 1, 2, 4
 DELIBERATE = 8  # it is about the environment, and so covers the functions that are only called under it
 PERHAPS = 16  # it may be meant for any use, but nothing shows that
+STANDARD = 32  # it covers the standard library too, whose stubs describe every common platform
 EVERY_USE = IMPORT | MEMBER | CALL
-TEST = EVERY_USE | DELIBERATE
+TEST_OF_PACKAGES = EVERY_USE | DELIBERATE
+TEST = TEST_OF_PACKAGES | STANDARD
 
 ABOUT_THE_ENVIRONMENT = re.compile(
     r"sys\.(?:(?:hex)?version|platform|implementation|modules|maxsize|getwindowsversion)|os\.(?:name|uname)$|"
     r"(?:platform|sysconfig|importlib[._]metadata|pkg_resources|packaging\.version|distutils\.version)\.|"
     r"importlib\.util\.find_spec|inspect\.(?:signature|getfullargspec)|(?:\w+\.)?(?:TYPE_CHECKING|MYPY)$"
 )
+OF_THE_PLATFORM = ("sys.platform", "os.name", "platform.system")
+COMMON_PLATFORMS = set("win win32 windows nt posix darwin linux cygwin".split())
 VERSIONS = ("__version__", "__version_info__", "version_info")
 PROBES = ("hasattr", "getattr", "callable", "dir", "vars")
 SKIPS = re.compile(r"(?i)skip|xfail|requires?_|needs_|_only\b|only_|expectedFailure")
@@ -43,7 +51,7 @@ class Flags:
         if not isinstance(given, ast.Constant):
             guard = self._of_parts(given) if _may_carry_a_test(given) else UNGUARDED
         elif under & (DELIBERATE | PERHAPS):
-            guard = TEST if under & DELIBERATE else PERHAPS
+            guard = TEST_OF_PACKAGES | (under & STANDARD) if under & DELIBERATE else PERHAPS
         else:
             guard = PERHAPS if isinstance(given.value, bool) and self._scope().outer is None else UNGUARDED
             self._plain.update([name] if type(given.value) in (int, float, str) else [])
@@ -56,19 +64,21 @@ class Flags:
         return self._of_parts(test) or (PERHAPS if self._looks_like_a_flag(test) else UNGUARDED)
 
     def _of_parts(self, test: ast.expr) -> int:
-        guard = UNGUARDED
-        for node in walk(test):
+        guard, nodes = UNGUARDED, walk(test)
+        is_common = all(text.lower() in COMMON_PLATFORMS for text in filter(None, map(string_of, nodes)))
+        for node in nodes:
             if isinstance(node, ast.Name | ast.Attribute):
-                guard |= self._of_name(node)
+                is_of_the_platform = is_common and (self._imported_as(node) or "").startswith(OF_THE_PLATFORM)
+                guard |= TEST_OF_PACKAGES if is_of_the_platform else self._of_name(node)
             elif isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
                 guard |= self._of_call(node.func.id, node.args)
         return guard
 
     def _of_name(self, node: ast.Name | ast.Attribute) -> int:
         name = node.id if isinstance(node, ast.Name) else node.attr
-        if name in VERSIONS:
-            return TEST
         imported = self._imported_as(node)
+        if name in VERSIONS:
+            return _test_of(imported or "sys")
         if imported and ABOUT_THE_ENVIRONMENT.match(imported):
             return TEST
         if imported and speaks_of_a_version(name) and "." in imported:
@@ -78,8 +88,8 @@ class Flags:
     def _of_call(self, name: str, arguments: list[ast.expr]) -> int:
         if name in PROBES and arguments:
             root = _root_of(arguments[0])
-            if root and self._import_bound_to(root):
-                return TEST
+            if root and (imported := self._import_bound_to(root)):
+                return _test_of(imported)
             return PERHAPS if name == "hasattr" else UNGUARDED
         if function := self._functions.pop(name, None):
             # It is read once, which also ends any recursion.
@@ -88,7 +98,7 @@ class Flags:
             ]
             probes = any(isinstance(each, ast.Try) and _imports(each) for each in function.body)
             guards = [self._of_parts(test) for test in tests if test]
-            self._guards[name] = TEST if probes or any(guard & DELIBERATE for guard in guards) else UNGUARDED
+            self._guards[name] = TEST if probes else reduce(or_, guards, UNGUARDED) & ~PERHAPS
         return self._guards.get(name, UNGUARDED)
 
     def _imported_as(self, node: ast.Name | ast.Attribute) -> str | None:
@@ -133,6 +143,12 @@ class Flags:
         if isinstance(node, ast.Attribute):
             return root in ("self", "cls") and is_named_as_a_flag(name, is_shared=False)
         return name not in self._plain and is_named_as_a_flag(name, is_shared=not is_local)
+
+
+def _test_of(imported: str) -> int:
+    """What a package has says nothing of Python. What the project's own module has may."""
+    top = imported.partition(".")[0]
+    return TEST if not top or top in PYTHON_MODULES or top in dir(builtins) else TEST_OF_PACKAGES
 
 
 def is_skipped(decorators: list[ast.expr]) -> bool:

@@ -4,8 +4,20 @@ import ast
 import re
 from collections.abc import Sequence
 
-from hearsay.code.python.scan.guards import CALL, DELIBERATE, EVERY_USE, IMPORT, MEMBER, PERHAPS, TEST, UNGUARDED
+from hearsay.code.python.scan.guards import (
+    CALL,
+    DELIBERATE,
+    EVERY_USE,
+    IMPORT,
+    MEMBER,
+    PERHAPS,
+    STANDARD,
+    TEST,
+    TEST_OF_PACKAGES,
+    UNGUARDED,
+)
 from hearsay.code.python.syntax import alternatives, chain_of, is_none, walk
+from hearsay.model.symbols import PYTHON_MODULES
 
 EXITS = ("exit", "_exit", "abort", "fail")
 SKIPS = ("skip", "skipTest")
@@ -26,7 +38,7 @@ def expected_by(call: ast.expr, body: list[ast.stmt]) -> int:
     if not isinstance(call, ast.Call) or not (name == "suppress" or "raises" in name.lower()):
         return UNGUARDED
     errors: list[ast.expr | None] = list(call.args if name == "suppress" else call.args[:1]) or [None]
-    broad = (IMPORT | PERHAPS) if name == "suppress" else EVERY_USE
+    broad = (IMPORT | STANDARD | PERHAPS) if name == "suppress" else EVERY_USE | STANDARD
     return _of_named_errors(errors, body) | (broad if _is_broad(errors) else UNGUARDED)
 
 
@@ -39,12 +51,22 @@ def _of_named_errors(errors: Sequence[ast.expr | None], body: list[ast.stmt]) ->
     guard = UNGUARDED
     for name in _names_of(errors):
         if name.endswith(("ImportError", "ModuleNotFoundError")):
-            guard |= TEST if _has_an_import(body) else IMPORT | DELIBERATE
+            guard |= _of_a_tried_import(body)
         elif name == "AttributeError":
-            guard |= MEMBER | CALL | DELIBERATE
+            guard |= MEMBER | CALL | DELIBERATE | STANDARD
         elif name == "TypeError":
-            guard |= CALL | DELIBERATE
+            guard |= CALL | DELIBERATE | STANDARD
     return guard
+
+
+def _of_a_tried_import(body: list[ast.stmt]) -> int:
+    """Whether a package is there says nothing of Python. Whether one of Python's own modules is there does."""
+    imports = [node for node in walk(*body) if isinstance(node, ast.Import | ast.ImportFrom)]
+    modules = [getattr(node, "module", None) or alias.name for node in imports for alias in node.names]
+    if not imports:
+        return IMPORT | DELIBERATE | STANDARD
+    is_of_packages = all(module.partition(".")[0] not in PYTHON_MODULES for module in modules)
+    return TEST_OF_PACKAGES if is_of_packages else TEST
 
 
 def _of_a_broad_handler(node: ast.Try | ast.TryStar, handling: list[ast.stmt], error: str | None) -> int:
@@ -54,9 +76,9 @@ def _of_a_broad_handler(node: ast.Try | ast.TryStar, handling: list[ast.stmt], e
     goes_on_instead = isinstance((node.orelse or node.body)[-1], ast.Return) and not leaves(handling)
     rest = [statement for statement in handling if not _reports(statement, error)]
     if goes_on_instead or _has_an_import(node.body) or not all(map(_gives_up, rest)):
-        return EVERY_USE
+        return EVERY_USE | STANDARD
     # One that says nothing may mean that the job is optional.
-    return UNGUARDED if rest != handling else IMPORT | PERHAPS
+    return UNGUARDED if rest != handling else IMPORT | STANDARD | PERHAPS
 
 
 def _always_fails(handling: list[ast.stmt]) -> bool:

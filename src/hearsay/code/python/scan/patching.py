@@ -4,8 +4,10 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from hearsay.code.flags import words_of
-from hearsay.code.python.syntax import chain_of, string_of
+from hearsay.code.python.syntax import Function, chain_of, string_of, walk, words_in
 from hearsay.code.scans import HERE, Chain, Patch
 
 DOTTED = re.compile(r"\w+(?:\.\w+)+")
@@ -42,6 +44,14 @@ def patches_by(call: ast.Call, called: Chain | None, given: Sequence[Chain | Non
         )
     elif HELPERS.intersection(words_of(name)) and given[:1] and (owner := given[0]) and owner.module != HERE:
         yield Patch(next(filter(None, map(string_of, arguments[1:2])), ""), owner, how="mocked")
+
+
+def with_words_of(function: Function, patch: Patch) -> Patch:
+    """A name that a function works out may be any of its strings, or that of a function inside it."""
+    if patch.name:
+        return patch
+    inner = {node.name for node in walk(*function.body) if isinstance(node, Function)}
+    return replace(patch, words=tuple(sorted(words_in(*function.body) | inner)))
 
 
 def variable_in(node: ast.expr) -> str:

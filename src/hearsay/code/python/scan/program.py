@@ -10,14 +10,14 @@ from hearsay.code.model import Use
 from hearsay.code.python.scan import guards
 from hearsay.code.python.scan.expressions import Seen, Word
 from hearsay.code.python.scan.walk import Walk
-from hearsay.code.python.syntax import parsed_or_too_deep
+from hearsay.code.python.syntax import Function, parsed_or_too_deep, words_in
 from hearsay.code.scans import Occurrence, Scan
+from hearsay.model.symbols import PYTHON_MODULES
 
 TYPE_IGNORED = re.compile(
     r"#\s*(?:type|ty|pyright):\s*ignore(?!\[)|ignore\[[^\]]*(?:attr|call-arg|import|Attribute|Call)"
 )
 OF_MOCKS = re.compile(r"assert_(?:called|any_|has_|not_|awaited)\w*|return_value|side_effect|call_\w+|called|\w+_mock")
-NAME_NEARBY = re.compile(r"""["']([A-Za-z_]\w*)["']|\bdef (\w+)""")
 
 
 def scan(code: str, *, is_stub: bool = False) -> Scan | None:
@@ -30,11 +30,20 @@ def scan(code: str, *, is_stub: bool = False) -> Scan | None:
     walk.scan.occurrences = sorted(occurrences, key=lambda occurrence: occurrence[1:4])
     if is_stub:  # it is never run, and may name what only type checkers know
         walk.scan.occurrences = [each for each in walk.scan.occurrences if not each.use.module.startswith("_typeshed")]
-    patches = list(dict.fromkeys(walk.scan.patches))
-    is_worked_out = any(not patch.name for patch in patches)
-    words = tuple(sorted({text or name for text, name in NAME_NEARBY.findall(code)})) if is_worked_out else ()
-    walk.scan.patches = [patch if patch.name else replace(patch, words=words) for patch in patches]
+    walk.scan.patches = list(dict.fromkeys(walk.scan.patches))
+    if any(not patch.name for patch in walk.scan.patches):
+        tables = _words_outside_functions(tree)
+        walk.scan.patches = [p if p.name else replace(p, words=(*p.words, *tables)) for p in walk.scan.patches]
     return walk.scan
+
+
+def _words_outside_functions(tree: ast.Module) -> list[str]:
+    """Where a setattr could get a name from: a table, a class's decorator, or the name of a top-level function."""
+    classes = [node for node in tree.body if isinstance(node, ast.ClassDef)]
+    statements = [*tree.body, *(statement for node in classes for statement in node.body)]
+    tables = [node for node in statements if not isinstance(node, Function | ast.ClassDef)]
+    words = words_in(*tables, *(decorator for node in classes for decorator in node.decorator_list))
+    return sorted(words | {node.name for node in tree.body if isinstance(node, Function)})
 
 
 def _occurrence(seen: Seen, lines: Sequence[str], mentions: Mapping[str, int]) -> Occurrence:
@@ -57,7 +66,11 @@ def _excuse_for(seen: Seen, line: str, mentions: Mapping[str, int]) -> str:
         needed = guards.CALL if seen.kind in ("keyword", "arguments") else guards.MEMBER
     # A function that is only ever mentioned under a guard stands under it too.
     of_callers = [mentions.get(function, guards.UNGUARDED) for function in seen.functions]
-    if seen.guard & needed or any(guard & needed and guard & guards.DELIBERATE for guard in of_callers):
+    # An import of one of Python's modules may still be tried as the fallback for a package.
+    if seen.value.module.partition(".")[0] in PYTHON_MODULES and needed != guards.IMPORT:
+        needed |= guards.STANDARD
+    deliberate = needed | guards.DELIBERATE
+    if seen.guard & needed == needed or any(guard & deliberate == deliberate for guard in of_callers):
         return "guarded"
     if "ignore" in line and TYPE_IGNORED.search(line):
         return "silenced_for_type_checkers"

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from hearsay.code.model import ASYNC_WITH, AWAIT, CALL, FIELD, INSTANCE, WITH
 from hearsay.code.python.scan import annotations, guards, handlers
 from hearsay.code.python.scan.expressions import Expressions
-from hearsay.code.python.scan.patching import variable_in
+from hearsay.code.python.scan.patching import variable_in, with_words_of
 from hearsay.code.python.scan.scopes import Bindings, Scope
 from hearsay.code.python.syntax import Function, chain_of, is_none, lazy_alias, string_of, walk
 from hearsay.code.scans import FIXTURE, Chain, Definition, Patch, agreed, stepped
@@ -132,23 +132,23 @@ class Walk(Expressions):
         guard = guards.UNGUARDED
         for of_handler in of_handlers:
             guard |= of_handler
-        is_probe = bool(guard & guards.DELIBERATE)
+        probe = guards.TEST_OF_PACKAGES | (guard & guards.STANDARD) if guard & guards.DELIBERATE else guards.UNGUARDED
         with self.scope.branch() as tried:
             self._block(node.body, guard)
-        ends = self._branch(node.orelse, guards.TEST if is_probe else guards.UNGUARDED, tried)
+        ends = self._branch(node.orelse, probe, tried)
         for handler, of_handler in zip(node.handlers, of_handlers, strict=True):
             with self.scope.branch() as bound:
                 self.scope.join([{}, tried])
                 caught = self.expression(handler.type) if handler.type else None
                 if handler.name:
                     self.scope.bind(handler.name, stepped(caught, INSTANCE))
-                self._block(handler.body, guards.TEST if of_handler & guards.DELIBERATE else of_handler)
+                self._block(handler.body, probe if of_handler & guards.DELIBERATE else of_handler)
             ends += [] if handlers.leaves(handler.body) else [bound]
         self.scope.join(ends or [tried])
         self._block(node.finalbody)
         quiet_ends = [handler.body for handler in node.handlers if not isinstance(handler.body[-1], ast.Raise)]
-        if is_probe and any(map(handlers.leaves, [node.orelse or node.body, *quiet_ends])):
-            self.guard |= guards.TEST
+        if any(map(handlers.leaves, [node.orelse or node.body, *quiet_ends])):
+            self.guard |= probe
 
     def _forget(self, nodes: Sequence[ast.AST]) -> None:
         for node in walk(*nodes):
@@ -215,7 +215,7 @@ class Walk(Expressions):
         decorators = {_name_of(decorator) for decorator in node.decorator_list}
         definition = Definition("function", node.name, wrapper=_wrapper_of(node, decorators))
         self._name_function(node, self.scan.define(definition), decorators)
-        if not self.scope.of_class and parameters[:1] and parameters[0].arg == "self":
+        if self.scope is self.module and parameters[:1] and parameters[0].arg == "self":
             self.scan.patches.append(Patch(node.name, None))  # it is written to be attached to a class
         outer, functions = self.scope, (*self.functions, node.name)
         guard = self.guard | (guards.TEST if guards.is_skipped(node.decorator_list) else guards.UNGUARDED)
@@ -227,7 +227,9 @@ class Walk(Expressions):
             self._bind_parameters(
                 node, parameters, takes_fixtures=node.name.startswith("test") or "fixture" in decorators
             )
+            first_patch = len(self.scan.patches)
             self._block(node.body)
+            self.scan.patches[first_patch:] = [with_words_of(node, patch) for patch in self.scan.patches[first_patch:]]
             definition.gives = self._given_by(node, decorators)
 
         self._later.append(body)

@@ -129,6 +129,7 @@ class _Hook:
         self.made, self._tables, self._source = Made(), tables, source
         self._names, self._own_names = {name}, {"globals()", "self.__dict__"}
         self._looked_up: dict[str, Keys] = {}
+        self._is_method = len([*node.args.posonlyargs, *node.args.args]) == 2
         self._block(node.body, None, None)
 
     def _block(self, body: list[ast.stmt], keys: Keys, warning: Quote | None) -> None:
@@ -178,8 +179,10 @@ class _Hook:
 
     def _subscripted(self, statement: ast.stmt) -> Keys:
         value = getattr(statement, "value", None)
-        is_looked_up = isinstance(value, ast.Subscript) and chain_of(value.slice) in self._names
-        return self._table(value.value) if is_looked_up and isinstance(value, ast.Subscript) else None
+        return self._table(value.value) if isinstance(value, ast.Subscript) and self._is_looked_up(value) else None
+
+    def _is_looked_up(self, value: ast.expr | None) -> bool:
+        return isinstance(value, ast.Subscript) and chain_of(value.slice) in self._names
 
     def _test(self, test: ast.expr) -> tuple[Keys, Keys]:
         """The names for which it can be true, and those for which it can be false."""
@@ -213,7 +216,7 @@ class _Hook:
         if keys is not None:
             self.made.listed |= keys
             self.made.warnings |= dict.fromkeys(keys, warning) if warning else {}
-        elif chain == "self(item)":
+        elif chain == "self(item)" or (self._is_method and self._is_looked_up(value)):
             self.made.widen("data")
         elif passed == [True] and isinstance(value, ast.Call) and isinstance(value.func, ast.Name):
             self.made.delegates.append(value.func.id)

@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
 from hearsay.code.model import AWAIT, CALL, DECLARED, DEFAULT, ELEMENT, INSTANCE, ITEM, NEW, REQUIRED, SUBCLASS
@@ -40,9 +41,18 @@ class Where(NamedTuple):
     path: str
     scope: Scope
     outer: "Where | None" = None
-    generics: frozenset[str] = frozenset()
+    generics: "Mapping[str, Bound]" = MappingProxyType({})
     is_module: bool = False
     ambient: str = ""  # the module that `declare module` names
+
+
+class Bound(NamedTuple):
+    """What a type parameter stands for: its argument or, with none, anything within its constraint."""
+
+    types: Sequence[Type]
+    where: Where
+    receiver: "Shape | None" = None
+    is_given: bool = False
 
 
 class Entity(NamedTuple):
@@ -68,6 +78,7 @@ class Shape(NamedTuple):
     is_unresolved: bool = False  # a type could not be found, as against one that allows anything
     has_primitives: bool = False
     awaited: "tuple[Shape, ...]" = ()
+    elements: "tuple[Bound, ...]" = ()
 
 
 class Lookup(NamedTuple):
@@ -93,13 +104,35 @@ MAX_NAMESAKES = 200
 def joined(shapes: Iterable[Shape]) -> Shape:
     every = list(shapes)
     parts = {(id(p.declaration or p.where.scope), p.is_instance): p for each in every for p in each.parts}
+    # One generic type with other arguments is kept once, so nothing is absent from what it gives.
+    arguments = {
+        (id(p.declaration), *map(id, p.where.generics.values())) for each in every for p in each.parts if p.declaration
+    }
+    is_merged = len(arguments) > len({key[0] for key in arguments})
     return Shape(
-        tuple(parts.values()),
+        tuple(_unbound(part) if is_merged else part for part in parts.values()),
         any(each.is_open for each in every),
         any(each.is_unresolved for each in every),
         any(each.has_primitives for each in every),
         tuple(inner for each in every for inner in each.awaited),
+        tuple(element for each in every for element in each.elements),
     )
+
+
+def _unbound(entity: Entity) -> Entity:
+    generics = {name: bound._replace(is_given=False) for name, bound in entity.where.generics.items()}
+    return entity._replace(where=entity.where._replace(generics=generics))
+
+
+def _within(entity: Entity, arguments: Sequence[Bound] = ()) -> Where:
+    """The place of a declaration's own types. Type parameters that are bound already stay so."""
+    where, declared = entity.where, entity.declaration.generics if entity.declaration else {}
+    if not declared:
+        return where
+    outside = where._replace(generics=dict.fromkeys(declared, Bound([Type("any")], where)) | dict(where.generics))
+    open_ones = {name: Bound(constraint, outside) for name, constraint in declared.items()}
+    kept = where.generics if entity.is_instance else {k: v for k, v in where.generics.items() if k not in declared}
+    return where._replace(generics=open_ones | dict(kept) | dict(zip(declared, arguments, strict=False)))
 
 
 def _gathered(found: Iterable[Lookup]) -> Lookup:
@@ -261,7 +294,7 @@ class Types:
             return LOST
         key = (id(start.scope), *path)
         if key not in self._names:
-            found = self._looked_up(path, start)
+            found = self._looked_up(path, start._replace(generics={}))
             if not found.entities or found.is_open:
                 return found
             self._names[key] = found
@@ -324,31 +357,27 @@ class Types:
         finally:
             self._asking.discard(question)
 
-    def instance(self, found: Lookup, receiver: Shape | None = None) -> Shape:
+    def instance(self, found: Lookup, receiver: Shape | None = None, arguments: Sequence[Bound] = ()) -> Shape:
         """The shape of a value of the type that a name stands for."""
         shapes = [UNRESOLVED] if found.is_open or not found.entities else []
         kinds = {each.declaration.kind for each in found.entities if each.declaration}
         for entity in found.entities:
             declaration = entity.declaration
             if declaration and declaration.kind in ("class", "interface", "alias"):
-                shapes += (
-                    []
-                    if declaration.kind == "alias"
-                    else [Shape((entity._replace(is_instance=True),), declaration.is_open)]
-                )
-                shapes.append(self.of_types(declaration.types, entity, receiver))
+                bound = Entity(_within(entity, arguments), declaration, is_instance=True)
+                shapes += [] if declaration.kind == "alias" else [Shape((bound,), declaration.is_open)]
+                shapes.append(self.of_types(declaration.types, bound, receiver))
         if found.entities and not kinds & {"class", "interface", "alias"}:  # a class may extend a variable
             return self._called(self.value(found), CONSTRUCTED)
         return joined(shapes)
 
     def of_types(self, types: Sequence[Type], owner: Entity, receiver: Shape | None = None) -> Shape:
-        declaration = owner.declaration
         question = (id(types), "types")
         if question in self._asking:
             return Shape()
         if self._is_spent():
             return UNRESOLVED
-        where = owner.where._replace(generics=owner.where.generics | set(declaration.generics if declaration else ()))
+        where = _within(owner)
         self._asking.add(question)
         try:
             return joined(self._of_type(each, where, receiver) for each in types)
@@ -358,20 +387,27 @@ class Types:
     def _of_type(self, own: Type, where: Where, receiver: Shape | None) -> Shape:
         match own.kind:
             case "name" if not own.module and own.path[:1] and own.path[0] in where.generics:
-                return OPEN
+                return self._of_bound(where.generics[own.path[0]]) if len(own.path) == 1 else OPEN
             case "name":
                 found = self._referred(own, where)
+                arguments = [Bound(types, where, receiver, is_given=True) for types in own.arguments]
                 is_plain = not found.entities and own.path[-1:] and own.path[-1] in NOT_OPTIONS
-                return Shape(has_primitives=True) if is_plain else self.instance(found, receiver)
+                return Shape(has_primitives=True) if is_plain else self.instance(found, receiver, arguments)
             case "query":
                 return self.value(self._referred(own, where))
             case "inline" if own.inline:
                 return Shape((Entity(where, own.inline, True),), own.inline.is_open)
             case "promise":
                 return Shape(has_primitives=True, awaited=(self.of_types(own.inner, Entity(where), receiver),))
+            case "array":
+                return Shape(has_primitives=True, elements=(Bound(own.inner, where, receiver, is_given=True),))
             case "this":
                 return receiver or OPEN
         return Shape(has_primitives=True) if own.kind == "primitive" else OPEN
+
+    def _of_bound(self, bound: Bound) -> Shape:
+        shape = self.of_types(bound.types, Entity(bound.where), bound.receiver)
+        return shape if bound.is_given and (shape.parts or shape.has_primitives) else joined([shape, OPEN])
 
     def _referred(self, own: Type, where: Where) -> Lookup:
         return self._imported(own.module, own.path, where) if own.module else self.named(own.path, where)
@@ -389,7 +425,7 @@ class Types:
                     found += [self._entities(each.scope.exports.get(name, ()), each) for each in self._additions(where)]
             else:
                 members = declaration.members if entity.is_instance else declaration.statics
-                inside = where._replace(generics=where.generics | set(declaration.generics))
+                inside = _within(entity)
                 found.append(self._entities(members.get(name, ()), inside))
         return _gathered(found)
 
@@ -453,7 +489,8 @@ class Types:
         if step == CALL and steps[-2:-1] == (SUBCLASS,):
             return Reached(self._called(before.shape, CONSTRUCTED))
         if step in (ITEM, ELEMENT):
-            return Reached(OPEN)
+            is_array = before.shape.elements and not before.shape.parts and not before.shape.is_open
+            return Reached(joined(map(self._of_bound, before.shape.elements)) if is_array else OPEN)
         if step == INSTANCE:
             return Reached(self.instance(before.found) if before.found else OPEN)
         if step in (CALL, NEW):

@@ -28,7 +28,7 @@ def resolved(use: Use, setting: Setting) -> Resolved:
     if use.kind == "module":
         return _module(use, entry, setting)
     if not entry.files and not entry.modules:
-        return undecided("earlier_step_broken" if entry.package else "unknown_provider")
+        return undecided("earlier_step_missing" if entry.package else "unknown_provider")
     if use.kind == "keyword":
         return _option(use, entry, setting)
     return _default(use, entry, setting) if use.steps == (DEFAULT,) else _member(use, entry, setting)
@@ -82,7 +82,7 @@ def _member(use: Use, entry: Entry, setting: Setting) -> Resolved:
         return HOLDS
     is_nested = len([step for step in use.steps if step not in (DEFAULT, REQUIRED)]) > 1
     if is_exported is False and is_nested and not runtime.has(entry.files, use.steps[:-1], setting.providers):
-        return undecided("earlier_step_broken")
+        return undecided("earlier_step_missing")
     if is_exported is None and not owner.parts:
         return undecided("unknown_value" if is_nested else "untyped")
     is_sealed = is_exported is False and len(use.steps) == 1

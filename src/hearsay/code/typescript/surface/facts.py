@@ -14,12 +14,13 @@ CALLED, CONSTRUCTED = "()", "new"  # the members that hold call and construct si
 class Type(Struct, omit_defaults=True):
     """One of the things that a value may be. A union or an intersection is a list of these."""
 
-    # name: a type by its path. query: the type of a value. inline: written in place. promise: of `inner`.
-    kind: Literal["name", "query", "inline", "promise", "this", "primitive", "any"]
+    # name: a type by its path. query: the type of a value. inline: written in place. promise, array: of `inner`.
+    kind: Literal["name", "query", "inline", "promise", "array", "this", "primitive", "any"]
     path: tuple[str, ...] = ()
     module: str = ""  # of import("…")
     inline: "Declaration | None" = None
     inner: "list[Type]" = field(default_factory=list)
+    arguments: "list[list[Type]]" = field(default_factory=list)
 
 
 class Scope(Struct, omit_defaults=True):
@@ -38,7 +39,7 @@ class Declaration(Struct, kw_only=True, omit_defaults=True):
     tags: dict[str, Quote] = field(default_factory=dict)
     # What a variable or an alias is, what a function returns, or what an interface or class extends.
     types: list[Type] = field(default_factory=list)
-    generics: tuple[str, ...] = ()
+    generics: dict[str, list[Type]] = field(default_factory=dict)  # each with its constraint
     parameters: dict[str, list[Type]] = field(default_factory=dict)
     members: Members = field(default_factory=dict)
     statics: Members = field(default_factory=dict)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from hearsay.code.quote import Quote
@@ -109,7 +110,10 @@ def _new(kind: Kind, node: Node, comment: Node | None) -> Declaration:
     }
     text = text_of(node)[:400]
     quote = Quote(node.start_point.row + 1, text if kind == "function" else text.partition("\n")[0].rstrip())
-    generics = tuple(text_of(part(each, "name")) for each in parts(part(node, "type_parameters")))
+    generics = {
+        text_of(part(generic, "name")): list(_types(part(generic, "constraint")))
+        for generic in parts(part(node, "type_parameters"))
+    }
     return Declaration(kind=kind, quote=quote, tags=tags, generics=generics)
 
 
@@ -205,7 +209,7 @@ def _types(node: Node | None) -> Iterator[Type]:
     kind = node.type if node else ""
     if node is None:
         yield Type("any")
-    elif kind in TRANSPARENT:
+    elif kind in TRANSPARENT or kind == "readonly_type":
         for child in parts(node):
             yield from _types(child)
     elif kind in ("predefined_type", "literal_type", "template_literal_type", "index_type_query"):
@@ -215,8 +219,18 @@ def _types(node: Node | None) -> Iterator[Type]:
         name, arguments = part(node, "name"), parts(part(node, "type_arguments"))
         if text_of(name) == "Promise" and arguments:
             yield Type("promise", inner=list(_types(arguments[0])))
+        elif text_of(name) in ("Array", "ReadonlyArray") and arguments:
+            yield Type("array", inner=list(_types(arguments[0])))
+        elif text_of(name) in PASS_THROUGH and arguments:
+            yield from _types(arguments[0])
         else:
-            yield from _types(arguments[0] if arguments and text_of(name) in PASS_THROUGH else name)
+            yield from (replace(each, arguments=[list(_types(given)) for given in arguments]) for each in _types(name))
+    elif kind == "array_type":
+        yield Type("array", inner=list(_types(parts(node)[0])))
+    elif kind == "conditional_type":
+        # Which branch is taken is not worked out, so it may be either, or anything that `infer` gives.
+        yield from (*_types(part(node, "consequence")), *_types(part(node, "alternative")))
+        yield from [Type("any")] if "infer " in text_of(part(node, "right")) else []
     elif kind in ("type_identifier", "identifier", "nested_type_identifier", "member_expression", "type_query"):
         text = text_of(node).removeprefix("typeof ") if kind == "type_query" else text_of(node)
         if text == "undefined":

@@ -1,0 +1,82 @@
+"""Names that a library still spells, but only to say that they are gone."""
+
+import pytest
+
+FILES = {
+    "sextano/__init__.py": """
+        import functools
+        from typing import overload
+        from ._old import *
+        def needs(*names):
+            def inner(function):
+                @functools.wraps(function)
+                def wrapper(*args, **kwargs):
+                    for key in kwargs.keys():
+                        note(key)
+                    return function(*args, **kwargs)
+                return wrapper
+            return inner
+        class Client:
+            def __init__(self, legacy=_UNSET):
+                if legacy is not _UNSET:
+                    raise TypeError("`legacy` was removed. Pass `mode` instead.")
+            def run(self):
+                raise NotImplementedError("run() is no longer supported. Use execute().")
+            def hook(self):
+                raise NotImplementedError("A subclass must do this.")
+            def soon(self):
+                raise NotImplementedError("This will be removed.")
+            @property
+            def size(self):
+                message = "`size` has been removed; use len()."
+                raise AttributeError(message)
+            @needs("model")
+            def send(self, model): ...
+            @overload
+            def make(self, model): ...
+            @unread
+            def make(self, model, stream=False): ...
+    """,
+    "sextano/_old.py": """
+        ADVICE = "You tried sextano.{symbol}, which is no longer supported. Run the migration."
+        class Removed(Exception):
+            def __init__(self, symbol):
+                super().__init__(ADVICE.format(symbol=symbol))
+        class StandIn:
+            def __getattr__(self, name): return self
+            def __call__(self, *args, **kwargs):
+                raise Removed(self.symbol)
+        for symbol in ["Chat", "Edit"]:
+            globals()[symbol] = StandIn(symbol)
+    """,
+    "sextano/legacy.py": '"""Gone."""\nraise ImportError("sextano.legacy was removed. Import sextano.")',
+}
+
+
+@pytest.fixture(autouse=True)
+def published(outside, write):
+    outside.pypi("sextano", {"2.0.0": {}}, files=FILES)
+    write({"requirements.txt": "sextano==2.0.0"})
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("s.Chat.create(model=1)", "You tried sextano.Chat, which is no longer supported."),
+        ("from sextano import Edit; Edit()", "You tried sextano.Edit"),
+        ("s.Client().run()", "run() is no longer supported. Use execute()."),
+        ("s.Client().size", "`size` has been removed; use len()."),
+        ("s.Client(legacy=None)", "Pass `mode` instead."),
+        ("import sextano.legacy", "sextano.legacy was removed."),
+        ("s.Client().send(model=1, tries=2)", "send() takes no `tries`"),
+        ("s.Client().make(model=1, tries=2)", "make() takes no `tries`"),
+    ],
+)
+def test_it_is_contradicted_in_the_librarys_own_words(in_project, code, words):
+    (claim,) = in_project({"app.py": f"import sextano as s\n{code}"}).claims
+    assert claim.verdict == "contradicted" and words in f"{claim.reason} {claim.correction}"
+
+
+def test_what_does_not_raise_a_removal_is_not_accused(in_project):
+    code = "import sextano as s\nfrom sextano import Chat\nc = s.Client()\nc.run, c.hook(), c.soon(), c.make(1, stream=1)\nc.run()"
+    assert [claim.span.line for claim in in_project({"app.py": code}).claims] == [5]
