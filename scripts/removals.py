@@ -14,7 +14,7 @@ from pathlib import Path
 BIN = Path(sys.executable).parent
 MOST = 150  # of one library, so that none outweighs the rest
 # Prints each public name of the modules and of their classes, with its keywords where a signature lists them all.
-# A method that many classes inherit counts once.
+# A method that many classes inherit counts once, and one that the library did not define not at all.
 SURFACE = """
 import importlib, inspect, json, keyword, sys
 def public(owner):
@@ -44,7 +44,8 @@ for name in sys.argv[1].split(","):
             surface[f"{name}:{key}"] = facts
             for member in {*public(value), *wanted.get(f"{name}:{key}", ())} if inspect.isclass(value) else ():
                 defined = (next((base for base in value.__mro__ if member in vars(base)), value), member)
-                if (facts := entry(value, member)[1]) and (wanted or facts["is_callable"] and defined not in seen):
+                is_new = defined not in seen and defined[0].__module__.split(".")[0] == name.split(".")[0]
+                if (facts := entry(value, member)[1]) and (wanted or facts["is_callable"] and is_new):
                     seen.add(defined)
                     surface[f"{name}:{key}.{member}"] = facts
 print(json.dumps(surface))
@@ -58,7 +59,7 @@ def run(*command, **options):
 def installed(folder, *requirements):
     if not folder.exists():
         run(BIN / "uv", "venv", "-q", "--python", sys.executable, folder)
-        run(BIN / "uv", "pip", "install", "-q", "--python", folder, "--only-binary", ":all:", *requirements)
+        run(BIN / "uv", "pip", "install", "-q", "--python", folder, *requirements)
     return folder
 
 
