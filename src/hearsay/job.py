@@ -8,7 +8,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from hearsay.context import Context, project_in
-from hearsay.model.claims import Claim, Dropped, Skipped
+from hearsay.model.claims import Claim, Dropped, Skipped, Span
 from hearsay.model.deadline import OutOfTimeError, check_time, until
 from hearsay.model.errors import HearsayError, InputError
 from hearsay.model.report import SkippedFile
@@ -21,6 +21,7 @@ from hearsay.project.source_files import ecosystem_of
 from hearsay.project.trees import Overlay
 from hearsay.read import Extracted
 from hearsay.read.files import read_document
+from hearsay.read.framing import may_be_told_of
 from hearsay.read.names import Background
 from hearsay.read.sentence import Sentence
 
@@ -50,6 +51,7 @@ class Job:
     is_read: bool = False
     parts: list[Extracted] = field(default_factory=list)
     programs: "list[Program]" = field(default_factory=list)
+    unsure_blocks: list[Span] = field(default_factory=list)
     names: list[str | None] = field(default_factory=list)  # of the documents, in order
     files_read: set[str] = field(default_factory=set)
     skipped: list[SkippedFile] = field(default_factory=list)
@@ -79,7 +81,14 @@ def _reader_for(documents: Sequence[Document], job: Job, context: Context) -> Re
         return read_document(document, project, _background(document, job, context))
 
     has_source = any(document.origin != "prose" and ecosystem_of(document.name or "") for document in documents)
-    if not job.project or not has_source or settings.explains or settings.extract_model or settings.is_public:
+    if (
+        not job.project
+        or not has_source
+        or settings.explains
+        or settings.extract_model
+        or settings.is_public
+        or settings.behaviour == "always"
+    ):
         return read_afresh
     from hearsay.reading_ahead import KeptReading, Said, is_source
 
@@ -124,6 +133,7 @@ def _read(document: Document, job: Job, context: Context, reader: Read) -> str:
     job.parts += parts
     job.files_read |= {name} if document.origin != "prose" else set()
     fences = [sentence for part in parts for sentence in part.sentences if sentence.block.language]
+    job.unsure_blocks += [each.span for each in fences if may_be_told_of(each.block)]
     is_a_program = document.origin != "prose" and ecosystem_of(name, document.text)
     if not context.settings.checks_code or not (fences or is_a_program):
         return ""
@@ -150,8 +160,15 @@ def _background(document: Document, job: Job, context: Context) -> Background:
 
         return name.lower() in vendors(context.settings)
 
+    settings = context.settings
+    is_an_answer = document.origin != "found" and not (document.origin != "prose" and ecosystem_of(document.name or ""))
     known = Background(
-        project=job.project_name, is_vendor=is_vendor, is_asked=job.is_one_claim, explains=context.settings.explains
+        project=job.project_name,
+        is_vendor=is_vendor,
+        is_asked=job.is_one_claim,
+        explains=settings.explains,
+        is_an_answer=is_an_answer and document.origin != "changed",
+        wants_behaviour=settings.behaviour == "always" or (settings.behaviour == "answers" and is_an_answer),
     )
     if not job.project:
         return known

@@ -12,7 +12,7 @@ from hearsay.context import Context
 from hearsay.job import Job, every_program, no_project, read
 from hearsay.model.claims import Claim, Dropped, Naming, Skipped, Span
 from hearsay.model.errors import HearsayError
-from hearsay.model.findings import Decided, Finding, Undecided, is_false
+from hearsay.model.findings import Decided, Finding, Undecided, flagged, is_false, is_flag
 from hearsay.model.report import Coverage, Report, Totals, checked
 from hearsay.model.statements import WHAT_IS_CHECKED
 from hearsay.model.text import counted, listed
@@ -27,6 +27,7 @@ Progress = Callable[[int, int], None]
 Result = tuple[Claim, Finding]
 
 MAX_CLAIMS = 500
+MAX_FOR_DOCS = 25
 MAX_SKIPPED = 1000
 INTERNAL_ERROR = "Hearsay itself failed on this claim"
 
@@ -60,6 +61,7 @@ async def run(job: Job, context: Context, progress: Progress | None = None, look
     claims = await in_thread(lambda: _known(job, parts)) if job.project else _known(job, parts)
     claims = [claim for claim in claims if not claim.matches(lookup.settings.ignore)]
     claims = await prepared(claims, claims if job.is_one_claim else job.given, lookup)
+    claims = _within_the_budget_for_docs(claims, job)
     if rest := claims[MAX_CLAIMS:]:
         others = f"It and {len(rest) - 1:,} more are" if rest[1:] else "It is"
         job.dropped.append(Dropped(rest[0].statement, f"{others} past the limit of {MAX_CLAIMS} claims."))
@@ -76,19 +78,40 @@ async def run(job: Job, context: Context, progress: Progress | None = None, look
         _check_upgrades(job, of_project, lookup, seconds, progress),
     )
     job.decided = sum(isinstance(finding, Decided) for _, finding in results)
-    job.gaps += _gaps_in(results)
+    job.gaps += _gaps_in([each for each in results if not (each[0].reading.only_if_false and each[0].reading.doubt)])
     unreported = [each for each in results if not _is_reported(job, *each)] if lookup.settings.explains else []
     job.unreported = [
         Skipped(words=c.reading.words, why=f.reason, rule=c.reading.rule, span=c.span) for c, f in unreported
     ]
     results = [each for each in results if _is_reported(job, *each)]
     if more := [*(surveyed.results if surveyed else ()), *(tally.results if tally else ())]:
+        more = [_flagged_if_unsure(each, job) for each in more]
         ignored = (*lookup.settings.ignore, *(job.project.settings.ignore if job.project else ()))
         results = _joined(results, [each for each in more if not each[0].matches(ignored)], job)
     job.decided += tally.decided if tally else 0
     job.gaps += [*(tally.gaps if tally else ()), *(surveyed.gaps if surveyed else ())]
     report = _report(job, context, results, lookup, tally)
     return replace(report, upgrades=tuple(surveyed.upgrades)) if surveyed else report
+
+
+def _within_the_budget_for_docs(claims: list[Claim], job: Job) -> list[Claim]:
+    """Each statement of behaviour may cost several pages, so a long text has only its first ones looked up."""
+    rest = [claim for claim in claims if claim.reading.rule == "behaviour"][MAX_FOR_DOCS:]
+    why = f"It is past the limit of {MAX_FOR_DOCS} statements of behaviour."
+    job.dropped += [Dropped(claim.statement, why) for claim in rest]
+    return [claim for claim in claims if claim not in rest]
+
+
+def _flagged_if_unsure(result: Result, job: Job) -> Result:
+    """Code in a block that may only be told of."""
+    claim, finding = result
+    span = claim.span
+    is_unsure = span and any(
+        each.file == span.file and each.start <= span.start < each.end for each in job.unsure_blocks
+    )
+    if is_unsure and isinstance(finding, Decided) and is_false(claim, finding):
+        return claim, flagged(finding, "The text may only tell of this code, and not offer it.")
+    return result
 
 
 async def _check_upgrades(
@@ -203,8 +226,8 @@ def _gaps_in(results: Sequence[Result]) -> Iterator[str]:
 
 def _is_reported(job: Job, claim: Claim, finding: Finding) -> bool:
     if claim.reading.only_if_false:
-        return is_false(claim, finding)
-    if isinstance(finding, Decided) or claim.reading.naming > Naming.GUESS or job.is_one_claim:
+        return is_false(claim, finding) or is_flag(finding)
+    if isinstance(finding, Decided) or is_flag(finding) or claim.reading.naming > Naming.GUESS or job.is_one_claim:
         return True
     if claim.type == "version_exists" and (claim.fields.version or "").count(".") < 2:
         return False

@@ -5,11 +5,11 @@ import pytest
 from hearsay.read import extract
 from hearsay.read.link import citations, taste
 from hearsay.read.match import Rule
-from hearsay.read.rules import advisories, mentions, packages, rows, symbols
+from hearsay.read.rules import advisories, mentions, packages, rows, symbols, together
 
 DECLARED = [
     each
-    for module in (advisories, mentions, packages, rows, symbols, citations, taste)
+    for module in (advisories, mentions, packages, rows, symbols, together, citations, taste)
     for each in vars(module).values()
 ]
 RULES = {

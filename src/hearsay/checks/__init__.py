@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Collection
 
 from hearsay.model.claims import Claim, ClaimType
 from hearsay.model.errors import SourceError
-from hearsay.model.findings import Decided, Finding, Undecided, is_false
+from hearsay.model.findings import Decided, Finding, Undecided, flagged, is_false, noted
 from hearsay.store.lookup import Lookup
 
 Check = Callable[[Claim, Lookup], Awaitable[Finding]]
@@ -37,11 +37,24 @@ async def check(claim: Claim, run: Lookup) -> tuple[Claim, Finding]:
             finding = await _check_for(claim)(claim, run.for_claim(fresh_only=True))
     except SourceError as error:
         return claim, Undecided(error.cause, str(error))
-    if is_false(claim, finding) and claim.reading.doubt:
-        return claim, Undecided(
-            "ambiguous", claim.reading.doubt, notes=(finding.reason,), evidence=finding.evidence, votes=finding.votes
-        )
+    if isinstance(finding, Decided) and is_false(claim, finding) and claim.reading.doubt:
+        return claim, await _read_closely(claim, finding, run)
     return claim, finding
+
+
+async def _read_closely(claim: Claim, clash: Decided, lookup: Lookup) -> Finding:
+    """For a text that clashes with its source, and is not plainly asserted."""
+    doubt = claim.reading.doubt or ""
+    unasserted = Undecided("ambiguous", doubt, notes=(clash.reason,), evidence=clash.evidence, votes=clash.votes)
+    if claim.reading.is_disowned:
+        return unasserted
+    if model := lookup.settings.extract_model:
+        from hearsay.judges.asserting import is_asserted
+
+        answer = await is_asserted(lookup, model, claim)
+        if answer is not None:
+            return noted(clash, f"{model} read the text as asserting this.") if answer else unasserted
+    return flagged(clash, doubt)
 
 
 def needs_project(claim: Claim) -> bool:

@@ -58,15 +58,16 @@ async def check(claim: Claim, lookup: Lookup) -> Finding:
 
 
 async def _docstring(claim: Claim, lookup: Lookup) -> tuple[list[Passage], SourceError | None]:
-    """That of the release which is named or locked, with the failure if it could not be had."""
+    """That of the release which is named, else locked, else the latest, with the failure if it could not be had."""
     fields = claim.fields
-    if not fields.symbol or runtimes_for(claim) or not (fields.version or claim.reading.locked_version):
+    if not fields.symbol or runtimes_for(claim):
         return [], None
     if claim.type in ("added_in", "removed_in"):
         return [], None
     found = await attempt(described(claim, lookup))
     if isinstance(found, SourceError):
-        return [], found if found.cause == "lookup_failed" else None
+        is_needed = fields.version or claim.reading.locked_version
+        return [], found if found.cause == "lookup_failed" and is_needed else None
     name, version, seen = found
     if not seen.documentation or not seen.proof:
         return [], None

@@ -64,7 +64,9 @@ def supplies(patch: Patch, file: File, linker: Linker, lack: Lack, tops: Collect
         return False
     owner = linker.value(patch.owner, file)
     if isinstance(owner, Own):
-        return False  # a class of its own, which counts as a subclass if it is one
+        # Any other class of its own counts as a subclass, if it is one.
+        is_of_the_library = file.path.partition("/")[0].removesuffix(".py") in tops
+        return is_of_the_library and is_named and bool(owner.definition and owner.definition.name in lack.owners)
     chain = owner.chain if isinstance(owner, Foreign) else patch.owner
     names = list(filter(is_name, _path_of(chain))) if chain else []
     title = names[-1] if names else patch.variable

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
+from hearsay.judges.probe import fault_of
 from hearsay.llm import TEXT, Schema, object_of, one_of
 from hearsay.llm.chat import complete, complete_checked, fenced, json_in
 from hearsay.model.claims import Claim, Naming
@@ -70,6 +71,10 @@ async def by_jury(lookup: Lookup, claim: Claim, symbol: str | None, passages: Se
             "lookup_failed" if (last.discarded or "").startswith(FAILED) else "inconclusive"
         )
         return Undecided(cause, "The passages of the official documentation do not settle it.", votes=tuple(votes))
+    if last.counted == "supported":
+        faults = await together(fault_of(lookup, vote.model) for vote in votes if vote.counted == "supported")
+        if all(faults):
+            return Undecided("inconclusive", f"{faults[0]} Its support is not counted.", votes=tuple(votes))
     is_alone = len(votes) == 1
     if (
         is_alone

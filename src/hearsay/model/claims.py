@@ -73,6 +73,7 @@ class Reading(Struct, frozen=True, kw_only=True):
     naming: Naming = Naming.SURE
     # Why the words may mean something else. A claim with a doubt is never contradicted.
     doubt: str | None = None
+    is_disowned: bool = False  # plainly another's words, or of the past, so a clash is not even flagged
     # Ecosystems that the text hints at, where it states none.
     hints: tuple[str, ...] = ()
     # Other versions that the text gives for this package; they tell a package from its namesakes.

@@ -84,6 +84,8 @@ class Decided(Details, frozen=True):
 class Undecided(Details, frozen=True):
     cause: Cause
     reason: str
+    # Of a flag: what the source says, where the text clashes with it but may not be asserting anything.
+    clash: Decided | None = None
 
 
 Finding = Decided | Undecided
@@ -92,6 +94,18 @@ Finding = Decided | Undecided
 def is_false(claim: Claim, finding: Finding) -> bool:
     """Whether the finding goes against the claim as it was written, denial included."""
     return isinstance(finding, Decided) and finding.holds == claim.fields.negated
+
+
+def flagged(clash: Decided, doubt: str) -> Undecided:
+    """A flag accuses no one. It states the fact, and why the text may not be at odds with it."""
+    fact = " ".join(dict.fromkeys(filter(None, [clash.reason, clash.correction])))
+    return Undecided(
+        "ambiguous", doubt, clash, warnings=(f"{fact} {doubt}",), evidence=clash.evidence, votes=clash.votes
+    )
+
+
+def is_flag(finding: Finding) -> bool:
+    return isinstance(finding, Undecided) and finding.clash is not None
 
 
 def noted(finding: Finding, *notes: str) -> Finding:

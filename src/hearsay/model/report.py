@@ -166,21 +166,27 @@ def schema_of(kind: type) -> dict[str, Any]:
     return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | root | {"$defs": schema["$defs"]}
 
 
+def _proved(finding: Decided, *, is_true: bool) -> dict[str, Any]:
+    proof = finding.proof
+    correction = None if is_true else finding.correction or finding.reason
+    return {
+        "path": proof.path,
+        "source_url": proof.url,
+        "quote": proof.quote,
+        "location": proof.location,
+        "correction": correction,
+    }
+
+
 def checked(number: int, claim: Claim, finding: Finding) -> CheckedClaim:
     outcome: dict[str, Any]
     how = claim.reading
     if isinstance(finding, Decided):
-        true = finding.holds != claim.fields.negated
-        outcome = {
-            "verdict": "supported" if true else "contradicted",
-            "path": finding.proof.path,
-            "source_url": finding.proof.url,
-            "quote": finding.proof.quote,
-            "location": finding.proof.location,
-            "correction": None if true else finding.correction or finding.reason,
-        }
+        is_true = finding.holds != claim.fields.negated
+        outcome = {"verdict": "supported" if is_true else "contradicted"} | _proved(finding, is_true=is_true)
     else:
         outcome = {"verdict": "unverifiable", "cause": finding.cause}
+        outcome |= _proved(finding.clash, is_true=False) if finding.clash else {}
     return CheckedClaim(
         id=f"c{number}",
         type=claim.type,

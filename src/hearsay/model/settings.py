@@ -202,6 +202,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     min_paths: int = 2
     checks_code: bool = True
     explains: bool = False
+    behaviour: str = "answers"  # where statements of behaviour go to the docs: in "answers", "always" or "never"
     ignore: tuple[str, ...] = ()
     is_public: bool = False  # the web server's limits on downloads apply
     clock: date | None = None  # the day of a replayed run

@@ -18,6 +18,17 @@ WINDOW = 750  # six of them make 4,500 characters
 SAME_AS = re.compile(
     r"(?:arguments|parameters|options) (?:have the same meaning as|are the same as) (?:in |for )?([\w.]+)\(\)"
 )
+WORDS_OF_DOCS = {
+    "unless|out of the box|left alone|normally": "default",
+    "hands? (?:you )?back|gives? (?:you )?back|comes? back": "returns",
+    "throws?|blows? up|refus|complain": "raises error",
+    "safe|danger": "secure",
+    "at most|up to|caps?\\b|no more than": "maximum limit",
+    "turns? .{0,30}into": "converted",
+    "turn(?:s|ed)? .{0,10}on\\b|switch(?:es|ed)? .{0,10}on\\b": "enabled",
+    "turn(?:s|ed)? .{0,10}off\\b|switch(?:es|ed)? .{0,10}off\\b": "disabled",
+    "throws? away|drops?|forgets?": "discarded ignored",
+}
 COMMON = set(
     """a an and are as at be by can do does each for from has have if in inside into is it its of on or over s that the
     then this to was when will with not no after library module python node js api""".split()
@@ -39,12 +50,18 @@ def terms_of(text: str) -> list[str]:
     return list(map(stem, words_of(text)))
 
 
+def in_the_words_of_docs(statement: str) -> str:
+    """The statement, and the words that a manual has for its everyday ones."""
+    own = [word for everyday, word in WORDS_OF_DOCS.items() if re.search(rf"(?i)\b(?:{everyday})", statement)]
+    return " ".join([statement, *own, *re.findall(r"\bun([a-z]{4,}ed)\b", statement)])
+
+
 def link_to(document: Document, section: Section) -> str:
     return f"{document.url}#{section.anchor}" if section.anchor else document.url
 
 
 def best_passages(documents: Sequence[Document], statement: str, symbol: str | None, subject: str) -> list[Passage]:
-    terms = terms_of(statement)
+    terms = terms_of(in_the_words_of_docs(statement))
     # Identifiers count most. The subject's name is on every page, and tells nothing.
     weights = dict.fromkeys(terms, 1.0) | dict.fromkeys(
         terms_of(" ".join(re.findall(r"`[^`]+`|\b[A-Z]{3,}\b|\d+", statement))), 1.6

@@ -129,6 +129,7 @@ def best_pages(index: SiteIndex, words: list[str], count: int) -> list[str]:
             ),
             1.2,
         )
+        credit((page for page, slug in enumerate(slugs) if slug == [word] and len(word) > 6), 1.5)
         credit((page for page, slug in enumerate(slugs) if word + stem(following) in "".join(slug)), 2.5)
     ranked = sorted(
         scores, key=lambda page: (-scores[page] * (0.3 if NOT_REFERENCE.search(urls[page]) else 1), len(urls[page]))

@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 
 from hearsay.model import words
 from hearsay.model.claims import Claim, Fields, Naming, Reading, Skipped
+from hearsay.model.patterns import pattern
 from hearsay.model.statements import statement_of
 from hearsay.model.versions import numbers
 from hearsay.read import scope
 from hearsay.read.names import Sort
 from hearsay.read.sentence import Draft, Mention, Sentence
 
+OF_RELEASING = pattern(r"(?i)\b(?:bump\w*|releas(?:e|ing)\b(?! notes)|tagg(?:ed|ing)|publishing|changelog)")
 DECISIVE: tuple[Sort, ...] = ("command", "form", "link", "called", "column")
 EXISTENCE = ("package_exists", "version_exists")
 UNSAID = {
@@ -18,6 +20,9 @@ UNSAID = {
     scope.HEDGED: "The author is not sure of it, or it is only a plan.",
     scope.ASKED: "It is a question.",
 }
+UNKNOWN_WORDING = "The text has these side by side, in words that may mean something else."
+EMBEDDED = "The words stand inside another statement, which may only tell of them."
+IN_PASSING = "The text names that release in passing, and does not vouch for it."
 ANOTHERS_WORDS = "These may be another's words, quoted."
 # A release is named without being vouched for.
 UNVOUCHED = {
@@ -27,7 +32,12 @@ UNVOUCHED = {
 VOUCHING = (
     "^|BREAK|BUMP|that|use|run|need|require|install|add|include|ship|bundle|adopt|target|get|grab|try|choose|chose|pick"
     "|recommend|support|(be|stay|run|depend|rely|based|built|tested|work) (on|at)?"
-    "|with|in|since|from|to|against|as of|at least|than|or|by|via"
+    "|with|in|since|from|to|onto|against|as of|at least|than|or|by|via"
+)
+# A statement is the author's own where its subject opens a clause, or follows the author's word for having checked.
+OPENS_A_CLAUSE = (
+    f"{VOUCHING}|<mark>|<arrow>|as|while|whereas|though|although|both|either|neither|nor|of|on|for|when|if|once|until"
+    "|confirm|verify|check|note|know|found|see|mean|show|why|plus|however|yes|fyi|btw|luckily|good news"
 )
 
 
@@ -59,6 +69,7 @@ ADMISSION: list[tuple[Callable[[Case], object], Naming | None]] = [
     (lambda c: c.project or c.text, Naming.LIKELY),
     (lambda c: c.listed and c.strong, Naming.LIKELY),
     (lambda c: (c.listed or c.code) and c.parts > 1 and (c.strong or c.upgraded), Naming.LIKELY),
+    (lambda c: c.listed and c.parts > 2 and not c.word, Naming.LIKELY),
     (lambda c: c.listed and (c.parts or not c.word), Naming.GUESS),
     (lambda c: c.parts == 1, None),
     (lambda c: c.parts > 2 and (c.pair or c.upgraded or c.strong) and not c.word, Naming.LIKELY),
@@ -108,6 +119,7 @@ def admit(sentence: Sentence, draft: Draft) -> Claim | Skipped:
         else Naming.SURE
     )
     why, doubt = _by_stance(sentence, draft)
+    is_disowned = (bool(doubt) and doubt not in (IN_PASSING, EMBEDDED)) or bool(about and about.role == "old")
     if about and draft.parts.get("vulnerability") and not about.name.refusal:
         naming = Naming.SURE  # the advisory itself says which package it is about
     if about and naming is None:
@@ -127,7 +139,7 @@ def admit(sentence: Sentence, draft: Draft) -> Claim | Skipped:
             "other_versions": tuple(each for each in versions if each != fields.version)[:4],
             "pinned": bool(about.requirement and about.requirement.pinned and fields.version == about.version),
             "private": any(each.is_private for each in name.evidence),
-            "may_be_own": not name.has("project", "command", "listed", "column") or about.rule == "version-bump",
+            "may_be_own": _may_be_own(sentence, about),
         }
     others = tuple(story.fields_of(each, **draft.parts) for each in draft.others)
     how["alternatives" if fields.vulnerability else "companions"] = others
@@ -136,12 +148,21 @@ def admit(sentence: Sentence, draft: Draft) -> Claim | Skipped:
         words=said,
         sentence=sentence.span,
         doubt=doubt or draft.doubt or None,
+        is_disowned=is_disowned,
         hints=story.hints,
         only_if_false=draft.by_the_way,
         **how,
     )
     statement = draft.statement or statement_of(draft.kind, fields)
     return Claim(type=draft.kind, fields=fields, statement=statement, span=story.span(start, end), reading=reading)
+
+
+def _may_be_own(sentence: Sentence, about: Mention) -> bool:
+    """A repository's own package is bumped and released in the same words as a dependency."""
+    if about.name.has("project"):
+        return False
+    is_of_releasing = about.rule == "version-bump" or OF_RELEASING.search(sentence.story.text)
+    return bool(is_of_releasing) or not about.name.has("command", "listed", "column")
 
 
 def _by_stance(sentence: Sentence, draft: Draft) -> tuple[str, str]:
@@ -156,8 +177,11 @@ def _by_stance(sentence: Sentence, draft: Draft) -> tuple[str, str]:
         if not is_asked or unsaid == scope.SHOWN:
             return UNSAID[unsaid], ""
         return "", UNSAID[unsaid] if unsaid == scope.HEDGED else ""
-    if vouches and scope.GONE in stances:
+    is_candidate = draft.doubt == UNKNOWN_WORDING
+    if (vouches or is_candidate) and scope.GONE in stances:
         return "The text sets that release aside.", ""
+    if is_candidate and (unvouched := stances & UNVOUCHED.keys()):
+        return UNVOUCHED[unvouched.pop()], ""
     if draft.kind != "citation" and (scope.QUOTED in stances or sentence.block.quoted):
         return "", ANOTHERS_WORDS
     if about and about.last.stance in (scope.SHOWN, scope.HEDGED):
@@ -165,7 +189,9 @@ def _by_stance(sentence: Sentence, draft: Draft) -> tuple[str, str]:
     if vouches and (unvouched := stances & UNVOUCHED.keys() - {scope.DIAGNOSIS * draft.tokens[-1].is_done}):
         return "", UNVOUCHED[unvouched.pop()]
     if vouches and about and draft.rule.id == "release" and _is_in_passing(sentence, about):
-        return "", "The text names that release in passing, and does not vouch for it."
+        return "", IN_PASSING
+    if about and not vouches and _is_embedded(sentence, draft, about):
+        return "", EMBEDDED
     is_rule = draft.statement or (vouches and (draft.tokens[-1].is_done or draft.tokens[-1].wanted))
     return "", "It is said under a condition." if scope.CONDITIONAL in stances and not is_rule else ""
 
@@ -177,6 +203,16 @@ def _is_in_passing(sentence: Sentence, about: Mention) -> bool:
     at = sentence.units.index(about.first)
     is_after_word = at > 0 and sentence.units[at - 1].kind == "word"
     return is_after_word and not sentence.has(f"({VOUCHING}) (NOUN|QUALITY|REGISTRY)* $", max(0, at - 6), at)
+
+
+def _is_embedded(sentence: Sentence, draft: Draft, about: Mention) -> bool:
+    if about.first not in sentence.units or about.verb or about.role != "plain" or "symbol" in draft.parts:
+        return False
+    at = sentence.units.index(about.first)
+    is_subject = about.first.start <= draft.tokens[0].start and draft.tokens[-1] in sentence.units
+    is_after_word = at > 0 and sentence.units[at - 1].kind == "word" and not sentence.units[at - 1].value.endswith("ly")
+    opens = sentence.has(f"({OPENS_A_CLAUSE}) (NOUN|QUALITY|REGISTRY|<runtime>)* $", max(0, at - 6), at)
+    return is_subject and is_after_word and not opens
 
 
 def _as_server(about: Mention) -> str:

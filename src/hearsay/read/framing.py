@@ -24,6 +24,10 @@ ABOUT_CODE = pattern(
     r"(?:not|\w+n't|never) (?:\w+ ){0,3}this(?=\W*$)|took out|today|watch out|beware|"
     r"(?<!the )(?:change|replace|remove|delete)d?(?: \w+){0,2}(?=:|$))\b"
 )
+WHAT_HAPPENED = pattern(
+    r"\b(?!(?:i|we|i've|we've|have|is|are|be|the|an?|and|as|just|also|your|with)\b)[\w']+ "
+    r"(?:\w{3,}(?<!e)ed|blew|broke|threw|took|gave|came|went|hung|bit|sent|got|made|left|wrote|ran|kept|brought)\b"
+)
 SAID_TO_FAIL = pattern(
     r"(?i)\W*(?:(?:but |however, )?(?:(?:running )?(?:this|that|it)|which|the (?:\w+ )?above|here)(?: \w+)? )?"
     r"(?:fail|raise|throw|crash|error|"
@@ -48,3 +52,10 @@ def is_at_fault(code: Block) -> bool:
     lines = [*code.text.split("\n"), code.following]
     is_log = any(LOG_LINE.match(line) for line in lines if line[:1] not in " \t")
     return is_log or bool(last and not last[0]["offered"]) or bool(SAID_TO_FAIL.match(code.following.strip()))
+
+
+def may_be_told_of(code: Block) -> bool:
+    """Whether its lead-in tells what happened, to something other than the author, and offers nothing after that."""
+    lead_in = re.sub(r"`[^`]*`|[*_]", "", code.preceding).lower().strip().rpartition(". ")[2]
+    past = [*WHAT_HAPPENED.finditer(lead_in)]
+    return bool(past) and not any(each["offered"] for each in ABOUT_CODE.finditer(lead_in, past[-1].end()))

@@ -33,6 +33,9 @@ class Background:
     is_vendor: Callable[[str], bool] = lambda name: False
     is_asked: bool = False  # the text was handed in as a claim or a question, so an unsure reading counts too
     explains: bool = False
+    # Every symbol that an answer, a pull request or a review names is looked up. A repository has too many.
+    is_an_answer: bool = True
+    wants_behaviour: bool = True
 
     def is_named(self, name: str) -> bool:
         """Whether the name is the project's, or in its scope."""

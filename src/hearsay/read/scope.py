@@ -79,7 +79,7 @@ CUES = [
         |(?:broken|bad|invalid|unknown|wrong|fake|unavailable|unpublished)\ (?:pin|version|release|requirement)s?"""),
     Cue(PAST, "onward", r"""(?:previous|earlier|last|original|first)\ (?:commit|pr|change|attempt)|supersedes
         |(?:asks?|asked|tells|wants)\ (?:me|us)\ to"""),
-    Cue(PAST, "phrase", r"""previous(?:ly)?|originally|formerly|earlier|initially|had|old
+    Cue(PAST, "phrase", r"""previous(?:ly)?|originally|formerly|earlier|initially|(?<!has\ )(?<!have\ )had|old
         |(?:was|were)\ (?:pinn|us|on)\w*|(?:you|_)\ (?:\w+ly\ )?(?:pins|pinned|specifie[sd]|lists|asks\ for)
         |asked\ for|requested"""),
     Cue(DIAGNOSIS, "sentence", FAULT.replace(" ", r"\ ")),
@@ -181,6 +181,8 @@ def _reach(cue: Cue, at: int, past: int, tokens: list[Token], breaks: list[int],
     if cue.reach == "phrase":
         stops = (i for i in range(past, end) if values[i] in PHRASE_ENDS and values[i - 1] not in MOVES)
         return past, min(next(stops, end), past + 7)
+    if cue.reach == "clause" and cue.stance == HEDGED:
+        end = next((i for i in range(past, end - 2) if _opens_a_statement(tokens[i : i + 3])), end)
     if cue.reach == "sentence":
         return 0, len(tokens)
     if cue.reach == "onward":
@@ -194,6 +196,12 @@ def _reach(cue: Cue, at: int, past: int, tokens: list[Token], breaks: list[int],
         is_plan = cue.reach == "before" and cue.stance == HEDGED
         return (first if tokens[previous].is_done and not is_plan else previous), end
     return first, end
+
+
+def _opens_a_statement(tokens: list[Token]) -> bool:
+    """A colon, a name and its verb: what follows stands by itself, as an order or a list would not."""
+    colon, name, verb = tokens
+    return colon.value == ":" and name.text[0].isupper() and verb.kind == "word" and verb.value.endswith("s")
 
 
 def _units(tokens: list[Token]) -> list[Token]:

@@ -7,7 +7,7 @@ from hearsay.model.deadline import check_time
 from hearsay.model.patterns import pattern
 from hearsay.read import match
 from hearsay.read.commands import may_install
-from hearsay.read.link import advisories, behaviour, packages, releases, rows, subjects, symbols
+from hearsay.read.link import advisories, behaviour, packages, releases, rows, subjects, symbols, together
 from hearsay.read.rules import advisories as advisory_rules
 from hearsay.read.rules import mentions
 from hearsay.read.rules import packages as package_rules
@@ -112,7 +112,9 @@ def _by_rules(sentence: Sentence) -> Iterator[Draft]:
         from hearsay.read.link import taste
 
         drafts += taste.drafts(sentence)
-    if not drafts and behaviour.may_tell(sentence):
+    drafts += together.drafts(sentence, drafts)
+    is_told = any(not each.by_the_way for each in drafts)
+    if not is_told and sentence.story.lexicon.background.wants_behaviour and behaviour.may_tell(sentence):
         drafts += behaviour.link(sentence)
     if sentence.story.memo["has sources"] and ('"' in sentence.raw or sentence.block.quoted):
         from hearsay.read.link import citations

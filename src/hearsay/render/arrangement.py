@@ -8,6 +8,7 @@ from hearsay.model.text import listed, shorten
 from hearsay.render.words import one_line, place, verdict_word, worst_first
 
 MAX_PLACES = 8
+MAX_UNJUDGED = 3
 LINE_WIDTH = 160
 # The gaps already tell of these, or nothing can be done about them.
 NEEDS_NO_LOOK = ("private", "lookup_failed", "budget")
@@ -37,8 +38,9 @@ class Arrangement(NamedTuple):
 def arranged(report: Report, *, unfold: bool) -> Arrangement:
     entries: dict[object, Entry] = {}
     folded: Counter[str] = Counter()
+    unjudged = sum(claim.cause == "not_configured" for claim in report.claims)
     for claim in worst_first(report):
-        if not unfold and (word := _folded_as(claim)):
+        if not unfold and (word := _folded_as(claim, is_one_of_many=unjudged > MAX_UNJUDGED)):
             folded[word] += 1
         elif (key := (claim.verdict, claim.statement, claim.reason)) in entries:
             entries[key].others.append(claim)
@@ -49,15 +51,17 @@ def arranged(report: Report, *, unfold: bool) -> Arrangement:
     return Arrangement(false, list(entries.values())[len(false) :], line and f"Not listed: {line}.")
 
 
-def _folded_as(claim: CheckedClaim) -> str | None:
+def _folded_as(claim: CheckedClaim, *, is_one_of_many: bool) -> str | None:
     if claim.in_baseline:
         return "in the baseline"
     if claim.type == "audience_affinity" or claim.verdict == "contradicted":
         return None
     if claim.verdict == "supported":
         return verdict_word(claim)
-    if claim.reason in claim.warnings:
+    if claim.reason in claim.warnings or claim.correction:
         return "with a warning above"
+    if claim.cause == "not_configured" and claim.evidence and is_one_of_many:
+        return "with a passage of the docs (--all shows them)"
     return "that could not be looked up" if claim.cause in NEEDS_NO_LOOK else None
 
 

@@ -7,11 +7,21 @@ from hearsay.render.words import explanation, gaps, one_line, place, warnings
 MAX_LENGTH = 7000  # the agents cut longer messages, or put them in a file
 
 
+def flags(report: Report) -> list[str]:
+    """The facts that the text may be at odds with. Its writer knows best whether it is."""
+    return [
+        f'{shorten(one_line(claim.warnings[0]), 500)} See whether "{shorten(one_line(claim.source_sentence), 200)}" '
+        f"needs mending. {one_line(claim.source_url or '')}"
+        for claim in report.claims
+        if claim.verdict == "unverifiable" and claim.correction and not claim.in_baseline
+    ][:5]
+
+
 def to_feedback(report: Report) -> str:
-    """Empty when all was checked and nothing is contradicted."""
+    """Empty when all was checked and nothing is contradicted or flagged."""
     failed = report.new_contradictions
     if not failed:
-        return "".join(f"Hearsay: {gap}\n" for gap in gaps(report))
+        return "".join(f"Hearsay: {each}\n" for each in (*flags(report), *gaps(report)))
     lines = [f"Hearsay checked your text against its sources, and they contradict {counted(len(failed), 'statement')}."]
     for number, claim in enumerate(failed, 1):
         if sum(map(len, lines)) > MAX_LENGTH - 2500:

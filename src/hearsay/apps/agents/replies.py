@@ -19,6 +19,8 @@ AGAIN = "If you are sure that it is right, the very same call passes next time."
 
 
 def reply_to(act: Act, folder: Path, memory: Memory, context: Context) -> Reply:
+    if not context.settings.judge_models:  # a passage that no one judges is of no use to a hook
+        context = context.with_settings(behaviour="never")
     if isinstance(act, Command):
         return _before_command(act.text, folder, memory, context)
     if isinstance(act, Publishing):

@@ -49,6 +49,9 @@ running = _all(
         "--repo", type=click.Path(file_okay=False, path_type=Path), help="The project that the text is about."
     ),
     no_project,
+    click.option(
+        "--behaviour", is_flag=True, help="Look up statements of behaviour in a project's comments and docs too."
+    ),
     click.option("--no-code", is_flag=True, help="Do not check what code uses of its libraries."),
     click.option(
         "--ignore", multiple=True, metavar="GLOB", help="Leave out a package, advisory, symbol, type or file."
@@ -98,7 +101,12 @@ def opened(options: Options, *, repo: Path | None = None, reads_dotenv: bool = F
         use_models=not options["no_llm"],
         as_of=options["as_of"] and options["as_of"].date(),
         **{name: options[name] for name in ("offline", "refresh", "timeout", "audience_data")},
-    ).with_settings(ignore=options["ignore"], checks_code=not options["no_code"], explains=bool(options.get("explain")))
+    ).with_settings(
+        ignore=options["ignore"],
+        checks_code=not options["no_code"],
+        explains=bool(options.get("explain")),
+        behaviour="always" if options.get("behaviour") else "answers",
+    )
     if options["judge"]:
         context = context.with_settings(judge_models=tuple(dict.fromkeys(options["judge"])))
     if replay := options["replay"]:

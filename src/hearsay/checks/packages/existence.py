@@ -8,7 +8,7 @@ from hearsay.checks.packages.mirrors import doubt_of_absence
 from hearsay.model.claims import Claim, Naming
 from hearsay.model.ecosystems import loose_name
 from hearsay.model.errors import SourceError
-from hearsay.model.findings import Decided, Finding, Proof, Undecided
+from hearsay.model.findings import Decided, Finding, Proof, Undecided, flagged
 from hearsay.model.text import listed
 from hearsay.model.versions import dotted, is_range, numbers
 from hearsay.net.concurrency import attempt
@@ -120,7 +120,12 @@ def _own_release(claim: Claim, found: Located, wanted: str) -> Finding | None:
         latest and latest <= target and target[step] - (*latest, 0, 0, 0)[step] <= 2 and not any(target[step + 1 :])
     )
     if claim.reading.may_be_own and is_next and not claim.fields.negated:
-        return Undecided("ambiguous", f"{found.title(wanted)} is not out yet. It may be the author's own next release.")
+        doubt, absence = (
+            f"{found.title(wanted)} is not out yet. It may be the author's own next release.",
+            _no_version(found, wanted),
+        )
+        is_flag = isinstance(absence, Decided) and not claim.reading.doubt and claim.reading.naming > Naming.GUESS
+        return flagged(absence, doubt) if isinstance(absence, Decided) and is_flag else Undecided("ambiguous", doubt)
     return None
 
 

@@ -1,4 +1,4 @@
-"""Sentences that say how a symbol, a package or a vendor's product behaves."""
+"""Any other statement whose subject is a known library, runtime, vendor or symbol. It goes to the docs."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,93 +7,103 @@ from hearsay.model import words
 from hearsay.model.claims import Naming
 from hearsay.model.patterns import pattern
 from hearsay.read.admit import naming_of
+from hearsay.read.document.tokens import Token
 from hearsay.read.link.subjects import bare, topic
 from hearsay.read.link.symbols import in_library, things_in
 from hearsay.read.rules.symbols import BEHAVIOUR
 from hearsay.read.sentence import Draft, Sentence
 
-# A vendor is named in many sentences that say nothing of how it works.
-TELLS_A_RULE = pattern(
-    r"\b(?:defaults?|allows?|accepts?|supports?|can(?:not|'t)?|(?:does|do)(?: not|n't)|limit(?:s|ed)?|maximum|at most|"
-    r"up to|requires?|always|never|only|returns?|raises?|throws?|enforces?|guarantee[sd]?|treats?|ignores?|rejects?|"
-    r"expires?)\b"
-)
-OPENS_WITH_CODE = pattern(
-    r"(?:(?:(?i:by default|with|when|if|in|on|since|unlike|note)\b.{0,200}?"
-    r"|(?i:the) |\S+'s |.{0,30}(?:that|:) )(?:the )?)?"
-    r"(?:`[^`]+`|\w+\.[a-z_][\w.()]+)(?: \S+){0,5}? (?:can\w*|will|must|\w+s)\b"
-)
+# What follows from a statement, for the author's own work, is no part of it.
+CONSEQUENCE = pattern(r"(?i)(?:[,;]|\s[—–-]) (?:so|which is why|hence|and|but) (?:\S+ ){0,2}?(?:i|we|our|my|this)\b.*")
 OF_THE_AUTHOR = pattern(
     r"(?i)\b(?:i|we|our|my|us|now|here|this (?:pr|change|commit|repo|project)|tests?|faster|slower|nicer|"
     r"better|best|popular|prefer\w*|(?:is|are) (?:used|called|run|mocked|patched|replaced))\b|`[^`]*`(?P<code>)"
 )
 PREFACE = (
-    "((note|issue|problem|reason) be? (that|':'))? "
-    "(by default ','?|(with|when|if|in|on|since|unlike) ((?!',') ANY)+ ',')?"
+    "((note|issue|problem|reason|remember) be? (that|':'))? "
+    "(by default ','?|(with|when|if|in|on|since|unlike|under) ((?!',') ANY)+ ',')?"
 )
-PRESENT = pattern(r"can|cannot|will|must|is|does|(?!was|has$|exists)[a-z]+s")
+PRESENT = pattern(r"can|cannot|will|must|is|are|do|does|(?!was$|has$|exists$|as$|its$|this$)[a-z]+[^s']s|passes")
+# "X is set up", "X is updated": these tell of the author's work.
+DONE_TO_IT = pattern(r"\w+ed|set|built|run|\w+ing")
+LONGEST_SUBJECT = 5
 
 
 def may_tell(sentence: Sentence) -> bool:
-    raw = sentence.raw
+    raw = CONSEQUENCE.sub("", sentence.raw)
     if sentence.block.kind != "paragraph" or sentence.cells or raw.count(" ") < 3 or raw.endswith((":", ":**")):
         return False
-    is_worth_it = TELLS_A_RULE.search(raw) or OPENS_WITH_CODE.match(raw)
-    return bool(is_worth_it) and all(found["code"] is not None for found in OF_THE_AUTHOR.finditer(raw))
+    if not ("`" in raw or "." in raw[:-1] or "default" in raw or _opens_with_a_known_name(sentence)):
+        return False
+    return all(found["code"] is not None for found in OF_THE_AUTHOR.finditer(raw))
+
+
+def _opens_with_a_known_name(sentence: Sentence) -> bool:
+    """A quick look, before any token is made."""
+    opening = (each.strip("*_,:").removesuffix("'s") for each in sentence.raw.split(maxsplit=4)[:4])
+    return any(sentence.story.lexicon.background.is_vendor(each) or words.well_known_on(each) for each in opening)
 
 
 def link(sentence: Sentence) -> Iterator[Draft]:
-    units, text = sentence.units, sentence.text.rstrip(" .,;") + "."
-    at = sentence.goes_on(PREFACE, 0) or 0
+    units, text = sentence.units, CONSEQUENCE.sub("", sentence.text).rstrip(" .,;") + "."
+    at = sentence.goes_on(f"(<mark>)* {PREFACE}", 0) or 0
     if at >= len(units):
         return
-    draft = Draft(
-        BEHAVIOUR,
-        "api_behavior",
-        units[at:],
-        statement=text,
-        place=(sentence.start, sentence.start + len(sentence.raw)),
-    )
+    place = (sentence.start, sentence.start + len(sentence.raw))
+    draft = Draft(BEHAVIOUR, "api_behavior", units[at:], statement=text, place=place)
     if any(each.stance == "hedged" for each in units[:at]) and units[0].value in ("if", "unless"):
         draft.tokens = [replace(units[at], stance="")]  # a condition is part of the rule that it tells
+    if found := list(_of_a_symbol(sentence, draft, at)):
+        yield from found
+    elif verb := _verb_after(sentence, at):
+        owner = 1 if units[0].value in ("in", "on", "with", "under") and at > 2 else at
+        owner = sentence.goes_on("<runtime> (?=PACKAGE PACKAGE_NOUN)|(npm|<runtime>)? PACKAGE_NOUN", owner) or owner
+        yield from _of_a_name(sentence, draft, units[min(owner, len(units) - 1)], verb)
+
+
+def _verb_after(sentence: Sentence, at: int) -> Token | None:
+    """The verb in the present tense that the subject from unit `at` on has."""
+    units = sentence.units
+    for index in range(at + 1, min(len(units) - 1, at + 1 + LONGEST_SUBJECT)):
+        token = units[index]
+        if token.kind == "mark" and token.value not in ("'s", ","):
+            return None
+        if token.kind == "word" and not token.in_code and PRESENT.fullmatch(token.value):
+            is_passive = token.value in ("is", "are") and DONE_TO_IT.fullmatch(units[index + 1].value)
+            return None if is_passive and "default" not in sentence.text else token
+    return None
+
+
+def _of_a_symbol(sentence: Sentence, draft: Draft, at: int) -> Iterator[Draft]:
     owned = sentence.goes_on("PACKAGE 's", at) or at
     for thing in (each for each in things_in(sentence) if each.first == owned):
-        verb = [
-            each
-            for each in units[thing.end : thing.end + 3]
-            if each.value not in (",", "which") and not each.value.endswith("ly")
-        ]
-        if (
-            verb
-            and PRESENT.fullmatch(verb[0].value)
-            and not _is_authors(thing.symbol, verb[0].value)
-            and (found := list(in_library(sentence, draft, thing)))
-        ):
-            yield from found
-            return
-    is_command = units[at].kind == "literal" and any(PRESENT.fullmatch(each.value) for each in units[at + 1 : at + 2])
-    if not (TELLS_A_RULE.search(sentence.text) or is_command):
-        return
-    at = 1 if units[0].value in ("in", "on") and at > 2 else at
-    at = sentence.goes_on("<runtime> (?=PACKAGE PACKAGE_NOUN)|(npm|<runtime>)? PACKAGE_NOUN", at) or at
-    token = units[min(at, len(units) - 1)]
-    name = token.text.partition(" ")[0]
+        following = sentence.units[thing.end : thing.end + 3]
+        verb = [each.value for each in following if each.value not in (",", "which") and not each.value.endswith("ly")]
+        if verb and PRESENT.fullmatch(verb[0]) and not _is_authors(thing.symbol, verb[0]):
+            yield from in_library(sentence, draft, thing, needs_evidence=True)
+
+
+def _of_a_name(sentence: Sentence, draft: Draft, token: Token, verb: Token) -> Iterator[Draft]:
+    name, text = token.text.partition(" ")[0], draft.statement
     version = next((each.version for each in sentence.releases if each.first is token), None)
-    about = topic(sentence) if token.value == "it" and "by default" in text else bare(sentence, token)
-    if about and token.value == "it":
-        draft.about, draft.statement = (
-            about,
-            f"{about.name.text}{text.partition(token.text + ' ')[1][2:]}{text.partition(token.text + ' ')[2]}",
-        )
-        yield draft
-    elif about and about.name.has("called") and naming_of(about) == Naming.SURE:
-        yield replace(draft, about=replace(about, version=version))
-    elif sentence.story.lexicon.background.is_vendor(name) and (
-        not words.is_english(name) or name[0].isupper() or is_command
-    ):
+    if token.value == "it":
+        if "by default" in text and (about := topic(sentence)):
+            yield replace(draft, about=about, statement=about.name.text + text.partition(token.text)[2])
+        return
+    about = replace(bare(sentence, token), version=version)
+    # An everyday word names a library only where it is written as a name, with its verb right behind it.
+    is_its_verb = sentence.goes_on("ANY", sentence.units.index(token)) == sentence.units.index(verb)
+    is_a_name = not words.is_english(name) or name[0].isupper() or token.kind == "literal"
+    if about.name.has("called") and naming_of(about) == Naming.SURE:
+        yield replace(draft, about=about)
+    elif sentence.story.lexicon.background.is_vendor(name) and is_a_name:
         yield replace(draft, kind="other_external", parts={"subject": name, "version": version}, is_guess=True)
-    elif about and not token.article and about.name.has("listed", "project", "text", "command") and "default" in text:
-        yield replace(draft, about=replace(about, version=version), is_guess=True)
+    elif about.name.has("listed", "project", "text", "command") and not token.article and not version:
+        if not words.is_english(name) or (
+            is_a_name and is_its_verb and verb.value.endswith("s") and verb.value != "is"
+        ):
+            about.name.article = ""
+            yield replace(draft, about=about, is_guess=True)
 
 
 def _is_authors(symbol: str, verb: str) -> bool:

@@ -138,13 +138,16 @@ def owns(package: Mention, symbol: str) -> bool:
     return distribution == package.key or distribution in package.key.split("-")
 
 
-def in_library(sentence: Sentence, draft: Draft, thing: Thing, version: Token | None = None) -> Iterator[Draft]:
+def in_library(
+    sentence: Sentence, draft: Draft, thing: Thing, version: Token | None = None, *, needs_evidence: bool = False
+) -> Iterator[Draft]:
     """The draft with its library and version. Nothing, unless the symbol resolves to a package or a runtime."""
     symbol, root, is_dotted = thing.symbol, _root(thing.symbol), "." in thing.symbol
     stated = next((each for each in sentence.releases if each.last is version), None)
     runtime = next((each.value for each in sentence.units if each.kind == "runtime" and not each.in_code), None)
     runtime = runtime or (symbols.PYTHON if sentence.has("standard library") else None)
-    package = _package(sentence, symbol, stated)
+    is_its = thing.first > 0 and sentence.units[thing.first - 1].value == "its"
+    package = _package(sentence, symbol, stated) or (topic(sentence) if is_its else None)
     if package and _is_built_in(symbol) and (is_dotted or (runtime and not stated)) and not owns(package, symbol):
         package = None
     parts: dict[str, Any] = {"symbol": symbol, "parameter": thing.parameter} | (
@@ -158,7 +161,7 @@ def in_library(sentence: Sentence, draft: Draft, thing: Thing, version: Token | 
             parts["symbol"] = symbol.rpartition(".")[
                 2
             ]  # whatever the variable is, the text says that it is this package's
-        elif is_instance or (package.is_inherited and not owns(package, symbol)):
+        elif is_instance or (package.is_inherited and not is_its and not owns(package, symbol)):
             draft.doubt = draft.doubt or f"{symbol} may not be {package.name.text}'s."
         draft.about = package
     elif stated and stated.first.kind != "runtime" and not stated.is_inherited and stated.name.text != symbol:
@@ -169,7 +172,7 @@ def in_library(sentence: Sentence, draft: Draft, thing: Thing, version: Token | 
         draft.doubt = draft.doubt or ("" if _is_built_in(symbol) else f"{symbol} may not be {runtime}'s own.")
     elif draft.kind == "parameter_default" and (vendor := _vendor(sentence)) and not thing.parameter:
         parts["subject"], draft.is_guess = vendor, True
-    elif is_dotted and _resolves(sentence, symbol, needs_evidence=draft.kind == "api_behavior"):
+    elif is_dotted and _resolves(sentence, symbol, needs_evidence=needs_evidence):
         # Only an absence could be a variable's. Any other verdict rests on the name being found in the module.
         is_absence = draft.kind in ("symbol_exists", "removed_in", "added_in")
         is_shared = root in symbols.NODE_MODULES and symbol.islower() and not draft.kind.startswith("parameter")
@@ -225,7 +228,8 @@ def _package(sentence: Sentence, symbol: str, stated: Mention | None) -> Mention
         is_owner = sentence.goes_on("<word> 's", at) or (
             at and sentence.goes_on("(in|with|of) <word> (END|version)", at - 1)
         )
-        if is_owner and token.kind == "word" and not any(each.first is token for each in named):
+        is_subject = at == 0 and sentence.goes_on("<word> AUX", 0) and bare(sentence, token).name.has("listed")
+        if (is_owner or is_subject) and token.kind == "word" and not any(each.first is token for each in named):
             named += [
                 each for each in [bare(sentence, token)] if each.name.evidence or sentence.goes_on("<word> 's", at)
             ]

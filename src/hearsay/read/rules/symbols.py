@@ -85,6 +85,7 @@ RULES = [
 # Any other sentence in the present tense, whose subject resolves to a package, a runtime or a known vendor.
 BEHAVIOUR = Rule(
     "behaviour",
+    of_packages=True,
     reads={"`json.dumps` escapes non-ASCII characters by default.": "`json.dumps` escapes non-ASCII characters by default."},
     skips=["Sidebar only supports one open panel.", "`store.save` never returns."],
 )  # fmt: skip

@@ -223,6 +223,8 @@ class Expressions:
         own = self.scan.definition_at(owner, (), (CALL,), (INSTANCE,))
         if own and own.kind == "class":
             own.members.setdefault(target.attr, []).append(value)
+            if patching.variable_in(target.value) not in ("self", "cls"):  # a library may extend its class from outside
+                self.scan.patches.append(Patch(target.attr, owner, patching.variable_in(target.value)))
             return
         self.see("assignment", stepped(owner, target.attr), target)
         is_constant = isinstance(given, ast.Constant) and given.value is not None

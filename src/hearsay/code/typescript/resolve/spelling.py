@@ -31,7 +31,9 @@ def readings(package: str, symbol: str, parameter: str | None, setting: Setting)
     chains = list(_of_objects_too(entry.modules, (start,), names, setting, to_the_end=bool(parameter)))
     if start == DEFAULT and names:  # a named export, as against a member of the default one
         named = [steps[1:] for steps in chains]
-        chains += [each for each in named if setting.types.reached(entry.modules, each if parameter else each[:-1]).parts]
+        chains += [
+            each for each in named if setting.types.reached(entry.modules, each if parameter else each[:-1]).parts
+        ]
     if parameter:
         return [Use("keyword", module, steps, keyword=parameter, positional=ANY_PLACE) for steps in chains]
     return [Use("member", module, steps) for steps in chains] if names else [Use("module", module)]

@@ -1,0 +1,28 @@
+"""What stands together, and the light words that join it in a plain statement."""
+
+from hearsay.read.match import Rule
+
+LICENSE = Rule("package-and-license", reads={"Django comes with the MIT licence.": "Django is licensed under MIT."},
+               skips=["Django is fine beside our MIT licence."])  # fmt: skip
+RUNTIME = Rule("release-and-runtime",
+               reads={"Django 5.0 installs cleanly under Python 3.8.": "Django 5.0 supports Python 3.8."})  # fmt: skip
+NEWEST = Rule("release-and-superlative",
+              reads={"We run Django 4.2.1, the final release of the 4.2 line.": "4.2.1 is the latest 4.2.x version of Django."})  # fmt: skip
+ADVISORY = Rule("release-and-advisory",
+                reads={"On lodash 4.17.20 we are safe from CVE-2023-1001.": "lodash 4.17.20 is not affected by CVE-2023-1001."})  # fmt: skip
+KEYWORD = Rule("symbol-and-keyword",
+               reads={"`json.dumps` knows the keyword `pretty`.": "json.dumps accepts pretty."})  # fmt: skip
+SYMBOL = Rule("symbol-named",
+              reads={"pandas has had `DataFrame.pipe` since 0.16.": "DataFrame.pipe was added in pandas 0.16."})  # fmt: skip
+
+LIGHT_WORDS = {
+    LICENSE.id: "AUX|'s|come|carry|use|ship|go out|release|publish|distribute|offer|covered|governed|available|license"
+    "|licence|licensed|under|with|by|as|plain|permissive|standard|terms|of|NOUN",
+    RUNTIME.id: "AUX|can|will|run|work|install|support|compatible|happy|fine|well|on|under|with|NOUN",
+    NEWEST.id: "','|'('|which|be",
+    KEYWORD.id: "AUX|accept|take|support|know|understand|offer|come with|such|as|called|named|optional|PARAMETER_NOUN"
+    "|SYMBOL_NOUN",
+}
+SUPERLATIVE = "LATEST|current|freshest|(last|final) (?=patch|NOUN|VERSION|one)|recent|up-to-date"
+# The newest of some kind, which the registry does not know.
+NARROWED = "lts|compatible|support|as of|at time|work|<runtime>|before|without|allow"
