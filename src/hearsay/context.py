@@ -189,6 +189,6 @@ def project_in(tree: "Tree", context: Context) -> "Project":
             return parse()
         import hashlib
 
-        return context._shared().derived(f"lock1 {hashlib.sha256(data).hexdigest()}", Facts, parse)
+        return context._shared().derived(f"lock2 {hashlib.sha256(data).hexdigest()}", Facts, parse)
 
     return Project(tree, own_indexes, remember, context.repo)

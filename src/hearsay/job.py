@@ -14,7 +14,7 @@ from hearsay.model.errors import HearsayError, InputError
 from hearsay.model.report import SkippedFile
 from hearsay.model.text import MAX_TEXT_BYTES
 from hearsay.model.upgrades import Request
-from hearsay.project import Project, is_own
+from hearsay.project import Project, formats, is_own
 from hearsay.project.documents import Document
 from hearsay.project.files import reason_to_pass_over
 from hearsay.project.source_files import ecosystem_of
@@ -46,11 +46,16 @@ class Job:
     project_name: str = ""  # where nothing else is known of it
     # The project as it was before a diff that changes its pins, or the upgrades that are asked about.
     change: Project | Request | None = None
+    # Of a change: the project as it was, and every path that is touched.
+    before: Project | None = None
+    changed: Sequence[str] = ()
     started: float = field(default_factory=time.monotonic)
     # Set by the reading.
     is_read: bool = False
     parts: list[Extracted] = field(default_factory=list)
-    programs: "list[Program]" = field(default_factory=list)
+    documents: list[Document] = field(default_factory=list)
+    programs: "list[Program]" = field(default_factory=list)  # those that use anything
+    all_programs: "list[Program]" = field(default_factory=list)
     unsure_blocks: list[Span] = field(default_factory=list)
     names: list[str | None] = field(default_factory=list)  # of the documents, in order
     files_read: set[str] = field(default_factory=set)
@@ -59,12 +64,17 @@ class Job:
     decided: int = 0
     unreported: list[Skipped] = field(default_factory=list)  # only where the run explains itself
 
+    def as_a_change(self, before: Project, changed: Sequence[str]) -> "Job":
+        self.before, self.changed = before, changed
+        self.change = before if any(map(formats.is_project_file, changed)) else None
+        return self
+
 
 def read(job: Job, context: Context) -> None:
     job.project = job.project or context.project()
     job.is_read, inputs = True, list(job.inputs)
     job.skipped += [each for each in inputs if isinstance(each, SkippedFile)]
-    documents = [each for each in inputs if isinstance(each, Document)]
+    documents = job.documents = [each for each in inputs if isinstance(each, Document)]
     with until(job.started + context.settings.timeout * READING_SHARE):
         reader = _reader_for(documents, job, context)
         for document in documents:
@@ -138,6 +148,7 @@ def _read(document: Document, job: Job, context: Context, reader: Read) -> str:
     if not context.settings.checks_code or not (fences or is_a_program):
         return ""
     programs = list(filter(None, _programs_in(document, fences, context)))
+    job.all_programs += programs
     job.programs += [program for program in programs if program.file.scan.occurrences]
     return "".join(program.left_out for program in programs)
 

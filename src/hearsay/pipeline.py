@@ -37,7 +37,7 @@ def at_once(job: Job, context: Context) -> Report | None:
     read(job, context)
     if (
         job.given
-        or job.programs
+        or needs_code(job, context)
         or job.change
         or context.settings.extract_model
         or any(part.claims for part in job.parts)
@@ -129,13 +129,20 @@ async def _check_upgrades(
 async def _check_code(
     job: Job, context: Context, lookup: "Lookup", seconds: float, progress: Progress | None
 ) -> "Tally | None":
-    if not job.programs:
+    if not needs_code(job, context):
         return None
-    from hearsay.checks.symbols.snippets import stored_as_claims
-    from hearsay.code.check import check_programs
+    from hearsay.project_checks import ProjectChecks
 
-    project = job.project or no_project(context)
-    return await check_programs(job.programs, project, lookup, seconds, stored_as_claims, progress)
+    checks = ProjectChecks(job.project or no_project(context), lookup, time.monotonic() + seconds)
+    tally = await checks.of_job(job, progress)
+    job.gaps += checks.gaps
+    return tally
+
+
+def needs_code(job: Job, context: Context) -> bool:
+    return context.settings.checks_code and bool(
+        job.programs or (job.project and job.all_programs) or (job.before and job.changed)
+    )
 
 
 def _joined(results: list[Result], more: list[Result], job: Job) -> list[Result]:
@@ -248,7 +255,7 @@ def _coverage(job: Job, tally: "Tally | None") -> Coverage:
     coverage = Coverage(
         files_read=len(job.files_read),
         files_skipped=tuple(sorted(job.skipped, key=lambda each: not each.is_gap)[:MAX_SKIPPED]),
-        gaps=tuple(dict.fromkeys([*gaps, *job.gaps])),
+        gaps=tuple(dict.fromkeys([*gaps, *job.gaps, *(job.project.gaps if job.project else ())])),
     )
     return tally.added_to(coverage) if tally else coverage
 

@@ -42,6 +42,7 @@ class Search(NamedTuple):
     environment: Environment
     known: str | None = None  # a release in which it holds
     doubt: str = ""  # why it is not called broken. Then only earlier releases count
+    looks_later: bool = False  # it is likelier to have come since than to have gone
 
 
 @dataclass
@@ -87,7 +88,8 @@ async def boundaries(searches: Sequence[Search], fetcher: Fetcher) -> list[Bound
 
     # What was found is kept even if the time ran out, or the same run would spend it all again.
     asked = [(each.use, each.broken.package, each.broken.version, each.known, each.doubt) for each in searches]
-    question = f"boundaries{EDITION} {hashlib.sha256(msgspec.json.encode(asked)).hexdigest()[:32]}"
+    ways = [each.looks_later for each in searches if each.looks_later]
+    question = f"boundaries{EDITION} {hashlib.sha256(msgspec.json.encode([*asked, *ways])).hexdigest()[:32]}"
     service = Service("code", f"{searches[0].environment.service.url} {settings.history_seconds} {settings.offline}")
     answer = await attempt(lookup.fact(service, question, list[Boundary | None], search_all, lasts=HOURS))
     if not isinstance(answer, SourceError):
@@ -120,6 +122,12 @@ async def _closing_in(search: Search, budget: Budget) -> AsyncIterator[Boundary]
         first_looks = earlier_series(versions, dates, own)[:LOOKS_IN_DOUBT]
     else:
         first_looks = _landmarks(own, versions, dates)[:FIRST_LOOKS]
+    if search.looks_later:
+        later = [each for each in versions if numbers(each) > numbers(own)]
+        of_its_major = [each for each in later if numbers(each)[0] == numbers(own)[0]]
+        first_looks = list(
+            dict.fromkeys([*of_its_major[-1:], *later[-1:], *later[len(later) // 2 :][:1], *first_looks])
+        )
     for version in first_looks:
         if await holds(version):
             is_later = numbers(version) > numbers(own)

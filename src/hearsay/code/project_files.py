@@ -51,7 +51,8 @@ class ProjectFiles:
 
     def workspace_of(self, file: File) -> Workspace:
         """A text, or a file that no manifest stands above, may mean any workspace's packages."""
-        key = (posixpath.dirname(file.path), file.is_snippet)
+        is_script = not file.is_snippet and self._project.is_script(file.path)
+        key = (file.path if is_script else posixpath.dirname(file.path), file.is_snippet)
         if key not in self._workspaces:
             workspace = self._project.workspace(file.path or None, self._ecosystem)
             if file.is_snippet or workspace.folder is None:
@@ -80,6 +81,9 @@ class ProjectFiles:
             return "private_package"
         # In a browser, a package stands in for the module of Node's that it is named after.
         return "shadowed" if self._ecosystem == "npm" and is_standard and pin and pin.is_direct else standing
+
+    def is_standard(self, top: str) -> bool:
+        return self._language.is_standard(top)
 
     def is_provided(self, top: str, workspace: Workspace) -> bool:
         pin = self._pin_of(top, workspace)

@@ -99,13 +99,16 @@ class Subjects:
         self._files: dict[str, ProjectFiles] = {}
         self._environments: dict[object, Environment] = {}
 
+    def files_in(self, ecosystem: str) -> ProjectFiles:
+        if ecosystem not in self._files:
+            scanner = Scanner(self._fetcher.lookup.shared.derived_from_input)
+            self._files[ecosystem] = ProjectFiles(self._project, ecosystem, scanner)
+        return self._files[ecosystem]
+
     def of(self, programs: Iterable[Program], *, with_assignments: bool = False) -> Iterator[Subject]:
         programs = list(programs)
         for program in programs:
-            if program.ecosystem not in self._files:
-                scanner = Scanner(self._fetcher.lookup.shared.derived_from_input)
-                self._files[program.ecosystem] = ProjectFiles(self._project, program.ecosystem, scanner)
-            self._files[program.ecosystem].take_in(program.file)
+            self.files_in(program.ecosystem).take_in(program.file)
         for program in programs:
             check_time()
             yield from self._of_program(program, self._files[program.ecosystem], with_assignments)

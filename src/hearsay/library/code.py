@@ -56,7 +56,10 @@ def move_job(package: str, old: str, new: str, code: str, ecosystem: str | None,
 
 def _document(code: str, path: str | None) -> Document:
     code = usable(code, "the code")
-    path = path or ("program.tsx" if JAVASCRIPT.search(code) else "program.py")
+    from hearsay.code.python.syntax import parse
+
+    is_python = "require(" not in code and parse(code) is not None
+    path = path or ("program.tsx" if JAVASCRIPT.search(code) and not is_python else "program.py")
     if not ecosystem_of(path) or path.startswith("/") or ".." in path.split("/"):
         raise InputError("the path must be that of a Python, JavaScript or TypeScript file, from the project's root")
     return Document(code, path, path, "named")

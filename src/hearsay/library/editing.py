@@ -1,7 +1,6 @@
 """Check the lines that an edit has just changed."""
 
 from collections.abc import Mapping, Sequence
-from difflib import SequenceMatcher
 from pathlib import Path
 
 from hearsay.context import Context
@@ -9,7 +8,8 @@ from hearsay.job import Job
 from hearsay.model.errors import InputError
 from hearsay.model.report import SkippedFile
 from hearsay.model.text import decode_text
-from hearsay.project import formats, git
+from hearsay.project import git
+from hearsay.project.changes import changed_lines
 from hearsay.project.documents import Document
 from hearsay.project.files import document_of, location_of, reason_to_pass_over
 from hearsay.project.trees import Overlay, WorkTree
@@ -26,13 +26,14 @@ def edit_job(edits: Mapping[Path, Sequence[tuple[str, str]]], context: Context) 
         document = document_of(WorkTree(path.parent).read(path.name), location or path.name, location, "changed")
         if isinstance(document, Document):
             old = _undone(document.text, replacements) or _committed(path)
-            document.added = _changed_lines(old, document.text)
+            document.added = changed_lines(old, document.text)
             document.siblings = frozenset(() if location else (each.name for each in path.parent.iterdir()))
-            if location and formats.is_project_file(location):
+            if location:
                 before[location] = old.encode() or None
         documents.append(document)
     project = context.project()
-    return Job(documents, change=project.at(Overlay(before, project.tree)) if project and before else None)
+    job = Job(documents)
+    return job.as_a_change(project.at(Overlay(before, project.tree)), list(before)) if project and before else job
 
 
 def _undone(text: str, replacements: Sequence[tuple[str, str]]) -> str | None:
@@ -50,12 +51,3 @@ def _committed(path: Path) -> str:
         return decode_text(data or b"", path.name)
     except InputError:
         return ""
-
-
-def _changed_lines(old: str, new: str) -> frozenset[int]:
-    """A deletion counts for the line after it, since a call may have lost an argument."""
-    first, second = (text.replace("\r\n", "\n").split("\n") for text in (old, new))
-    blocks = SequenceMatcher(None, first, second).get_opcodes()
-    return frozenset(
-        n + 1 for kind, _, _, start, end in blocks if kind != "equal" for n in range(start, max(end, start + 1))
-    )

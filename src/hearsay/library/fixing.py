@@ -7,9 +7,11 @@ import shlex
 import subprocess
 from collections.abc import Awaitable, Callable
 from functools import partial
+from pathlib import Path
 
 from hearsay import pipeline
 from hearsay.context import Context
+from hearsay.job import Job
 from hearsay.library import within
 from hearsay.library.checking import text_job, usable
 from hearsay.llm.chat import complete, fenced
@@ -19,6 +21,8 @@ from hearsay.model.fixes import Fix
 from hearsay.model.report import Report
 from hearsay.model.text import decode_text, shorten
 from hearsay.net.concurrency import in_thread, wait_for
+from hearsay.project.documents import Document
+from hearsay.project.files import location_of
 from hearsay.render.feedback import to_feedback
 
 Rewrite = Callable[[str], str | Awaitable[str]]
@@ -35,6 +39,16 @@ def fix(text: str, rewrite: Rewrite | None = None, *, rounds: int = 2, context: 
 
 async def afix(text: str, rewrite: Rewrite | None = None, *, rounds: int = 2, context: Context | None = None) -> Fix:
     return await within(context, lambda each: fix_loop(text, _check_text, rewrite, rounds, each))
+
+
+def fix_file(text: str, name: str, rewrite: Rewrite | None, rounds: int, context: Context) -> Fix:
+    """As `fix`, for a text that is checked as the file that it comes from."""
+
+    async def check_as_file(current: str, own: Context) -> tuple[Report, int]:
+        job = Job([Document(usable(current), name, location_of(Path(name), own.repo), "named")])
+        return await pipeline.run(job, own), job.decided
+
+    return wait_for(fix_loop(text, check_as_file, rewrite, rounds, context))
 
 
 async def _check_text(text: str, context: Context) -> tuple[Report, int]:

@@ -62,12 +62,22 @@ class AudienceScore(Struct, frozen=True, kw_only=True):
     same_category: bool
 
 
+class Edit(Struct, frozen=True):
+    """A change that is certain to mend a finding, in the finding's own file. Lines and columns count from 1."""
+
+    line: int
+    column: int
+    old: str
+    new: str
+
+
 class Details(Struct, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     evidence: tuple[Passage, ...] = ()
     votes: tuple[Vote, ...] = ()
     audience: AudienceScore | None = None
+    edit: Edit | None = None
 
 
 class Decided(Details, frozen=True):

@@ -15,6 +15,7 @@ class Pin(Struct, frozen=True, kw_only=True):
     file: str = ""
     is_direct: bool = True
     is_private: bool = False
+    may_be_private: bool = False  # another index may serve it, with releases that the public one lacks
     needs: tuple[str, ...] | None = None  # its dependencies' names, where the lock lists them
 
     @property

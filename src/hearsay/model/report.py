@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from hearsay.model.claims import Claim, ClaimType, Dropped, Fields, Origin, Skipped, Span
 from hearsay.model.errors import Cause
-from hearsay.model.findings import AudienceScore, Decided, Finding, Passage, Path, Verdict, Vote
+from hearsay.model.findings import AudienceScore, Decided, Edit, Finding, Passage, Path, Verdict, Vote
 from hearsay.model.upgrades import Upgrade
 
 SCHEMA_VERSION = 1
@@ -49,6 +49,7 @@ class CheckedClaim(Struct, frozen=True, kw_only=True):
     audience: AudienceScore | None = None
     reading: HowRead | None = None
     in_baseline: bool = False
+    edit: Edit | None = None
 
 
 class Totals(Struct, frozen=True):
@@ -201,6 +202,7 @@ def checked(number: int, claim: Claim, finding: Finding) -> CheckedClaim:
         notes=finding.notes,
         warnings=finding.warnings,
         audience=finding.audience,
+        edit=finding.edit,
         reading=HowRead(rule=how.rule, words=how.words, evidence=how.evidence, doubt=how.doubt) if how.rule else None,
         **outcome,
     )

@@ -27,3 +27,4 @@ class Upgrade(Struct, frozen=True, kw_only=True):
     warnings: int = 0
     # Of the releases from the old one to the new, the nearest to the new in which no break was found.
     clear: str | None = None
+    why_unchecked: str | None = None  # where there is no such release to name

@@ -1,6 +1,7 @@
 """One account of a repository: its settings, its own names, and the release that a name means in each folder."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from fnmatch import fnmatchcase
@@ -15,15 +16,18 @@ from hearsay.model.ecosystems import ECOSYSTEMS, loose_name
 from hearsay.model.errors import InputError
 from hearsay.model.pins import Pin, Workspace
 from hearsay.model.text import decode_text
+from hearsay.model.words import well_known_on
 from hearsay.project import formats, workspaces
-from hearsay.project.formats.facts import LOCAL, Facts
+from hearsay.project.formats.facts import LOCAL, Facts, is_public
 from hearsay.project.git import git_root
 from hearsay.project.settings import FILES, ProjectSettings, settings_of
 from hearsay.project.source_files import ENDINGS, IMPORTS
 from hearsay.project.trees import INSTALLED, Tree
 
 NOT_OWN = INSTALLED | {"venv", "vendor", "target", "dist", "build", "fixtures", "testdata"}
-PUBLIC_REGISTRIES = ("pypi", "npmjs", "yarnpkg")  # as their domains are named
+CONFLICT = re.compile(r"(?m)^(?:<{7}|>{7}) ")
+SCRIPT_MARK = b"# /// script"
+OTHER_INDEX = "The project names another index, which may have it."
 UNREADABLE = (InputError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 # Gives the facts that were parsed from these bytes before, else has them parsed.
 Remember = Callable[[bytes, Callable[[], Facts]], Facts]
@@ -58,6 +62,8 @@ class Project:
     ) -> None:
         self.tree, self.root = tree, root
         self.notes: list[str] = []
+        self.gaps: list[str] = []
+        self._scripts: dict[str, bool] = {}
         self._own_indexes, self._remember = own_indexes, remember
         self._facts: dict[str, Facts | None] = {}
         self._code: dict[str, dict[str, str]] = {}
@@ -75,6 +81,12 @@ class Project:
 
     def workspace(self, file: str | None, ecosystem: str) -> Workspace:
         """That of a file. A text with no file stands at the root."""
+        if file and ecosystem == "pypi" and self.is_script(file) and (own_facts := self.facts(file)):
+            if (ecosystem, file) not in self._workspaces:
+                self._workspaces[ecosystem, file] = workspaces.workspace(
+                    ecosystem, [(file, {file: own_facts})], self.is_foreign
+                )
+            return self._workspaces[ecosystem, file]
         folders = [
             (folder, own)
             for folder in workspaces.above(file or "")
@@ -84,6 +96,16 @@ class Project:
         if key not in self._workspaces:
             self._workspaces[key] = workspaces.workspace(ecosystem, folders, self.is_foreign)
         return self._workspaces[key]
+
+    def is_script(self, path: str) -> bool:
+        """Whether a Python file lists its own dependencies."""
+        if path not in self._scripts:
+            self._scripts[path] = path.endswith(".py") and SCRIPT_MARK in (self.tree.read(path) or b"")
+        return self._scripts[path]
+
+    def manifests_in(self, folder: str) -> dict[str, Facts]:
+        """With its locks, and the files that they include."""
+        return self._folder(folder)
 
     def workspaces(self, ecosystem: str) -> list[Workspace]:
         found = (self.workspace(posixpath.join(folder, "."), ecosystem) for folder in self._own_folders)
@@ -99,20 +121,25 @@ class Project:
             data = self.tree.read(path)
 
             def parse() -> Facts:
-                facts = formats.parser_for(path)(decode_text(data or b"", path))
+                if CONFLICT.search(text := decode_text(data or b"", path)):
+                    raise InputError("it has conflict markers")
+                facts = formats.parser_for(path)(text)
                 return msgspec.convert(msgspec.to_builtins(facts), Facts)  # a value of the wrong type is refused here
 
             try:
                 self._facts[path] = None if data is None else self._remember(data, parse)
-            except UNREADABLE:
+            except UNREADABLE as error:
                 self._facts[path] = None
+                why = f": {error}" if isinstance(error, InputError) else ""
                 self.notes.append(f"{path} could not be read, and was left out.")
+                self.gaps.append(f"The releases that {path} names are unknown, since it could not be read{why}.")
+            if data is None and self.tree.has(path):
+                self.gaps.append(f"The releases that {path} names are unknown, since it is too large or out of reach.")
         return self._facts[path]
 
     def is_foreign(self, host: str) -> bool:
         """Whether a package from there cannot be looked up."""
-        is_public = host.endswith((".org", ".com")) and host.split(".")[-2] in PUBLIC_REGISTRIES
-        return bool(host) and not is_public and (host == LOCAL or host not in self._own_indexes())
+        return bool(host) and not is_public(host) and (host == LOCAL or host not in self._own_indexes())
 
     def owns(self, name: str) -> bool:
         """Whether it is one of the project's own packages, or one that its settings call private."""
@@ -145,9 +172,20 @@ class Project:
             naming=max(reading.naming, Naming.LIKELY) if used and fields.symbol else reading.naming,
             locked_version=used[ecosystem].version if ecosystem in used else None,
         )
+        if claim.type in ("package_exists", "version_exists") and self._may_be_elsewhere(
+            used.values(), ecosystem, file
+        ):
+            is_private = not used and ecosystem not in well_known_on(name)
+            reading = replace(reading, doubt=reading.doubt or OTHER_INDEX, is_disowned=True, private=is_private)
         return replace(
             claim, fields=replace(fields, ecosystem=ecosystem) if fields.package else fields, reading=reading
         )
+
+    def _may_be_elsewhere(self, pins: Collection[Pin], ecosystem: str | None, file: str | None) -> bool:
+        if pins or not ecosystem:
+            return any(pin.may_be_private for pin in pins)
+        files = (facts for folder in workspaces.above(file or "") for facts in self._folder(folder).values())
+        return any(self.is_foreign(host) for facts in files if facts.ecosystem == ecosystem for host in facts.indexes)
 
     @cached_property
     def top_modules(self) -> dict[str, set[str]]:
@@ -245,8 +283,13 @@ class Project:
     def _include(self, path: str, found: dict[str, Facts], *, only_constrains: bool) -> None:
         if path in found or path.startswith(("../", "/")) or not (facts := self.facts(path)):
             return
-        declared = tuple(replace(each, only_constrains=only_constrains) for each in facts.declared)
+        declared = tuple(
+            replace(each, only_constrains=only_constrains or each.only_constrains) for each in facts.declared
+        )
         found[path] = replace(facts, declared=declared)
         for included in (*facts.includes, *facts.constraints):
             target = posixpath.normpath(posixpath.join(posixpath.dirname(path), included))
+            if "://" in included or not self.tree.has(target):
+                self.gaps.append(f"{path} includes a file that is not in the project, so its releases are unknown.")
+                found[path] = replace(found[path], is_whole=False)
             self._include(target, found, only_constrains=only_constrains or included in facts.constraints)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +21,8 @@ PLAIN = ["--no-color", "--no-ext-diff", "--no-textconv", "--inter-hunk-context=0
 class Changes(NamedTuple):
     files: Iterator[Document | SkippedFile]
     after: Tree | None
-    before: Tree | None = None  # given only if a manifest or a lock changed
+    before: Tree | None = None
+    paths: Sequence[str] = ()  # all that it touches, be it only by moving or deleting
 
 
 def since(root: Path, given: str) -> Changes:
@@ -34,8 +36,33 @@ def since(root: Path, given: str) -> Changes:
     except InputError as error:
         raise InputError(f"{given} is not a file, and git cannot compare with it ({error})") from None
     tree = WorkTree(root) if target is None else GitTree(root, target)
-    before = GitTree(root, base) if any(map(formats.is_project_file, added)) else None
-    return Changes(_documents(tree, added), tree, before)
+    gone = git.git(root, "diff", *PLAIN, "--name-only", "-z", "--no-renames", "--diff-filter=D", *compared, "--")
+    return Changes(_documents(tree, added), tree, GitTree(root, base), [*added, *git.names(gone)])
+
+
+def between(before: Tree, after: Tree, paths: Sequence[str]) -> Changes:
+    """Of these paths, those that differ."""
+    added: dict[str, frozenset[int] | None] = {}
+    for path, old, new in zip(paths, before.read_all(paths), after.read_all(paths), strict=True):
+        if old != new:
+            texts = [(data or b"").decode("utf-8", "replace") for data in (old, new)]
+            is_gone_or_long = new is None or formats.is_lock(path)
+            added[path] = frozenset() if is_gone_or_long else changed_lines(*texts) if old else None
+    return Changes(_documents(after, added), after, before, list(added))
+
+
+def changed_lines(old: str, new: str) -> frozenset[int]:
+    """A deletion counts for the line after it, since a call may have lost an argument."""
+    first, second = (text.replace("\r\n", "\n").split("\n") for text in (old, new))
+    blocks = SequenceMatcher(None, first, second).get_opcodes()
+    return frozenset(
+        n + 1 for kind, _, _, start, end in blocks if kind != "equal" for n in range(start, max(end, start + 1))
+    )
+
+
+def head_of(root: Path) -> str:
+    """The last commit or, before the first, the empty tree."""
+    return _ends(root, "HEAD")[0]
 
 
 def _ends(root: Path, given: str) -> tuple[str, str | None]:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from hearsay.model.claims import Naming
 from hearsay.model.patterns import pattern
 from hearsay.model.words import PRODUCTS, is_english, well_known_on
+from hearsay.project.formats.facts import is_public
+from hearsay.project.formats.requirements import indexes_in
 from hearsay.project.requirement import Requirement, npm_requirement, python_requirement, versioned
 
 ByLine = Iterator[tuple[int, Requirement | None]]
@@ -24,10 +26,15 @@ PIN = pattern(r"[A-Za-z][\w.-]*(?:\[[^\]]*\])?\s*[<>=~]=\s*\d+\.")
 
 
 def _requirements(lines: Sequence[str]) -> ByLine:
-    private = any(re.match(r"\s*(?:-[if]|--(?:extra-)?index-url|--find-links|--no-index)\b", line) for line in lines)
+    has_index = not all(map(is_public, indexes_in("\n".join(lines))))
     for number, line in enumerate(lines):
         if requirement := python_requirement(re.split(r"(?:^|\s)(?:#|--hash|\\$)", line)[0]):
-            yield number, requirement._replace(private=private or requirement.private)
+            yield number, _beside_an_index(requirement) if has_index else requirement
+
+
+def _beside_an_index(requirement: Requirement) -> Requirement:
+    is_public_name = requirement.ecosystem in well_known_on(requirement.name)
+    return requirement._replace(private=requirement.private or not is_public_name, may_be_private=True)
 
 
 def _package_json(lines: Sequence[str]) -> ByLine:
@@ -39,7 +46,8 @@ def _package_json(lines: Sequence[str]) -> ByLine:
             elif closes:
                 del open_keys[-1:]
             elif any(map(NPM_SECTION.fullmatch, open_keys[-3:])):
-                name = re.search(r"(?:@[\w.-]+/)?[\w.-]+(?=(?:@[^/>]*)?$)", key)
+                bare = re.sub(r"(?<=[^/>])@[<>=^~\d].*?(?=>[@a-z]|/|$)", "", key)  # without its selectors
+                name = re.search(r"(?:@[\w.-]+/)?[\w.-]+$", bare)
                 yield number, npm_requirement(name[0], value) if name else None
             elif not open_keys and re.fullmatch(r"[\^~]?\d+\.\d+\.\d+\S*", value) and _may_be_package(key):
                 requirement = npm_requirement(key, value)
@@ -77,9 +85,7 @@ def _pyproject(lines: Sequence[str]) -> ByLine:
         for _, section, key, v in entries
         if key == "name" and section in ("project", "tool.poetry")
     }
-    own_index = any(
-        section in ("tool.uv.index", "tool.poetry.source", "tool.pdm.source") for _, section, _, _ in entries
-    )
+    own_index = _names_an_index(lines)
     for number, section, key, value in entries:
         found: list[Requirement | None] = []
         if re.fullmatch(r"tool\.poetry\.(?:dev-|group\.[\w-]+\.)?dependencies|(?:dev-)?packages", section):
@@ -92,7 +98,17 @@ def _pyproject(lines: Sequence[str]) -> ByLine:
             strings = STRING.findall(re.sub(r"\{[^{}]*\}", "", value))
             found = [python_requirement(double or single) for double, single in strings]
         for each in filter(None, found):
-            yield number, each._replace(private=each.private or own_index or each.name.lower() in own)
+            known = each._replace(private=each.private or each.name.lower() in own)
+            yield number, _beside_an_index(known) if own_index else known
+
+
+def _names_an_index(lines: Sequence[str]) -> bool:
+    from hearsay.project.formats import pyproject
+
+    try:
+        return not all(map(is_public, pyproject.parse("\n".join(lines)).indexes))
+    except (ValueError, LookupError, TypeError, AttributeError):  # it is a fragment
+        return any(re.search(r"tool\.(?:uv\.index|poetry\.source|pdm\.source)|index-url", line) for line in lines)
 
 
 def _catalogs(lines: Sequence[str]) -> ByLine:

@@ -10,7 +10,6 @@ from hearsay.model.errors import InputError
 from hearsay.model.patterns import pattern
 from hearsay.model.report import SkippedFile
 from hearsay.model.text import decode_text
-from hearsay.project import formats
 from hearsay.project.changes import Changes
 from hearsay.project.documents import Document
 from hearsay.project.files import reason_to_pass_over
@@ -45,8 +44,7 @@ def from_diff(diff: str, tree: Tree | None) -> Changes:
                 for hunk in hunks
                 if hunk.added
             )
-    has_pins = any(map(formats.is_project_file, before))
-    return Changes(iter(files), Overlay(after, tree), Overlay(before, tree) if has_pins else None)
+    return Changes(iter(files), Overlay(after, tree), Overlay(before, tree), list(before))
 
 
 def _patches(diff: str) -> Iterator[tuple[str, list[Any], dict[int, int]]]:

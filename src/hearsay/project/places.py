@@ -24,3 +24,13 @@ def place_of(text: str, name: str, version: str | None) -> tuple[int, int]:
 
 def _continues(text: str, start: int) -> bool:
     return start > 0 and (text[start - 1].isalnum() or text[start - 1] in "-_.")
+
+
+def line_of_requirement(text: str, name: str, wanted: str | None) -> int:
+    """The line that declares a dependency: one with its range, else the first that starts an entry with its name."""
+    spelled = "[-_.]".join(map(re.escape, re.split(r"[-_.]", name)))
+    entry = re.compile(rf"""(?i)(?:^\s*|["']){spelled}(?![\w.-]| \w)""")
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if entry.search(line)]
+    lines = [each for each in lines if not re.match(r"""\W*(?:name|keywords|description)\W*[=:]""", each[1])] or lines
+    ranged = [number for number, line in lines if (wanted or "").replace(" ", "") in line.replace(" ", "")]
+    return next(iter(ranged), lines[0][0] if lines else 1)

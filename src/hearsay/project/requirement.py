@@ -28,6 +28,7 @@ class Requirement(NamedTuple):
     private: bool = False
     naming: Naming = Naming.SURE
     is_command: bool = False  # a program to run, which any installed package may supply
+    may_be_private: bool = False  # another index is named beside it
     tag: str | None = None  # the tag that a comment gives for a pinned commit
 
 

@@ -1,5 +1,7 @@
 """A project's own settings, from hearsay.toml or pyproject.toml."""
 
+from typing import Literal
+
 import msgspec
 from msgspec.structs import replace
 
@@ -16,6 +18,9 @@ class ProjectSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     ignore: tuple[str, ...] = ()
     private: tuple[str, ...] = ()
     ecosystem: str | None = None
+    skip: tuple[
+        Literal["fresh", "lowest", "runtime", "imports", "examples", "tools", "models"], ...
+    ] = ()  # since version 2
 
 
 def settings_of(tree: Tree) -> ProjectSettings:
@@ -29,9 +34,9 @@ def settings_of(tree: Tree) -> ProjectSettings:
         document = tomllib.loads(text)
         own = document.get("tool", {}).get("hearsay", document if name == "hearsay.toml" else {})
         settings = msgspec.convert(own, ProjectSettings)
-        if settings.version > 1:
+        if settings.version > 2:
             raise InputError(f"it has format version {settings.version}; upgrade Hearsay to read it")
         return replace(settings, ecosystem=settings.ecosystem and ecosystem_named(settings.ecosystem).name)
     except (ValueError, InputError, AttributeError) as error:
-        allowed = " (only ignore, private and ecosystem can be set here)" if "unknown field" in str(error) else ""
+        allowed = " (only ignore, private, ecosystem and skip can be set here)" if "unknown field" in str(error) else ""
         raise SettingsError(f"{name}: {error}{allowed}") from None

@@ -11,10 +11,12 @@ from msgspec.structs import replace
 from hearsay.model.ecosystems import ECOSYSTEMS, Ecosystem
 from hearsay.model.pins import Pin, Runtime, Workspace
 from hearsay.model.versions import dotted, numbers
-from hearsay.project.formats.facts import Declared, Facts, Locked
+from hearsay.model.words import well_known_on
+from hearsay.project.formats.facts import LOCAL, Declared, Facts, Locked
 
 IsForeign = Callable[[str], bool]  # whether a host is one that this user cannot ask
 Folder = Mapping[str, Facts]  # its manifests and locks, by path
+PRIVATE = Pin(ecosystem="", name="", is_private=True)
 LOWER_BOUND = r"(?:^|[\s,|])(?:>=?|\^|~=?|={0,3})\s*v?(\d+(?:\.\d+)*)"
 
 
@@ -36,6 +38,8 @@ def workspace(name: str, folders: Sequence[tuple[str, Folder]], is_foreign: IsFo
     nested: defaultdict[str, set[str]] = defaultdict(set)
     catalogs: dict[str, dict[str, str]] = {}
     locks: list[tuple[str, str, Facts]] = []
+    every = [facts for _, files in folders for facts in files.values()]
+    overrides = {ecosystem.canonical(each.alias or each.name): each for facts in every for each in facts.overrides}
     for folder, files in reversed(folders):
         locks = [(folder, path, facts) for path, facts in files.items() if facts.locked] or locks
         catalogs |= {catalog: names for facts in files.values() for catalog, names in facts.catalogs.items()}
@@ -44,17 +48,46 @@ def workspace(name: str, folders: Sequence[tuple[str, Folder]], is_foreign: IsFo
             if key not in pins or folder == locks[0][0]:
                 pins[key] = _locked(ecosystem, own, is_foreign, is_direct=False)
         for key, own_declared in _declared(ecosystem, files, catalogs).items():
+            own_declared = _overridden(own_declared, overrides.get(key), is_locked=key in entries)
             pins[key] = _pin(ecosystem, own_declared, entries.get(key, []), is_foreign)
+    pins = {key: _by_its_source(key, pin, every, is_foreign) for key, pin in pins.items()}
     for each in (each for _, _, facts in locks for each in facts.locked):
-        if each.version and not is_foreign(each.host):
+        if each.version and (
+            not is_foreign(each.host) or not pins.get(ecosystem.canonical(each.name), PRIVATE).is_private
+        ):
             nested[ecosystem.canonical(each.name)].add(each.version)
     return Workspace(
         ecosystem=name,
         folder=folders[0][0] if folders else None,
         pins=pins,
         nested={key: tuple(ecosystem.scheme.sorted(versions)) for key, versions in nested.items()},
-        runtime=_runtime([facts for _, files in folders for facts in files.values()]),
+        runtime=_runtime(every),
     )
+
+
+def _overridden(
+    declared: list[tuple[Declared, str]], override: Declared | None, *, is_locked: bool
+) -> list[tuple[Declared, str]]:
+    """What a lock has is then right, whatever the range. An override with a selector holds only for some releases."""
+    if not override:
+        return declared
+    if is_locked or override.marker:
+        return [(replace(each, wanted=None, is_exact=False), path) for each, path in declared]
+    return [(replace(override, group=each.group), path) for each, path in declared]
+
+
+def _by_its_source(key: str, pin: Pin, files: Sequence[Facts], is_foreign: IsForeign) -> Pin:
+    """An index for all packages may be a mirror, or hold the user's own. Only a well-known name is surely public."""
+    if tied_to := next((facts.sources[key] for facts in files if key in facts.sources), None):
+        return replace(pin, is_private=is_foreign(tied_to))
+    is_well_known = pin.ecosystem in well_known_on(pin.name)
+    if pin.basis == "lock":
+        lock = [each for facts in files for each in facts.locked if each.host != LOCAL] if pin.is_private else []
+        is_mirrored = len({each.host for each in lock}) == 1 and any(each.name == pin.name for each in lock)
+        return replace(pin, is_private=False, may_be_private=True) if is_mirrored and is_well_known else pin
+    if pin.is_private or not any(is_foreign(host) for facts in files for host in facts.indexes):
+        return pin
+    return replace(pin, is_private=not is_well_known, may_be_private=True)
 
 
 def pooled(name: str, workspaces: Iterable[Workspace]) -> Workspace:
@@ -122,7 +155,8 @@ def _pin(
 ) -> Pin:
     scheme = ecosystem.scheme
     exact = {each.wanted: path for each, path in declared if each.is_exact and each.wanted}
-    ranges = list(dict.fromkeys(each.wanted for each, _ in declared if each.wanted and not each.is_exact))
+    ranges = _ranges(ecosystem, [each for each, _ in declared if each.wanted and not each.is_exact])
+    entries = [each for each in entries if each.locked.answers in (*ranges, *exact)] or entries
     is_direct = not all(each.only_constrains for each, _ in declared)
     is_local = any(each.is_local for each, _ in declared)
 
@@ -151,6 +185,15 @@ def _pin(
         is_direct=is_direct,
         is_private=is_local,
     )
+
+
+def _ranges(ecosystem: Ecosystem, declared: Sequence[Declared]) -> list[str]:
+    """Those that every install must meet are one range. Those under a marker are alternatives."""
+    always = list(dict.fromkeys(each.wanted or "" for each in declared if not each.marker and not each.group))
+    can_be_joined = ecosystem.name == "pypi" and all(re.match(r"[<>=!]|~=", each) for each in always)
+    if always and can_be_joined and not any(each.marker for each in declared):
+        return [",".join(always)]
+    return list(dict.fromkeys(each.wanted or "" for each in declared))
 
 
 def _runtime(files: Sequence[Facts]) -> Runtime:

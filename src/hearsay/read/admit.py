@@ -120,6 +120,8 @@ def admit(sentence: Sentence, draft: Draft) -> Claim | Skipped:
     )
     why, doubt = _by_stance(sentence, draft)
     is_disowned = (bool(doubt) and doubt not in (IN_PASSING, EMBEDDED)) or bool(about and about.role == "old")
+    if about and about.requirement and about.requirement.may_be_private:
+        doubt, is_disowned = "Another index is named, which may have it.", True
     if about and draft.parts.get("vulnerability") and not about.name.refusal:
         naming = Naming.SURE  # the advisory itself says which package it is about
     if about and naming is None:

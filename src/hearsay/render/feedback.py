@@ -1,6 +1,9 @@
 """The message that sends a writer back to its false claims."""
 
-from hearsay.model.report import Report
+from collections.abc import Sequence
+from itertools import accumulate, takewhile
+
+from hearsay.model.report import CheckedClaim, Report
 from hearsay.model.text import counted, shorten
 from hearsay.render.words import explanation, gaps, one_line, place, warnings
 
@@ -17,25 +20,34 @@ def flags(report: Report) -> list[str]:
     ][:5]
 
 
+def that_fit(claims: Sequence[CheckedClaim]) -> Sequence[CheckedClaim]:
+    """The first ones, which one message has room for."""
+    lengths = accumulate(len(_entry(claim)) for claim in claims)
+    return claims[: 1 + len(list(takewhile(lambda length: length < MAX_LENGTH - 2600, lengths)))]
+
+
+def _entry(claim: CheckedClaim) -> str:
+    where = f" in {one_line(place(claim))}" if claim.span and claim.span.file else ""
+    lines = [
+        f"You wrote{where}: {shorten(one_line(claim.source_sentence), 300)}",
+        f"   Read as: {shorten(one_line(claim.statement), 200)}",
+        f"   What is true: {shorten(one_line(explanation(claim)), 600)}",
+        f"   The source says: {shorten(one_line(claim.quote or ''), 400)}",
+        f"   {one_line(claim.source_url or '')} {one_line(claim.location or '')}".rstrip(),
+    ]
+    return "\n".join(lines)
+
+
 def to_feedback(report: Report) -> str:
     """Empty when all was checked and nothing is contradicted or flagged."""
     failed = report.new_contradictions
     if not failed:
         return "".join(f"Hearsay: {each}\n" for each in (*flags(report), *gaps(report)))
     lines = [f"Hearsay checked your text against its sources, and they contradict {counted(len(failed), 'statement')}."]
-    for number, claim in enumerate(failed, 1):
-        if sum(map(len, lines)) > MAX_LENGTH - 2500:
-            lines += ["", f"{len(failed) - number + 1} more did not fit here. `hearsay check` lists them all."]
-            break
-        where = f" in {one_line(place(claim))}" if claim.span and claim.span.file else ""
-        lines += [
-            "",
-            f"{number}. You wrote{where}: {shorten(one_line(claim.source_sentence), 300)}",
-            f"   Read as: {shorten(one_line(claim.statement), 200)}",
-            f"   What is true: {shorten(one_line(explanation(claim)), 600)}",
-            f"   The source says: {shorten(one_line(claim.quote or ''), 400)}",
-            f"   {one_line(claim.source_url or '')} {one_line(claim.location or '')}".rstrip(),
-        ]
+    shown = that_fit(failed)
+    lines += [f"\n{number}. {_entry(claim)}" for number, claim in enumerate(shown, 1)]
+    if rest := len(failed) - len(shown):
+        lines += ["", f"{rest} more did not fit here. `hearsay check` lists them all."]
     lines += [f"\nWarning: {shorten(one_line(warning), 250)}" for warning in warnings(report)[:3]]
     lines += [f"\n{shorten(gap, 200)}" for gap in gaps(report)[:3]]
     closing = (

@@ -8,6 +8,7 @@ from hearsay.model.findings import AudienceScore
 from hearsay.model.patterns import pattern
 from hearsay.model.report import CheckedClaim, Report
 from hearsay.model.text import counted
+from hearsay.model.upgrades import Upgrade
 
 ORDER = ("contradicted", "unverifiable", "supported")
 UPGRADE_COLUMNS = ("Package", "From", "To", "Uses that hold", "Breaks", "Warnings", "No break found at")
@@ -52,11 +53,17 @@ def upgrade_rows(report: Report) -> list[tuple[str, ...]]:
             f"{each.uses_held} of {each.uses_checked}",
             str(each.breaks),
             str(each.warnings),
-            each.clear or "not checked",
+            _outcome(each),
         )
         for each in report.upgrades
         if each.is_direct or each.breaks or each.warnings or len(report.upgrades) <= MAX_QUIET_ROWS
     ]
+
+
+def _outcome(upgrade: Upgrade) -> str:
+    if not upgrade.clear:
+        return f"not checked: {upgrade.why_unchecked}" if upgrade.why_unchecked else "not checked"
+    return f"{upgrade.clear}; {upgrade.new} breaks" if upgrade.breaks else upgrade.clear
 
 
 def _counts(report: Report) -> str:

@@ -19,7 +19,8 @@ def hooks_in_this_shape(command: str, matchers: dict[str, str], timeout: int = e
 def _hooks(command: str) -> Json:
     before = f"Bash|PowerShell|mcp__.*({events.PUBLISHING_TOOLS}).*"
     return hooks_in_this_shape(
-        command, {"PreToolUse": before, "PostToolUse": "Write|Edit|MultiEdit|NotebookEdit", "Stop": ""}
+        command,
+        {"PreToolUse": before, "PostToolUse": "Write|Edit|MultiEdit|NotebookEdit", "UserPromptSubmit": "", "Stop": ""},
     )
 
 
@@ -31,6 +32,8 @@ def event(payload: Json) -> Event:
             act = events.before_tool(payload["tool_name"], arguments)
         case "PostToolUse":
             act = events.after_tool(arguments)
+        case "UserPromptSubmit" | "SessionStart" if payload.get("source") != "compact":
+            act = events.Starting()
         case "Stop" | "SubagentStop":
             text = payload.get("last_assistant_message") or events.last_answer(payload.get("transcript_path"))
             act = Ending(text, bool(payload.get("stop_hook_active")))
@@ -40,10 +43,11 @@ def event(payload: Json) -> Event:
 def answer(payload: Json, act: Act | None, reply: Reply, *, blocks: bool = False) -> list[Json]:
     own: Json = {"systemMessage": reply.to_user} if reply.to_user else {}
     # A block is shown as an error, but it is all that the others who run these hooks know.
-    if reply.to_agent and isinstance(act, Ending) and (blocks or "timestamp" in payload or "cursor_version" in payload):
+    only_blocks = isinstance(act, Ending) and (blocks or "timestamp" in payload or "cursor_version" in payload)
+    if reply.to_agent and only_blocks:
         own |= {"decision": "block", "reason": reply.to_agent}
-    elif reply.to_agent:
-        said = {"additionalContext": reply.to_agent}
+    elif reply.to_agent or (reply.context and not only_blocks):
+        said = {"additionalContext": reply.to_agent or reply.context}
         if reply.refuses and not isinstance(act, Ending | Edited):
             said = {"permissionDecision": "deny", "permissionDecisionReason": reply.to_agent}
         own["hookSpecificOutput"] = {"hookEventName": payload["hook_event_name"]} | said

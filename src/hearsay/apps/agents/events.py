@@ -46,12 +46,16 @@ class Answered(NamedTuple):
     text: str
 
 
+class Starting(NamedTuple):
+    """Before a session, or a turn of it."""
+
+
 class Ending(NamedTuple):
     text: str | None  # None for the last answer that was seen
     goes_on: bool  # a hook, whichever it was, has already continued this turn
 
 
-Act = Command | Publishing | Edited | Answered | Ending
+Act = Command | Publishing | Edited | Answered | Starting | Ending
 
 
 class Event(NamedTuple):
@@ -64,6 +68,7 @@ class Reply(NamedTuple):
     to_agent: str = ""
     to_user: str = ""
     refuses: bool = False
+    context: str = ""  # for the agent, where it can be told without being stopped
 
 
 class Agent(NamedTuple):

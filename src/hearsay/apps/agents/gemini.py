@@ -1,5 +1,7 @@
 """Gemini CLI's hooks."""
 
+import os
+
 from hearsay.apps.agents import claude_code, events
 from hearsay.apps.agents.events import Act, Agent, Edited, Ending, Event, Json, Reply
 
@@ -20,7 +22,8 @@ def _event(payload: Json) -> Event:
             act = events.after_tool(arguments)
         case "AfterAgent":
             act = Ending(payload.get("prompt_response") or "", bool(payload.get("stop_hook_active")))
-    return Event(act, str(payload.get("session_id")), f"{payload.get('cwd') or '.'}/{arguments.get('dir_path') or ''}")
+    folder = os.path.join(payload.get("cwd") or ".", arguments.get("dir_path") or "")  # noqa: PTH118 - it loads faster
+    return Event(act, str(payload.get("session_id")), folder)
 
 
 def _answer(payload: Json, act: Act | None, reply: Reply) -> list[Json]:

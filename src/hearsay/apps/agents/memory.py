@@ -18,6 +18,12 @@ class Memory:
         """True the first time that it is asked, and whenever nothing can be kept."""
         return self.recall(*what) is None and (self.keep("", *what) or True)
 
+    def times_told(self, *what: object) -> int:
+        return len(self.recall("told", *what) or "")
+
+    def count_as_told(self, *what: object) -> None:
+        self.keep("|" * (self.times_told(*what) + 1), "told", *what)
+
     def recall(self, *what: object) -> str | None:
         for file in self._files(what):
             with contextlib.suppress(OSError):

@@ -1,21 +1,21 @@
 """The changes to a repository's files that wire Hearsay into an agent, and their undoing. All else in them is kept."""
 
-import json
 import re
 import tomllib
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from hearsay.apps.agents.events import Agent, Json
+from hearsay.apps.agents.json_edits import loaded, with_value
 
 Change = Callable[[str], str]  # of a file's text. An empty result means no file
 
 SERVER = {"command": "hearsay", "args": ["mcp"]}
 SERVER_IN_TOML = '[mcp_servers.hearsay]\ncommand = "hearsay"\nargs = ["mcp"]\n'
 INSTRUCTION = (
-    "Before you use an unfamiliar API, add or upgrade a dependency, or state a fact about a package or a CVE, check it "
-    "with Hearsay's MCP tools or `hearsay check --diff`. <!-- hearsay -->\n"
+    "Before you use an unfamiliar API, ask `hearsay show NAME`; before you upgrade, `hearsay changes NAME OLD NEW`. "
+    "Check a new dependency, or a fact about a package or a CVE, with Hearsay's MCP tools or `hearsay check --diff`. "
+    "<!-- hearsay -->\n"
 )
 
 
@@ -26,11 +26,11 @@ def changes_for(agent: Agent, *, remove: bool) -> list[tuple[str, Change]]:
 
 
 def instruction(old: str, *, remove: bool) -> str:
-    return _with_block(old, INSTRUCTION, r"(?m)^.*<!-- hearsay -->\n?", remove=remove)
+    return _with_block(old, INSTRUCTION, r"Before you use an unfamiliar API.*<!-- hearsay -->", remove=remove)
 
 
 def _hooks(wanted: Json, old: str, *, remove: bool) -> str:
-    settings = json.loads(old.strip() or "{}")
+    settings = loaded(old)
     hooks = settings.setdefault("hooks", {})
     for event in dict.fromkeys([*hooks, *wanted["hooks"]]):
         own, given = ([] if remove else wanted["hooks"].get(event, [])), hooks.get(event, [])
@@ -42,8 +42,10 @@ def _hooks(wanted: Json, old: str, *, remove: bool) -> str:
                 del hooks[event]
     if not hooks:
         del settings["hooks"]
-    is_empty = remove and settings.keys() <= {"version"}
-    return "" if is_empty else _dumped(old, settings if remove else settings | wanted | settings)
+    if remove:
+        is_only_ours = settings == {key: value for key, value in wanted.items() if key != "hooks"}
+        return with_value(old, {} if is_only_ours else settings) if "hearsay hook" in old else old
+    return with_value(old, settings | wanted | settings)
 
 
 def _commands(entries: list[Json]) -> list[str]:
@@ -52,44 +54,45 @@ def _commands(entries: list[Json]) -> list[str]:
 
 def _is_adjusted(command: str) -> bool:
     """As with a path before it or a flag after it."""
-    return "hearsay hook " in command and not re.fullmatch(r"hearsay hook [\w-]+(?:; exit 0| \|\| .*)?", command)
+    return "hearsay hook " in command and not re.fullmatch(
+        r"hearsay hook [\w-]+(?:; exit 0| \|\| echo '[^']*')?", command
+    )
 
 
 def _without_ours(entry: Json) -> Json | None:
     if "hooks" not in entry:
-        return None if "hearsay hook " in str(entry.get("command")) else entry
+        command = str(entry.get("command"))
+        return None if "hearsay hook " in command and not _is_adjusted(command) else entry
     others = [hook for hook in entry["hooks"] if _without_ours(hook)]
     return entry | {"hooks": others} if others or not entry["hooks"] else None
 
 
 def _server_in_json(old: str, *, remove: bool) -> str:
-    settings = json.loads(old.strip() or "{}")
+    settings = loaded(old)
     servers = settings.setdefault("mcpServers", {})
+    if remove and servers.get("hearsay") != SERVER:
+        return old
     if remove:
-        servers.pop("hearsay", None)
+        del servers["hearsay"]
     else:
         servers.setdefault("hearsay", SERVER)
     if not servers:
         del settings["mcpServers"]
-    return _dumped(old, settings) if settings else ""
+    return with_value(old, settings)
 
 
 def _server_in_toml(old: str, *, remove: bool) -> str:
-    if not remove and "hearsay" in tomllib.loads(old).get("mcp_servers", {}):
+    if tomllib.loads(old).get("mcp_servers", {}).get("hearsay") != (SERVER if remove else None):
         return old
-    new = _with_block(old, SERVER_IN_TOML, r"(?m)^\[mcp_servers\.hearsay\b.*\n(?:\w.*\n?)*", remove=remove)
+    new = _with_block(old, SERVER_IN_TOML, re.escape(SERVER_IN_TOML.strip()), remove=remove)
     tomllib.loads(new)
     return new
 
 
 def _with_block(old: str, block: str, form: str, *, remove: bool) -> str:
+    """The block ends as the file did, with a line end or without, so that taking it out restores the file."""
     if remove:
-        return re.sub(rf"(?m)(?:^\n)?{form.removeprefix('(?m)')}", "", old)
-    return old if re.search(form, old) else f"{old.rstrip()}\n\n{block}".lstrip("\n")
-
-
-def _dumped(old: str, settings: dict[str, Any]) -> str:
-    if old.strip() and json.loads(old) == settings:
+        return re.sub(rf"(?m)\n\n{form}\Z|(?:^\n|(?<=\n)\n|^){form}\n?", "", old)
+    if re.search(form, old):
         return old
-    indent = re.search(r"\n([ \t]+)\S", old)
-    return json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
+    return block if not old else f"{old}\n{block}" if old.endswith("\n") else f"{old}\n\n{block.rstrip()}"

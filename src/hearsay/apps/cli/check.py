@@ -37,8 +37,8 @@ from hearsay.project.documents import Document
 @reporting
 def check(files: tuple[str, ...], github_pr: str | None, diff: str | None, commits: str | None, **options: Any) -> int:
     """Find the claims in texts, files, folders or changes, and check each against its source."""
-    if sum(map(bool, (files, github_pr, diff, commits))) > 1:
-        raise InputError("give files, --diff, --commits or --github-pr, but only one of them")
+    if sum(map(bool, (files or diff, github_pr, commits))) > 1 or (diff == "-" and "-" in files):
+        raise InputError("give files and --diff, or --commits, or --github-pr, but only one of them")
     named = [Path(name) for name in (*files, diff) if name and name != "-" and os.path.exists(name)]  # noqa: PTH110
     folders = [path if path.is_dir() else path.parent for path in named[:1]]
     repo = None if github_pr else next(filter(None, map(project_root, [*folders, Path()])), None)
@@ -69,10 +69,14 @@ def _repository_job(files: tuple[str, ...], diff: str | None, commits: str | Non
 
     if commits:
         return repository.commits_job(commits, context)
-    if diff == "-" or (diff and os.path.isfile(diff)):  # noqa: PTH113
-        return repository.diff_job(decode_text(read_bytes(diff, repository.MAX_DIFF_BYTES), "the diff"), context)
     if diff:
-        return repository.revision_job(diff, context)
+        if diff == "-" or os.path.isfile(diff):  # noqa: PTH113
+            job = repository.diff_job(decode_text(read_bytes(diff, repository.MAX_DIFF_BYTES), "the diff"), context)
+        else:
+            job = repository.revision_job(diff, context)
+        texts = [Document(checking.usable(read_text(name)), name) for name in files]
+        job.inputs = chain(texts, (each for each in job.inputs if getattr(each, "name", None) not in files))
+        return job
     job = repository.files_job([name for name in files if name != "-"], context)
     if "-" in files:
         job.inputs = chain([Document(checking.usable(read_text("-")), "-")], job.inputs)

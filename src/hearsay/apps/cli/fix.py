@@ -13,6 +13,8 @@ from hearsay.library import fixing
 from hearsay.model.fixes import Fix
 from hearsay.model.settings import preset_in
 from hearsay.project import project_root
+from hearsay.project.manifest_lines import parser_for_file
+from hearsay.project.source_files import ecosystem_of
 from hearsay.render.fix import fix_markdown
 
 agent_cmd = click.option(
@@ -36,6 +38,8 @@ def fix(file: str, agent_cmd: str | None, rounds: int, **options: Any) -> int:
     """Send the writer back to its false claims, and check the rewrite."""
     with opened(options, repo=project_root(Path(file).parent) if file != "-" else None) as context:
         writer, own = writer_for(agent_cmd, context)
+        if ecosystem_of(file) or parser_for_file(file):
+            return emit_fix(fixing.fix_file(read_text(file), file, writer, rounds, own), options)
         return emit_fix(fixing.fix(read_text(file), writer, rounds=rounds, context=own), options)
 
 

@@ -12,12 +12,14 @@ from pathlib import Path
 import click
 
 from hearsay.apps.agents import AGENTS, setup
-from hearsay.apps.cli.inputs import read_text, write
+from hearsay.apps.cli.inputs import read_bytes, read_text
 from hearsay.model.errors import InputError
 from hearsay.model.text import listed
 from hearsay.project.git import git_root
+from hearsay.project.saved import Saved, saved_as, write_whole
 
 ACTION = "OWNER/hearsay@COMMIT"
+MAX_BYTES = 2**21
 PRE_COMMIT = """\
 - repo: local
   hooks:
@@ -55,20 +57,22 @@ def init(target: str | None, action: str, remove: bool, dry_run: bool) -> None:
         steps = ["Now run: pre-commit install -t pre-commit -t commit-msg"]
     else:
         changes, steps = _for_agents(target, root, remove=remove)
-    old = {name: read_text(str(root / name)) if (root / name).exists() else "" for name, _ in changes}
-    new = {name: text.replace("\r\n", "\n") for name, text in old.items()}
+    saved = {name: _saved(root, name) for name, _ in changes}
+    old = {name: each.text for name, each in saved.items()}
+    new = dict(old)
     for name, change in changes:
         try:
             new[name] = change(new[name])
         except (ValueError, TypeError, AttributeError, LookupError) as error:
             raise InputError(f"nothing was written, since {name} cannot be changed safely: {error}") from None
-    changed = [name for name in old if new[name].strip() != old[name].replace("\r\n", "\n").strip()]
+    changed = [name for name in old if new[name] != old[name]]
     if not changed:
         print("There is nothing to remove." if remove else f"{listed(list(old))}: already set up.")
     for name in changed:
-        print("\n".join(difflib.unified_diff(old[name].splitlines(), new[name].splitlines(), name, name, lineterm="")))
+        shown = difflib.unified_diff(old[name].splitlines(), new[name].splitlines(), name, name, lineterm="")
+        print("\n".join(shown).encode(errors="replace").decode())
         if not dry_run:
-            _save(root / name, new[name].replace("\n", "\r\n") if "\r\n" in old[name] else new[name])
+            _save(root / name, saved[name].bytes_of(new[name]))
     if changed and not dry_run:
         print(
             f"\n{'Took Hearsay out of' if remove else 'Wrote'} {listed(changed)}.", *([] if remove else steps), sep="\n"
@@ -77,7 +81,7 @@ def init(target: str | None, action: str, remove: bool, dry_run: bool) -> None:
 
 def _for_agents(target: str | None, root: Path, *, remove: bool) -> tuple[list[tuple[str, setup.Change]], list[str]]:
     used = [each for each in AGENTS.values() if remove or any((root / sign).exists() for sign in each.signs)]
-    if not (agents := [AGENTS[target]] if target else used):
+    if not (agents := [AGENTS[target]] if target else used) and not (root / "AGENTS.md").exists():
         raise InputError(f"no agent's files were found here; name one of {listed(list(AGENTS), 'or')}")
     changes = [change for agent in agents for change in setup.changes_for(agent, remove=remove)]
     others = (root / each.hooks_file for each in AGENTS.values() if each not in agents)
@@ -91,10 +95,14 @@ def _for_agents(target: str | None, root: Path, *, remove: bool) -> tuple[list[t
     return changes, steps
 
 
-def _save(path: Path, text: str) -> None:
-    if text.strip():
+def _saved(root: Path, name: str) -> Saved:
+    return saved_as(read_bytes(str(root / name), MAX_BYTES) if (root / name).exists() else b"", name)
+
+
+def _save(path: Path, data: bytes) -> None:
+    if data:
         path.parent.mkdir(parents=True, exist_ok=True)
-        write(path, text)
+        write_whole(path, data)
         return
     path.unlink()
     if not any(path.parent.iterdir()):
@@ -102,15 +110,14 @@ def _save(path: Path, text: str) -> None:
 
 
 def _workflow(action: str, old: str, *, remove: bool) -> str:
-    return (
-        ""
-        if remove
-        else (old or (files("hearsay") / "data" / "workflow.yml").read_text("utf-8")).replace(ACTION, action)
-    )
+    ours = (files("hearsay") / "data" / "workflow.yml").read_text("utf-8")
+    if remove and old and not re.fullmatch(re.escape(ours).replace(re.escape(ACTION), r"\S+"), old):
+        raise ValueError("it is not as `init` wrote it; delete it yourself")
+    return "" if remove else (old or ours).replace(ACTION, action)
 
 
 def _without_pre_commit_hooks(old: str) -> str:
-    new = re.sub(r"(?m)^( *)- id: hearsay-.*\n(?:\1 +\S.*\n?)*", "", old)
+    new = re.sub(r"(?m)^( *)- id: hearsay-(?:message|diff)\n(?:\1 +\S.*\n?)*", "", old)
     new = re.sub(r"(?m)^( *)- repo: local\n\1 +hooks:\n(?!\1 +- )", "", new) if new != old else old
     return "" if new != old and new.strip() == "repos:" else new
 

@@ -1,11 +1,11 @@
 """Reading and writing the files that a command names."""
 
-import os
 import sys
 from pathlib import Path
 
 from hearsay.model.errors import InputError
 from hearsay.model.text import MAX_TEXT_BYTES, decode_text, require_size
+from hearsay.project.saved import write_whole
 
 
 def read_bytes(name: str, limit: int) -> bytes:
@@ -33,21 +33,7 @@ def read_text(name: str) -> str:
 
 
 def write(path: Path, content: str) -> None:
-    """A file is replaced only once its new content is whole."""
-    try:
-        if path.is_symlink() or (path.exists() and not path.is_file()):
-            path.write_text(content, encoding="utf-8")
-            return
-        draft = path.with_name(f".{path.name}.{os.getpid()}")
-        try:
-            draft.write_text(content, encoding="utf-8", newline="")
-            if path.exists():
-                draft.chmod(path.stat().st_mode)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    write_whole(path, content.encode())
 
 
 def _label(name: str) -> str:

@@ -56,12 +56,15 @@ class Breaks:
         self._every_subject, self._slots = Subjects(fetcher, project), asyncio.Semaphore(AT_ONCE)
         self._found: list[Break] = []
         self._dependents_read = 0
+        self._entries: list[Use] = []  # the project's calls, in the workspace at hand
         self.left_out: LeftOut = defaultdict(list)
 
     async def in_workspace(self, workspace: Workspace, bumps: Sequence[Bump]) -> None:
         own = await self._fetcher.run(lambda: self._every_subject.environment_of(workspace))
         before = dataclasses.replace(own, instead={own.canonical(b.pin.name): b.old for b in bumps if b.old})
-        after = dataclasses.replace(own, instead={own.canonical(b.pin.name): b.new for b in bumps if not b.is_made})
+        # A range that is widened is judged at the release that it now lets in.
+        unlocked = [bump for bump in bumps if not bump.is_made or not bump.pin.versions]
+        after = dataclasses.replace(own, instead={own.canonical(bump.pin.name): bump.new for bump in unlocked})
         imported = await self._fetcher.run(partial(self._project.imported_modules, workspace.ecosystem))
         tops = {top_of(module, workspace.ecosystem) for module in imported}
         surveyed = partial(self._learn, dependents.Survey, dependents.survey, after, [each.pin.name for each in bumps])
@@ -78,6 +81,9 @@ class Breaks:
         by_top = defaultdict(list)
         for subject in await self._fetcher.run(lambda: list(self._subjects(workspace, wanted))):
             by_top[subject.top].append(dataclasses.replace(subject, environment=after))
+        uses = (placed.use for own in by_top.values() for each in own for placed in each.uses if not placed.excuse)
+        entries = set(filter(None, map(dependents.entry_of, uses))) if workspace.ecosystem == "pypi" else set()
+        self._entries = sorted(entries, key=repr)
         named = {bump.pin.name: bump for bump in bumps}
         await asyncio.gather(
             *(self._in_uses(own, wanted[top], top in direct, named, before) for top, own in by_top.items())
@@ -190,6 +196,9 @@ class Breaks:
     ) -> None:
         modules = modules or await self._learn(list[str], dependents.modules_of, after, bump.pin.name)
         needed = await self._learn(list[Needed], dependents.imports_of, after, dependent.name, modules, imported)
+        if calls := [each for each in self._entries if each.kind == "arguments"]:
+            reached = await self._learn(list[tuple[Use, Needed]], dependents.reached_by, after, dependent.name, calls)
+            needed += [each for _, each in reached if each.use.module.partition(".")[0] in modules]
         first = list({each.use: each for each in reversed(needed)}.values())[::-1]
         now = await outcomes_of([each.use for each in first], after) if first else []
         for each, new in zip(first, now, strict=True):
@@ -218,6 +227,9 @@ def _standing(bump: Bump) -> str:
 
 def _broken_import(bump: Bump, dependent: Dependent, needed: Needed, boundary: Boundary | None) -> Result:
     reason = f"{dependent.name} {dependent.version} imports {needed.use.symbol}, which {bump.title} does not have."
+    if needed.use.keyword:
+        passes = f"passes `{needed.use.keyword}` to {needed.use.symbol}"
+        reason = f"When called, {dependent.name} {dependent.version} {passes}, which {bump.title} refuses."
     correction = (
         f"Upgrade {dependent.name} too, or stay at {bump.pin.name} {boundary.version if boundary else bump.old}."
     )

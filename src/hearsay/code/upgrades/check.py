@@ -106,6 +106,7 @@ class _Run:
             if isinstance(change, Request):
                 return plans.requested(change, self._project)
             made = plans.made(moved_pins(change, self._project)) if change else []
+            made = [] if change and (change.gaps or self._project.gaps) else made  # an unread lock moves nothing
             known = {loose_name(each.pin.name) for each in made}
             stated = [each for claim in claims for each in claim.reading.companions or [claim.fields]]
             return [
@@ -195,6 +196,9 @@ class _Run:
 
 
 def _row(bump: Bump) -> Upgrade:
+    is_of_code = bump.uses_checked or bump.breaks
+    why_unchecked = None if is_of_code else "no use of it was found" if bump.old else "it is new"
+    why_unchecked = why_unchecked if bump.is_checked else "see what was left out"
     ordered = ECOSYSTEMS[bump.pin.ecosystem].scheme.sorted(bump.clear or [bump.new])
     return Upgrade(
         ecosystem=bump.pin.ecosystem,
@@ -207,7 +211,8 @@ def _row(bump: Bump) -> Upgrade:
         uses_held=bump.uses_held,
         breaks=len(bump.breaks),
         warnings=sum(len(finding.warnings) for _, finding in bump.cautions),
-        clear=ordered[-1 if bump.is_downgrade else 0] if bump.is_checked else None,
+        clear=None if why_unchecked else ordered[-1 if bump.is_downgrade else 0],
+        why_unchecked=why_unchecked,
     )
 
 

@@ -100,6 +100,34 @@ def imports_of(
     return [Needed(each.use, Proof("artifact", release.url(), each.line, each.location)) for each in found]
 
 
+def entry_of(use: Use) -> Use | None:
+    """What of a use matters to the library's own needs: the module that it loads, or the name that it calls."""
+    if use.kind == "arguments" and len(use.steps) == 1:
+        return Use("arguments", use.module, use.steps, keywords=use.keywords)
+    return Use("module", use.module) if use.kind == "module" else None
+
+
+def reached_by(environment: Environment, dependent: str, entries: Collection[Use]) -> list[tuple[Use, Needed]]:
+    """What a Python package is certain to ask of others, for each way in that the project takes."""
+    from hearsay.code.python.reach import Reach
+    from hearsay.code.python.resolve.providers import Providers
+    from hearsay.code.python.surface import typeshed
+    from hearsay.code.python.surface.imports import imports_on_start
+
+    release = Providers(environment).open(dependent, None)
+    reach, found = Reach(release), {}
+    for entry in (each for each in entries if each.module.partition(".")[0] in release.tops):
+        is_call = entry.kind == "arguments"
+        for each in (
+            reach.of_call(entry.module, entry.steps[0], entry.keywords)
+            if is_call
+            else imports_on_start(release, [entry.module])
+        ):
+            if not typeshed.lifetime(each.use.module) and each.use not in found:
+                found[each.use] = entry, Needed(each.use, Proof("artifact", release.url(), each.line, each.location))
+    return list(found.values())
+
+
 def _in_javascript(environment: Environment, dependent: str, modules: Collection[str]) -> Iterator[Needed]:
     from hearsay.code.typescript.resolve import runtime
     from hearsay.code.typescript.resolve.providers import Providers

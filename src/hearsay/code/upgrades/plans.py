@@ -20,7 +20,7 @@ from hearsay.project.bumps import Moved
 from hearsay.sources.packages.registries import registry_of
 from hearsay.store.lookup import Lookup
 
-NAMED = re.compile(r"(@?[^@=\s]+)(?:(?:==?|@)v?(\S+))?")
+NAMED = re.compile(r"(@?[^@=<>~!\s]+)(?:(?:==?|@|(?=[<>~!]))v?(\S+))?")
 
 
 @dataclass(eq=False)
@@ -127,6 +127,10 @@ async def resolved(move: Move, lookup: Lookup) -> Bump | None:
         if move.is_made:
             return None
         raise SourceError(f"{ecosystem.label} has no {move.pin.name} {move.target}.", "no_source")
+    if move.start and move.start.versions and not move.is_made and not allowed(move.start.versions[-1]):
+        raise SourceError(
+            f"{ecosystem.label} has no {move.pin.name} {move.start.versions[-1]} to start from.", "no_source"
+        )
     new = targets[-1 if move.is_lowest else 0]
     starts = (list(move.start.versions[::-1]) or allowed(move.start.range or "*")) if move.start else []
     # With only a range, and the newest that it allows as the target, the way starts at its other end.

@@ -10,12 +10,12 @@ from hearsay.project.formats.facts import Facts
 Parser = Callable[[str], Facts]
 
 LOCK_NAMES = """uv.lock poetry.lock pdm.lock pylock.toml Pipfile.lock package-lock.json npm-shrinkwrap.json yarn.lock
-    pnpm-lock.yaml Cargo.lock Gemfile.lock packages.lock.json gradle.lockfile""".split()
+    pnpm-lock.yaml bun.lock Cargo.lock Gemfile.lock packages.lock.json gradle.lockfile""".split()
 NAMED_PYLOCK = pattern(r"pylock\.[\w-]+\.toml")
 REQUIREMENTS = pattern(r"(?:^|/)(?:[\w.-]*(?:requirements|constraints)[\w.-]*|requirements/[\w.-]+)\.(?:txt|in)$")
 SIMPLE_MANIFEST = pattern(r"Cargo\.toml|go\.mod|Gemfile|pom\.xml|build\.gradle(?:\.kts)?|[\w.]+\.(?:[cf]sproj|props)")
 _OTHER_NAMES = """pyproject.toml Pipfile setup.cfg setup.py .python-version package.json pnpm-workspace.yaml .npmrc
-    .nvmrc .node-version""".split()
+    .yarnrc.yml uv.toml .nvmrc .node-version""".split()
 
 
 def is_lock(path: str) -> bool:
@@ -38,6 +38,14 @@ def parser_for(path: str) -> Parser:
             from hearsay.project.formats import pyproject
 
             return pyproject.parse
+        case "uv.toml":
+            from hearsay.project.formats import pyproject
+
+            return pyproject.parse_uv_settings
+        case "bun.lock":
+            from hearsay.project.formats import bun
+
+            return bun.parse
         case "setup.cfg" | "setup.py":
             from hearsay.project.formats import setuptools
 
@@ -66,10 +74,10 @@ def parser_for(path: str) -> Parser:
             from hearsay.project.formats import pnpm
 
             return pnpm.parse_lock if name == "pnpm-lock.yaml" else pnpm.parse_workspace
-        case "yarn.lock":
+        case "yarn.lock" | ".yarnrc.yml":
             from hearsay.project.formats import yarn
 
-            return yarn.parse
+            return yarn.parse if name == "yarn.lock" else yarn.parse_settings
         case ".python-version" | ".nvmrc" | ".node-version":
             from hearsay.project.formats import runtimes
 
@@ -78,6 +86,10 @@ def parser_for(path: str) -> Parser:
         from hearsay.project.formats import other_ecosystems
 
         return other_ecosystems.LOCKS.get(name) or partial(other_ecosystems.parse_manifest, name)
+    if name.endswith(".py"):
+        from hearsay.project.formats import scripts
+
+        return scripts.parse
     from hearsay.project.formats import requirements
 
     return requirements.parse

@@ -5,6 +5,8 @@ from urllib.parse import urlsplit
 from msgspec import Struct
 
 LOCAL = "local"  # a path, a workspace or git
+DEVELOPMENT, PEER, OPTIONAL = "(development)", "(peer)", "(optional)"  # the groups that are not an extra's
+PUBLIC_REGISTRIES = ("pypi", "pythonhosted", "npmjs", "yarnpkg")  # as their domains are named
 
 
 class Declared(Struct, frozen=True, array_like=True):
@@ -14,6 +16,9 @@ class Declared(Struct, frozen=True, array_like=True):
     is_local: bool = False
     alias: str | None = None
     only_constrains: bool = False
+    group: str = ""  # empty for what every install has
+    marker: str = ""
+    extras: tuple[str, ...] = ()
 
 
 class Locked(Struct, frozen=True, array_like=True):
@@ -24,6 +29,7 @@ class Locked(Struct, frozen=True, array_like=True):
     # The folder, from the lock's own, in and below which the name means this entry. None if only packages see it.
     seen_from: str | None = ""
     alias: str | None = None
+    answers: str | None = None  # the range that it was locked for, where the lock says
 
 
 class Facts(Struct, frozen=True, kw_only=True):
@@ -36,8 +42,19 @@ class Facts(Struct, frozen=True, kw_only=True):
     constraints: tuple[str, ...] = ()
     catalogs: dict[str, dict[str, str]] = {}
     scopes: dict[str, str] = {}  # an npm scope, and its registry's host
+    overrides: tuple[Declared, ...] = ()
+    sources: dict[str, str] = {}  # a package that is tied to one host
+    indexes: tuple[str, ...] = ()  # the hosts that any package may come from
+    is_published: bool = False  # others install it, and so get none of its locks or groups
+    is_whole: bool = False  # it lists all that an install gets, none of it worked out or from a path
+    extras: tuple[str, ...] = ()
+    entry_points: tuple[str, ...] = ()  # the files, or Python's modules, that its users load
     runtime_range: str | None = None
     runtime_version: str | None = None
+
+
+def is_public(host: str) -> bool:
+    return host.endswith((".org", ".com")) and host.split(".")[-2] in PUBLIC_REGISTRIES and not host.startswith("test.")
 
 
 def host_of(url: str) -> str:

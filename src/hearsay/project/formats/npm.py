@@ -5,11 +5,14 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from hearsay.model.patterns import pattern
 from hearsay.model.versions import SEMVER
-from hearsay.project.formats.facts import LOCAL, Declared, Facts, Locked, host_of
+from hearsay.project.formats.facts import DEVELOPMENT, LOCAL, OPTIONAL, PEER, Declared, Facts, Locked, host_of
 
 SECTIONS = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
+GROUPS = dict(zip(SECTIONS, ("", DEVELOPMENT, OPTIONAL, PEER), strict=True))
 NOT_FROM_REGISTRY = pattern(r"(?!catalog:).*[:/]|\.")
 
 
@@ -34,16 +37,44 @@ def declared_as(name: str, wanted: str) -> Declared:
 
 def parse(text: str) -> Facts:
     document = json.loads(text)
-    wanted: dict[str, Any] = {}
+    wanted: dict[str, Declared] = {}
     for section in reversed(SECTIONS):
-        wanted |= document.get(section) or {}
+        for key, given in (document.get(section) or {}).items():
+            # A peer that is also a tool of development is still a peer to the package's users.
+            group = wanted[key].group if key in wanted and section == "devDependencies" else GROUPS[section]
+            wanted[key] = replace(declared_as(key, str(given)), group=group)
+    pnpm = document.get("pnpm") or {}
+    entry_points = [document.get(key) for key in ("exports", "main", "module", "bin")]
     engines, name = document.get("engines"), document.get("name")
     return Facts(
         ecosystem="npm",
         own_name=name if isinstance(name, str) else None,
-        declared=tuple(declared_as(name, str(given)) for name, given in wanted.items()),
+        declared=tuple(wanted.values()),
+        overrides=overrides_in(document.get("overrides"), document.get("resolutions"), pnpm.get("overrides")),
+        is_published=bool(name and document.get("version") and any(entry_points)) and not document.get("private"),
+        is_whole=True,
+        entry_points=tuple(dict.fromkeys(_paths_in(entry_points))),
         runtime_range=engines.get("node") if isinstance(engines, dict) else None,
     )
+
+
+def overrides_in(*tables: Mapping[str, Any] | None) -> tuple[Declared, ...]:
+    """Those that hold wherever the package is. A key such as `a>b` or `a/b` is about another package's copy."""
+    found = []
+    for key, given in (each for table in tables for each in (table or {}).items()):
+        name, selector = split(key.removeprefix("**/"))
+        wanted = given.get(".") if isinstance(given, dict) else given
+        if isinstance(wanted, str) and re.fullmatch(r"(?:@[\w.-]+/)?[\w.-]+", name) and not wanted.startswith("$"):
+            found.append(replace(declared_as(name, wanted), marker=selector))
+    return tuple(found)
+
+
+def _paths_in(given: object) -> Iterator[str]:
+    if isinstance(given, str):
+        yield given.removeprefix("./")
+    elif isinstance(given, dict | list):
+        for each in given.values() if isinstance(given, dict) else given:
+            yield from _paths_in(each)
 
 
 def parse_lock(text: str) -> Facts:
@@ -75,4 +106,5 @@ def _flattened(tree: Mapping[str, Any], above: str) -> Iterator[tuple[str, dict[
 
 def parse_settings(text: str) -> Facts:
     scopes = re.findall(r"(?m)^\s*(@[\w.-]+):registry\s*=\s*(\S+)", text)
-    return Facts(ecosystem="npm", scopes={scope: host_of(url) for scope, url in scopes})
+    indexes = tuple(map(host_of, re.findall(r"(?m)^\s*registry\s*=\s*[\"']?([^\s\"']+)", text)))
+    return Facts(ecosystem="npm", scopes={scope: host_of(url) for scope, url in scopes}, indexes=indexes)

@@ -6,7 +6,7 @@ import yaml
 
 from hearsay.model.patterns import pattern
 from hearsay.project.formats.facts import LOCAL, Facts, Locked
-from hearsay.project.formats.npm import SECTIONS
+from hearsay.project.formats.npm import SECTIONS, overrides_in
 
 # What follows the version, in brackets or after an underscore, names its peers.
 KEY = pattern(r"/?((?:@[^/@]+/)?[^/@]+)[@/](\d+\.\d+\.\d[^(_]*)(?:[(_].*)?")
@@ -43,6 +43,5 @@ def parse_lock(text: str) -> Facts:
 
 def parse_workspace(text: str) -> Facts:
     document = next(iter(yaml_documents(text)), {})
-    return Facts(
-        ecosystem="npm", catalogs={"default": document.get("catalog") or {}} | (document.get("catalogs") or {})
-    )
+    catalogs = {"default": document.get("catalog") or {}} | (document.get("catalogs") or {})
+    return Facts(ecosystem="npm", catalogs=catalogs, overrides=overrides_in(document.get("overrides")))

@@ -1,4 +1,4 @@
-"""yarn.lock: Yarn 1's own syntax, and the YAML of later versions."""
+"""yarn.lock: Yarn 1's own syntax, and the YAML of later versions. Also .yarnrc.yml."""
 
 from typing import Any
 
@@ -18,14 +18,24 @@ def parse(text: str) -> Facts:
         entries = _classic(text)
     locked = []
     for descriptors, entry in entries.items():
-        name, wanted = split(descriptors.split(",")[0].strip('" '))
-        if wanted.startswith("patch:") and "builtin" in wanted:
-            continue  # Yarn's own patch of a package that has its own entry too
-        declared = declared_as(name, wanted)
         needs = tuple(each for section in SECTIONS for each in entry.get(section, ()))
-        own = Locked(declared.name, entry["version"], host_of(entry.get("resolved", "")), needs, "", declared.alias)
-        locked.append(replace(own, version=None, host=LOCAL) if declared.is_local else own)
+        for name, wanted in (split(each.strip('" ')) for each in descriptors.split(", ")):
+            if wanted.startswith("patch:") and "builtin" in wanted:
+                continue  # Yarn's own patch of a package that has its own entry too
+            declared, host = declared_as(name, wanted), host_of(entry.get("resolved", ""))
+            own = Locked(declared.name, entry["version"], host, needs, "", declared.alias, declared.wanted)
+            locked.append(replace(own, version=None, host=LOCAL) if declared.is_local else own)
     return Facts(ecosystem="npm", locked=tuple(locked))
+
+
+def parse_settings(text: str) -> Facts:
+    from hearsay.project.formats.pnpm import yaml_documents
+
+    settings = next(iter(yaml_documents(text)), {})
+    scopes = {
+        f"@{name}": host_of(own.get("npmRegistryServer", "")) for name, own in settings.get("npmScopes", {}).items()
+    }
+    return Facts(ecosystem="npm", scopes=scopes, indexes=(host_of(settings.get("npmRegistryServer", "")),))
 
 
 def _classic(text: str) -> dict[str, Any]:

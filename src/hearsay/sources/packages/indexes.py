@@ -59,7 +59,7 @@ class Index(NamedTuple):
 def python_indexes(settings: Settings) -> list[Index]:
     """The main index, then the extra ones."""
     if settings.pypi_url:
-        return [_python_index(settings.pypi_url)]
+        return [_python_index(settings.pypi_url, "/simple")]
     given = [(url, is_main) for url, is_main in (*_uv_indexes(), *_pip_indexes()) if _is_web(url)]
     main = next((_python_index(url) for url, is_main in given if is_main), Index("pypi"))
     indexes = [main, *(_python_index(url) for url, is_main in given if not is_main)]
@@ -104,11 +104,12 @@ def _is_web(url: str) -> bool:
         return False
 
 
-def _python_index(url: str) -> Index:
+def _python_index(url: str, suffix: str = "") -> Index:
+    """An installer's address is taken as it is. Hearsay's own setting names the registry, so it gets a `suffix`."""
     address = without_credentials(url).rstrip("/")
     simple = re.search(r"/\+?simple$", address)
     return Index(
-        "pypi", address[: simple.start()] if simple else address, login_for(url), simple[0] if simple else "/simple"
+        "pypi", address[: simple.start()] if simple else address, login_for(url), simple[0] if simple else suffix
     )
 
 

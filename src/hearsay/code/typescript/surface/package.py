@@ -129,7 +129,7 @@ class Package:
             table = {".": table}
         if subpath in table:
             return list(_conditions(table[subpath], without))
-        for key in sorted(table, key=lambda key: -len(key.partition("*")[0])):
+        for key in sorted(table, key=lambda key: (-len(key.partition("*")[0]), -len(key))):
             start, star, end = f"{key}*".partition("*") if key.endswith("/") else key.partition("*")
             if star and subpath.startswith(start) and subpath.endswith(end) and len(subpath) >= len(start + end):
                 middle = subpath[len(start) : len(subpath) - len(end)]

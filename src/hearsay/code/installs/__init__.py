@@ -1,0 +1,1 @@
+"""What a manifest promises: installed in any way that it allows, the code runs."""

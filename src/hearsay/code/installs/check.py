@@ -1,0 +1,220 @@
+"""Checks shipped code in each install that its manifest allows."""
+
+import asyncio
+import hashlib
+import logging
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from hearsay.code import history
+from hearsay.code.history import Search
+from hearsay.code.installs import findings, imports, ranges
+from hearsay.code.installs.ends import Install, has_floor, installs_of
+from hearsay.code.installs.faults import Fault, faults_between, faults_in
+from hearsay.code.installs.imports import Lacking
+from hearsay.code.installs.promises import Promise
+from hearsay.code.installs.shipped import Module, Shipped
+from hearsay.code.model import EDITION
+from hearsay.code.programs import Program
+from hearsay.code.python.loading import FEATURES
+from hearsay.code.releases.environment import Environment
+from hearsay.code.releases.fetcher import Fetcher
+from hearsay.code.subjects import Subject, Subjects
+from hearsay.code.tally import Result
+from hearsay.model.ecosystems import ECOSYSTEMS
+from hearsay.model.errors import SourceError
+from hearsay.model.symbols import NODE, PYTHON
+from hearsay.model.versions import numbers
+from hearsay.project import Project
+from hearsay.store.lookup import HOURS
+
+Place = tuple[str | None, int]  # a file, and an offset in it
+
+
+@dataclass
+class Installed:
+    results: list[Result] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)
+    explained: set[Place] = field(default_factory=set)  # the uses that a finding here accounts for
+
+
+async def check_installs(
+    promises: Sequence[Promise],
+    programs: Sequence[Program],
+    project: Project,
+    fetcher: Fetcher,
+    known: Collection[Place],
+) -> Installed:
+    """`known` are the uses that are contradicted already, in every release that may be installed."""
+    installed = Installed()
+
+    async def check_one(promise: Promise) -> None:
+        try:
+            async with asyncio.timeout_at(fetcher.deadline):
+                await _Check(promise, project, fetcher, known, installed).of(programs)
+        except Exception as error:  # a fault in one folder must not cost the rest
+            logging.getLogger(__name__).info("The installs of %a failed", promise.path, exc_info=True)
+            crashed = f"Hearsay itself failed ({type(error).__name__}). Run it with -v for the traceback."
+            why = (
+                fetcher.too_late
+                if isinstance(error, TimeoutError)
+                else str(error)
+                if isinstance(error, SourceError)
+                else crashed
+            )
+            installed.gaps.append(f"What {promise.path} allows went unchecked. {why}")
+
+    await asyncio.gather(*map(check_one, promises))
+    return installed
+
+
+class _Check:
+    def __init__(
+        self, promise: Promise, project: Project, fetcher: Fetcher, known: Collection[Place], installed: Installed
+    ) -> None:
+        self._promise, self._project, self._fetcher, self._known, self._installed = (
+            promise,
+            project,
+            fetcher,
+            known,
+            installed,
+        )
+        self._subjects = Subjects(fetcher, project)
+        files = self._subjects.files_in(promise.ecosystem)
+        self._shipped = Shipped(promise, project, files, fetcher.lookup.shared.derived_from_input)
+        self._canonical = ECOSYSTEMS[promise.ecosystem].canonical
+
+    def _add(self, result: Result | None) -> None:
+        self._installed.results += [result] if result else []
+
+    async def of(self, programs: Sequence[Program]) -> None:
+        if not (modules := await self._fetcher.run(partial(self._shipped.among, programs))):
+            return
+        if self._promise.ecosystem == "pypi" and "runtime" not in self._project.settings.skip:
+            await self._fetcher.run(partial(self._syntax, modules))
+        installs = await installs_of(self._promise, self._project, self._fetcher.lookup)
+        if conflict := next((each for each in installs if each.conflict), None):
+            self._add(findings.on_a_conflict(conflict, self._promise, self._project))
+        installs = [each for each in installs if not each.conflict]
+        subjects = await self._fetcher.run(
+            lambda: list(self._subjects.of([each.program for each in modules] if installs else ()))
+        )
+        lacking: dict[str, tuple[Install, list[Lacking]]] = {}
+        faults: list[Fault] = []
+        for install in installs:
+            environment = self._subjects.environment_of(install.workspace)
+            provided, own = await self._lacking(modules, install, environment)
+            for top in {each.top for each in own if each.is_certain or each.comes_with}:
+                of_top = [each for each in own if each.top == top]
+                if top not in lacking or (lacking[top][1][0].comes_with and not of_top[0].comes_with):
+                    lacking[top] = install, of_top
+            # A module that needs more than this install has is run only in another.
+            unusable = {each.module.program for each in own if not each.comes_with}
+            faults += await self._faults(
+                [each for each in subjects if each.program not in unusable], provided, install, environment
+            )
+        for install, of_top in lacking.values() if "imports" not in self._project.settings.skip else ():
+            self._add(findings.on_an_import(of_top, install, self._promise))
+        await self._conclude(faults)
+
+    def _syntax(self, modules: Sequence[Module]) -> None:
+        oldest = numbers(self._promise.oldest_runtime or "")[:2]
+        title = self._promise.oldest_runtime or ""
+        for module in modules if len(oldest) == 2 else ():
+            met = [(line, FEATURES[name]) for name, line, minors in module.loading.features if oldest[1] in minors]
+            too_new = [(line, feature) for line, feature in met if feature.minor > oldest[1]]
+            if too_new and not self._shipped.is_optional(module.program.file.path, title):
+                self._add(findings.on_syntax(module, *min(too_new), title))
+
+    async def _lacking(
+        self, modules: list[Module], install: Install, environment: Environment
+    ) -> tuple[dict[str, str], list[Lacking]]:
+        """With the package that provides each module."""
+        imported = await self._fetcher.run(lambda: list(imports.imported_at_once(modules, self._shipped, install)))
+        tops = sorted({top for _, top, _ in imported})
+        provided: dict[str, str] | None = {key: key for key in self._promise.required}
+        if self._promise.ecosystem == "pypi":
+            question = f"modules{EDITION} {hashlib.sha256(repr((environment.key, tops)).encode()).hexdigest()[:32]}"
+            work = partial(self._fetcher.run, partial(imports.modules_in, environment, tops))
+            provided = await self._fetcher.lookup.fact(
+                environment.service, question, dict[str, str] | None, work, lasts=HOURS
+            )
+        own = await self._fetcher.run(lambda: list(imports.lacking_in(imported, provided, self._shipped, install)))
+        return provided or {}, own
+
+    async def _faults(
+        self, subjects: Sequence[Subject], provided: dict[str, str], install: Install, environment: Environment
+    ) -> list[Fault]:
+        by_top: defaultdict[str, list[Subject]] = defaultdict(list)
+        for subject in subjects:
+            by_top[subject.top].append(subject)
+
+        async def of_package(top: str, own: list[Subject]) -> list[Fault]:
+            is_standard = self._shipped.files.is_standard(top)
+            if is_standard and (install.end == "lowest" or top in provided):
+                return []
+            found = [fault for each in own async for fault in faults_in(each, install, environment)]
+            if (
+                install.end == "fresh"
+                and self._promise.ecosystem == "pypi"
+                and provided.get(top) in self._promise.required
+            ):
+                loaded = [each for each in own if self._shipped.is_loaded(each.program.file.path, install.runtime)]
+                found += (
+                    [each async for each in faults_between(provided[top], loaded, install, environment)]
+                    if loaded
+                    else []
+                )
+            return found
+
+        found = await asyncio.gather(*(of_package(top, own) for top, own in by_top.items()))
+        return await self._fetcher.run(lambda: [fault for own in found for fault in own if self._is_promised(fault)])
+
+    def _is_promised(self, fault: Fault) -> bool:
+        if not fault.through and (fault.program.document.name, fault.placed.start) in self._known:
+            return False
+        if fault.broken.package in (PYTHON, NODE):
+            is_optional = self._shipped.is_optional(fault.program.file.path, fault.install.runtime)
+            return self._promise.is_published and bool(self._promise.facts.runtime_range) and not is_optional
+        if self._promise.ecosystem == "npm" and self._promise.is_published and not self._is_as_published(fault):
+            return False
+        own = self._promise.required.get(self._canonical(fault.broken.package))
+        return bool(fault.through or (own and (fault.install.end != "lowest" or has_floor(own[0]))))
+
+    def _is_as_published(self, fault: Fault) -> bool:
+        """What is built into another folder is known only by its sources' usual place."""
+        path = fault.program.file.path
+        return self._shipped.is_loaded(path, None) or path.removeprefix(self._promise.folder).lstrip("/").startswith(
+            ("src/", "lib/")
+        )
+
+    async def _conclude(self, faults: Sequence[Fault]) -> None:
+        searches = {(each.use, each.broken.release): self._search(each) for each in faults}
+        found = dict(zip(searches, await history.boundaries(list(searches.values()), self._fetcher), strict=True))
+        by_package: defaultdict[str, list[Fault]] = defaultdict(list)
+        for fault in faults:
+            # What a dependency asks for must have been there once, or it is only misread.
+            if not fault.through or found[fault.use, fault.broken.release]:
+                by_package[fault.broken.package].append(fault)
+                self._installed.explained.add((fault.program.document.name, fault.placed.start))
+        for package, own in by_package.items():
+            boundaries = [found[each.use, each.broken.release] for each in own]
+            if package in (PYTHON, NODE):
+                for fault in _once_in_each_place(own):
+                    self._add(findings.on_the_runtime(fault, found[fault.use, fault.broken.release], self._promise))
+                continue
+            listed = await self._fetcher.run(partial(self._fetcher.package, self._promise.ecosystem, package))
+            ends = ranges.ends_of(
+                boundaries, ECOSYSTEMS[self._promise.ecosystem].scheme.finals(listed.versions if listed else ())
+            )
+            ends = ends if ends and await ranges.holds_at(ends, own, own[0].environment) else None
+            self._add(findings.on_a_dependency(own, ends, self._promise, self._project))
+
+    def _search(self, fault: Fault) -> Search:
+        return Search(fault.use, fault.broken, fault.environment, looks_later=fault.install.end != "fresh")
+
+
+def _once_in_each_place(faults: Sequence[Fault]) -> Iterator[Fault]:
+    return iter({(each.program, each.placed.start): each for each in faults}.values())
