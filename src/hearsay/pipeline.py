@@ -140,9 +140,8 @@ async def _check_code(
 
 
 def needs_code(job: Job, context: Context) -> bool:
-    return context.settings.checks_code and bool(
-        job.programs or (job.project and job.all_programs) or (job.before and job.changed)
-    )
+    is_of_a_project = job.project and (job.changed or job.skipped or any(each.location for each in job.documents))
+    return context.settings.checks_code and bool(job.programs or is_of_a_project)
 
 
 def _joined(results: list[Result], more: list[Result], job: Job) -> list[Result]:

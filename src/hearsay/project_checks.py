@@ -1,9 +1,12 @@
-"""The checks that need more than one claim at a time: the uses in code, and what a project's manifests allow."""
+"""The checks of a project's files: the uses in code, what its manifests allow, and the lines that nothing runs."""
 
+import asyncio
+import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
 from hearsay.checks.symbols.snippets import stored_as_claims
 from hearsay.code.check import check_programs
@@ -14,9 +17,20 @@ from hearsay.code.tally import Result, Tally
 from hearsay.job import Job, every_program
 from hearsay.model.findings import is_false
 from hearsay.net.concurrency import in_thread
-from hearsay.project import Project, formats
+from hearsay.project import Project, formats, is_own
+from hearsay.project.documents import Document
+from hearsay.project.files import document_of, location_of
 from hearsay.project.source_files import ENDINGS
 from hearsay.store.lookup import Lookup
+from hearsay.unrun.commands import SCRIPTS
+from hearsay.unrun.files import SETTINGS
+
+PAGES = (".md", ".mdx", ".rst")
+
+
+def is_script_or_settings(path: str) -> bool:
+    is_data = path.endswith(".json") and not re.search(r"config|rc\.|package\.json", path)
+    return not path.endswith(".py") and not is_data and bool(SCRIPTS.search(path) or SETTINGS.search(path))
 
 
 @dataclass
@@ -27,13 +41,39 @@ class ProjectChecks:
     gaps: list[str] = field(default_factory=list)
 
     async def of_job(self, job: Job, progress: Callable[[int, int], None] | None) -> Tally:
-        tally = await self._uses(job.programs, progress)
         if job.before:
+            tally = await self._uses(job.programs, progress)
             tally.results = await self._with_what_it_breaks(job, job.before, tally.results)
-        elif job.project:
-            manifests = {each.location for each in job.documents}
-            tally.results = await self._with_installs(tally.results, job.all_programs, manifests.__contains__)
+            return tally
+        documents = [*job.documents, *self._passed_over(job)] if job.project else []
+        tally, unrun = await asyncio.gather(self._uses(job.programs, progress), self._unrun(documents))
+        named = {each.location for each in documents}
+        tally.results = [
+            *await self._with_installs(tally.results, job.all_programs if named else (), named.__contains__),
+            *unrun,
+        ]
         return tally
+
+    def _passed_over(self, job: Job) -> Iterator[Document]:
+        """Scripts and settings hold no prose, so the reading has left them out."""
+        for name in (each.file for each in job.skipped if not each.is_gap and is_script_or_settings(each.file)):
+            if location := location_of(Path(name), self.project.root):
+                yield from self._documents([location], name)
+
+    def _documents(self, paths: Sequence[str], name: str | None = None) -> Iterator[Document]:
+        there = [path for path in paths if self.project.tree.has(path)]
+        read = (
+            document_of(data, name or path, path, "found")
+            for path, data in zip(there, self.project.tree.read_all(there), strict=True)
+        )
+        return (each for each in read if isinstance(each, Document))
+
+    async def _unrun(self, documents: Sequence[Document]) -> list[Result]:
+        if not any(each.location for each in documents) or self.lookup.settings.is_public:
+            return []
+        from hearsay.unrun.check import check_unrun
+
+        return await check_unrun(documents, self.project, Fetcher(self.lookup, self.deadline), self.gaps)
 
     async def _uses(self, programs: Sequence[Program], progress: Callable[[int, int], None] | None = None) -> Tally:
         if not programs:
@@ -77,8 +117,12 @@ class ProjectChecks:
 
         paths = await in_thread(partial(changes.reached_by, job.changed, self.project))
         moves_pins = any(map(formats.is_project_file, job.changed))
-        if not moves_pins and not any(path.endswith(ENDINGS["pypi"] + ENDINGS["npm"]) for path in paths):
-            return on_its_lines
+        is_of_code = moves_pins or any(path.endswith(ENDINGS["pypi"] + ENDINGS["npm"]) for path in paths)
+        every = self.project.tree.paths
+        paths += [
+            path for path in every if is_of_code and path.endswith(PAGES) and path not in job.changed and is_own(path)
+        ]
+        paths += [path for path in every if moves_pins and is_script_or_settings(path) and path not in paths]
         after = await self._in_files(paths, is_all=moves_pins)
         lines = {
             (claim.span.file, claim.span.line)
@@ -106,4 +150,5 @@ class ProjectChecks:
         if is_all:
             every = partial(every_program, Job(project=self.project), self.lookup)
             programs = await in_thread(lambda: [*every("pypi"), *every("npm")])
-        return await self._with_installs(tally.results, programs, bool)
+        unrun = await self._unrun(await in_thread(lambda: list(self._documents(paths))))
+        return [*await self._with_installs(tally.results, programs, bool), *unrun]

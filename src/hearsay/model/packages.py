@@ -63,6 +63,7 @@ class Manifest(Struct, frozen=True, kw_only=True, omit_defaults=True):
     extras: tuple[str, ...] | None = None
     lists_extras: bool = False  # else they are known only from the dependencies, and an empty one is missed
     archive: Archive | None = None
+    commands: tuple[str, ...] | None = None  # those that it installs, where the registry tells
 
 
 MALWARE = "has a malware record"

@@ -39,7 +39,7 @@ def snippets_in(sentences: Iterable[Sentence]) -> Iterator[Snippet]:
 
 def _snippet(sentence: Sentence, ecosystem: str, dialect: str) -> Snippet:
     lines = sentence.raw.split("\n")
-    margins = _margins(lines)
+    margins = margins_of(lines)
     starts = list(accumulate((len(line) + 1 for line in lines), initial=sentence.block.start))
 
     def offset(line: int, column: int) -> int:
@@ -51,7 +51,7 @@ def _snippet(sentence: Sentence, ecosystem: str, dialect: str) -> Snippet:
     return Snippet(ecosystem, dialect, code, offset, partial(_stated, sentence, ecosystem), names_runtime)
 
 
-def _margins(lines: Sequence[str]) -> list[int]:
+def margins_of(lines: Sequence[str]) -> list[int]:
     """Where the code starts in each line: after the block's indentation, or after a prompt."""
     if any(line.lstrip().startswith(">>> ") for line in lines):
         return [found.end() if (found := PROMPT.match(line)) else len(line) for line in lines]

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from hearsay.code.python.surface.distribution import Distribution, Layout, is_searched, layout_of, module_name
 from hearsay.code.releases.fetcher import Fetcher
+from hearsay.code.releases.work_tree import VERSION, OwnPackage
 from hearsay.model.ecosystems import loose_name
 from hearsay.model.errors import SourceError, TooLargeError
 from hearsay.model.packages import Archive
@@ -36,6 +37,17 @@ def release(fetcher: Fetcher, name: str, version: str, folders: Sequence[Path], 
         else partial(_published, fetcher, name, version, is_probe)
     )
     return fetcher.once(("release", loose_name(name), version, found, is_probe), make)
+
+
+def of_work_tree(own: OwnPackage, fetcher: Fetcher) -> Distribution:
+    def make() -> Distribution:
+        layout = layout_of(own.paths, "", is_built=True)
+        layout.is_built = own.is_built
+        return Distribution(
+            own.name, VERSION, own.digest, lambda: ".", layout, own, fetcher.lookup.shared.derived_from_input
+        )
+
+    return fetcher.once(("work tree", own.digest), make)
 
 
 def _text(data: bytes) -> str:

@@ -12,6 +12,7 @@ import msgspec
 
 from hearsay.code.releases.fetcher import Fetcher
 from hearsay.code.releases.sampling import earlier_series, remembered
+from hearsay.code.releases.work_tree import OwnPackage
 from hearsay.model.ecosystems import ECOSYSTEMS
 from hearsay.model.errors import SourceError
 from hearsay.model.pins import Pin, Workspace
@@ -38,6 +39,7 @@ class Environment:
     instead: Mapping[str, str] = field(default_factory=dict)
     is_probe: bool = False  # it is asked little, so large archives are not downloaded whole
     day: str | None = None  # releases after it are not chosen
+    own: OwnPackage | None = None  # read in place of the release of its name
 
     def with_release(self, name: str, version: str) -> "Environment":
         return replace(self, instead={**self.instead, self.canonical(name): version}, is_probe=True)
@@ -92,6 +94,7 @@ class Environment:
             sorted(pins, key=str),
             workspace.nested,
             dict(self.instead),
+            *([self.own.digest] if self.own else ()),
         ]
         return hashlib.sha256(msgspec.json.encode(described)).hexdigest()
 

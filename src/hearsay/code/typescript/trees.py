@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from hearsay.code.releases.fetcher import Fetcher
+from hearsay.code.releases.work_tree import VERSION, OwnPackage
 from hearsay.code.typescript.surface.package import CODE, Layout, Package, layout_of
 from hearsay.model.errors import SourceError
 from hearsay.model.packages import Archive
@@ -26,6 +27,17 @@ def release(fetcher: Fetcher, name: str, version: str, folders: Sequence[Path]) 
     )
     installed = next((each.resolve() for each in candidates if _holds(each, name, version)), None)
     return fetcher.once(("npm release", name, version, installed), partial(_release, fetcher, name, version, installed))
+
+
+def of_work_tree(own: OwnPackage, fetcher: Fetcher) -> Package:
+    def make() -> Package:
+        manifests = {path: text for path, text in own.sources.items() if path.endswith("package.json")}
+        layout = layout_of(own.paths, manifests, own.typings())
+        return Package(
+            own.name, VERSION, own.digest, lambda: ".", layout, own, fetcher.lookup.shared.derived_from_input
+        )
+
+    return fetcher.once(("work tree", own.digest), make)
 
 
 def _holds(folder: Path, name: str, version: str) -> bool:

@@ -61,13 +61,19 @@ def generated_name(absence: MissingMember) -> bool:
 def spelled_behind_a_stub(absence: MissingMember) -> bool:
     """What a stub or a module's own trickery leaves out must still be spelled somewhere."""
     trusted = [stub for stub in absence.stubs if not stub.is_standard]
-    trusted += [absence.owner] if absence.found.unsure and absence.is_of_module else []
+    trusted += (
+        [absence.owner] if absence.found.unsure and absence.is_of_module and not absence.owner.is_standard else []
+    )
     return any(release_wide.is_spelled(place, absence.name) for place in trusted)
 
 
 def set_elsewhere(absence: MissingMember) -> bool:
     is_generating = absence.found.unsure and absence.found.openness == "generated" and not absence.is_of_module
-    if is_generating and any(release_wide.has_function(release, absence.name) for release in absence.releases):
+    if (
+        is_generating
+        and not absence.use.is_of_the_api
+        and any(release_wide.has_function(release, absence.name) for release in absence.releases)
+    ):
         return True
     return release_wide.is_assigned(absence.broken.lack, absence.releases, absence.neighbours)
 

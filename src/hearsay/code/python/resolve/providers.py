@@ -124,6 +124,8 @@ class Providers:
 
     def _release(self, name: str, version: str, *, is_probe: bool = False) -> Distribution:
         environment = self._environment
+        if environment.own and loose_name(name) == loose_name(environment.own.name):
+            return trees.of_work_tree(environment.own, environment.fetcher)
         is_probe = is_probe or environment.is_probe
         return trees.release(environment.fetcher, name, version, environment.folders, is_probe=is_probe)
 

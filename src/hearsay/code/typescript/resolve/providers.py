@@ -131,6 +131,8 @@ class Providers:
         return list(filter(None, self.several(list(dict.fromkeys([*dependents, *named])), None)))
 
     def _release(self, name: str, version: str) -> Package:
+        if (own := self._environment.own) and name == own.name:
+            return trees.of_work_tree(own, self._fetcher)
         return trees.release(self._fetcher, name, version, self._environment.folders)
 
 

@@ -1,5 +1,6 @@
 """The repositories of GitHub Actions."""
 
+import base64
 from urllib.parse import quote
 
 import msgspec
@@ -49,3 +50,27 @@ async def target_of(lookup: Lookup, name: str, route: str) -> str | None:
 
     request = github.request(lookup, f"repos/{name}/git/{quote(route)}", accept=(200, 404, 422))
     return await lookup.answer(github.service(lookup), f"git {name.lower()} {route}", str | None, request, parse, HOURS)
+
+
+async def inputs_of(lookup: Lookup, name: str, folder: str, ref: str) -> tuple[str, list[str]] | None:
+    """The address of an Action's own description, and the inputs that it declares. None if it has none."""
+
+    def parse(response: Response) -> tuple[str, list[str]] | None:
+        import yaml
+
+        if response.status != 200:
+            return None
+        file = msgspec.json.decode(response.body)
+        try:
+            inputs = yaml.load(base64.b64decode(file["content"]), yaml.BaseLoader).get("inputs")
+        except (yaml.YAMLError, AttributeError):
+            return None
+        return (file.get("html_url") or response.url, list(inputs)) if isinstance(inputs, dict) else None
+
+    for ending in ("yml", "yaml"):
+        route = f"repos/{name}/contents{folder}/action.{ending}?ref={quote(ref, safe='')}"
+        request = github.request(lookup, route, accept=(200, 404, 422))
+        kind = tuple[str, list[str]] | None
+        if found := await lookup.answer(github.service(lookup), f"inputs {route}", kind, request, parse, HOURS):
+            return found
+    return None

@@ -124,7 +124,7 @@ def _manifest(url: str, document: dict[str, Any]) -> Manifest:
     declared = document.get("license") or document.get("licenses") or []
     entries = declared if isinstance(declared, list) else [declared]
     names = [str(entry.get("type", "")) if isinstance(entry, dict) else str(entry) for entry in entries]
-    engines = document.get("engines")
+    engines, commands = document.get("engines"), document.get("bin")
     optional = {*(document.get("optionalDependencies") or ()), *(document.get("peerDependenciesMeta") or ())}
     return Manifest(
         url=url,
@@ -137,6 +137,9 @@ def _manifest(url: str, document: dict[str, Any]) -> Manifest:
             for name, wanted in dict(document.get(field) or {}).items()
         ),
         archive=_archive(url, document["dist"]),
+        commands=(str(document.get("name")).rpartition("/")[2],)
+        if isinstance(commands, str)
+        else tuple(commands or ()),
     )
 
 

@@ -1,0 +1,71 @@
+"""The code that a page of documentation offers, as one program whose lines are the page's own."""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from hearsay.code.language import language_of
+from hearsay.project.documents import Document
+from hearsay.read import extract
+from hearsay.read.framing import may_be_told_of
+from hearsay.read.snippets import JAVASCRIPT_FENCES, PYTHON_FENCES, SHOWN_AS_WRONG, margins_of
+
+OF_ANOTHER_TIME = re.compile(
+    r"(?i)change|history|news|release|migrat|upgrad|whats.?new|deprecat|breaking|legacy|roadmap|\bplans?\b|proposal|"
+    r"\b(?:rfc|adr|spec|design|blog|archive)s?\b|versioned|\bv\d|\b\d+\.[\dx]|todo|older|compat"
+)
+MARKDOWN_HEADING = re.compile(r"(?m)^#{1,2} .*|^.+\n(?:={3,}|-{3,})$")
+RST_BLOCK = re.compile(
+    r"(?m)^( *)(?:\.\. (?:code-block|code|sourcecode):: *(\w+)|(?!\.\.).*::)\n(?:\1 +:.*\n)*\n((?:\1 +.*\n?|\n)+)"
+)
+DOCTEST = re.compile(r"(?m)^ *>>> .*\n(?: *\.\.\.(?: .*)?\n)*(?! *Traceback| *\.\.\.)")
+
+
+class Block(NamedTuple):
+    start: int
+    text: str
+
+
+class Code(NamedTuple):
+    text: str
+    starts: list[int]  # in the page, of each line's code
+
+
+def code_in(page: Document, ecosystem: str) -> Code:
+    """Its blocks share their names. One that does not parse is a sketch, and is left out."""
+    lines = page.text.split("\n")
+    starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
+    code = [""] * len(lines)
+    for block in _blocks(page, ecosystem):
+        own = block.text.rstrip().split("\n")
+        if block.text.strip() and not SHOWN_AS_WRONG.search(block.text) and not _is_of_another_time(page, block):
+            margins = margins_of(own)
+            bare = [line[margin:].rstrip("\r") for line, margin in zip(own, margins, strict=True)]
+            if language_of(ecosystem).scan("\n".join(bare), "py" if ecosystem == "pypi" else "tsx"):
+                first, at = page.text.count("\n", 0, block.start), block.start
+                for number, (line, margin) in enumerate(zip(own, margins, strict=True), first):
+                    code[number], starts[number], at = bare[number - first], at + margin, at + len(line) + 1
+    return Code("\n".join(code), starts)
+
+
+def _is_of_another_time(page: Document, block: Block) -> bool:
+    headings = MARKDOWN_HEADING.findall(page.text, 0, block.start) if not (page.location or "").endswith(".py") else []
+    lead_in = page.text[max(0, block.start - 200) : block.start].lower()
+    is_before = re.search(r"\b(?:before|previously|old|instead of|used to|formerly)\b[^.]*:\W*(?:\w+\s*)?$", lead_in)
+    return bool(is_before or (headings and OF_ANOTHER_TIME.search(headings[-1])))
+
+
+def _blocks(page: Document, ecosystem: str) -> Iterator[Block]:
+    path, dialects = page.location or "", PYTHON_FENCES if ecosystem == "pypi" else JAVASCRIPT_FENCES
+    if path.endswith((".md", ".mdx", ".markdown")):
+        for sentence in extract(page.text).sentences:
+            block = sentence.block
+            is_offered = block.kind == "code" and not block.quoted and not may_be_told_of(block)
+            if is_offered and re.split(r"[\s{,]", block.language)[0] in dialects and "Traceback" not in sentence.raw:
+                yield Block(sentence.span.start, page.text[sentence.span.start : sentence.span.end])
+    elif ecosystem == "pypi":
+        for found in RST_BLOCK.finditer(page.text) if path.endswith(".rst") else ():
+            if (found[2] or "python") in dialects and ">>>" not in found[3]:
+                yield Block(found.start(3), found[3])
+        yield from (Block(found.start(), found[0]) for found in DOCTEST.finditer(page.text))
