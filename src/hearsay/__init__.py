@@ -7,6 +7,12 @@ from hearsay.model import VERSION
 
 if TYPE_CHECKING:
     from hearsay.context import Context as Context
+    from hearsay.library.asking import achanges as achanges
+    from hearsay.library.asking import asearch as asearch
+    from hearsay.library.asking import ashow as ashow
+    from hearsay.library.asking import changes as changes
+    from hearsay.library.asking import search as search
+    from hearsay.library.asking import show as show
     from hearsay.library.checking import acheck as acheck
     from hearsay.library.checking import acheck_claims as acheck_claims
     from hearsay.library.checking import check as check
@@ -35,6 +41,7 @@ __version__ = VERSION
 
 # Loaded on first use, because start-up time counts on every agent turn.
 _HOMES = {
+    "library.asking": "show ashow search asearch changes achanges",
     "library.checking": "check acheck check_claims acheck_claims",
     "library.citing": "check_claim acheck_claim",
     "library.code": "check_code acheck_code look_up alook_up",

@@ -12,17 +12,20 @@ from msgspec import Struct
 
 from hearsay import __version__
 from hearsay.context import Context
+from hearsay.library import asking
 from hearsay.library.checking import acheck, acheck_claims, arun_job, text_job
 from hearsay.library.citing import acheck_claim
 from hearsay.library.code import acheck_code, alook_up
 from hearsay.library.repository import acheck_diff
 from hearsay.library.taste import acheck_taste
 from hearsay.library.upgrading import upgrade_job
+from hearsay.model.answers import Answer, Changes, Matches, Shown
 from hearsay.model.citations import Citation, Stance
 from hearsay.model.claims import Fields
 from hearsay.model.errors import HearsayError, InputError
 from hearsay.model.report import Description, Report, schema_of
 from hearsay.model.statements import FORMS
+from hearsay.render.answers import answer_text
 from hearsay.render.citation import citation_text
 from hearsay.render.words import (
     UPGRADE_COLUMNS,
@@ -90,6 +93,30 @@ class Symbol(Struct, forbid_unknown_fields=True):
     version: str | None = None
 
 
+class Showing(Struct, forbid_unknown_fields=True):
+    symbol: str
+    package: str | None = None
+    version: str | None = None
+    ecosystem: str | None = None
+    tokens: int = asking.TOKENS
+
+
+class Searching(Struct, forbid_unknown_fields=True):
+    package: str
+    question: str
+    version: str | None = None
+    ecosystem: str | None = None
+    tokens: int = asking.TOKENS
+
+
+class Comparing(Struct, forbid_unknown_fields=True):
+    package: str
+    old: str | None = None
+    new: str | None = None
+    ecosystem: str | None = None
+    tokens: int = asking.TOKENS
+
+
 async def _check_diff(given: Diff, context: Context) -> Report:
     if "\n" not in given.diff and not context.repo:
         raise InputError("this server has no project, so give a unified diff")
@@ -146,6 +173,26 @@ TOOLS = {
         "Before you write a call: get a symbol's real signature and first lines of documentation, at the version that "
         "the project locks. For example httpx.Client.get, or useQuery with the package @tanstack/react-query.",
     ),
+    "hearsay_show": Tool(
+        Showing,
+        Shown,
+        lambda given, context: asking.ashow(**msgspec.structs.asdict(given), context=context),
+        "Ask before you write a call that you are not sure of. Gives a symbol's signature, documentation and members "
+        "in the release that the project has, or a module's names. For a name that is not there, gives the nearest.",
+    ),
+    "hearsay_search": Tool(
+        Searching,
+        Matches,
+        lambda given, context: asking.asearch(**msgspec.structs.asdict(given), context=context),
+        'Ask when you know what you want of a package but not its name, as in "retry failed connections".',
+    ),
+    "hearsay_changes": Tool(
+        Comparing,
+        Changes,
+        lambda given, context: asking.achanges(**msgspec.structs.asdict(given), context=context),
+        "Ask before you upgrade, or when the project's release is newer than the one that you know. Gives what was "
+        "removed, renamed, deprecated and added, with the maintainers' notes.",
+    ),
     "hearsay_code": Tool(
         Code,
         Report,
@@ -196,9 +243,11 @@ def server_for(context: Context, admit: Admit | None = None) -> Server[Any]:
         try:
             given: Any = msgspec.convert(arguments, tool.takes)
             async with (admit or always)(call.request, sum(len(str(value)) for value in arguments.values())) as own:
-                result: Report | Citation | Description = await tool.run(given, own)
+                result: Report | Citation | Description | Answer = await tool.run(given, own)
         except (HearsayError, msgspec.ValidationError) as error:
             return _failure(str(error))
+        if isinstance(result, Report):  # the list of undecided uses would crowd an agent's context
+            result = msgspec.structs.replace(result, coverage=msgspec.structs.replace(result.coverage, uses=()))
         return types.CallToolResult(
             content=[types.TextContent(text=_words_for(result))], structured_content=result.to_dict()
         )
@@ -221,7 +270,9 @@ def _outline(kind: type) -> dict[str, Any]:
     }
 
 
-def _words_for(result: Report | Citation | Description) -> str:
+def _words_for(result: Report | Citation | Description | Answer) -> str:
+    if isinstance(result, Answer):
+        return answer_text(result)
     if isinstance(result, Description):
         return "\n".join(f"{name}: {value}" for name, value in result.to_dict().items() if value is not None)
     return _summary(result) if isinstance(result, Report) else citation_text(result)

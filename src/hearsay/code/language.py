@@ -8,6 +8,7 @@ from hearsay.code.linking import File, Linker, Passed
 from hearsay.code.model import Absence, Broken, Holds, Undecided, Use
 from hearsay.code.releases.environment import Environment
 from hearsay.code.scans import Scan
+from hearsay.model.answers import Entry
 from hearsay.model.symbols import SymbolAnswer
 from hearsay.project import Project
 
@@ -29,6 +30,14 @@ class Resolver(Protocol):
 
     def describe(self, use: Use, *, with_text: bool) -> SymbolAnswer:
         """Where a use that holds is declared, or where else the name of one that does not is found."""
+
+    def entry(self, use: Use) -> tuple[Entry, list[str]] | None:
+        """What a use that holds leads to, with the names of its members."""
+
+    def catalogue(self, package: str) -> list[Entry]:
+        """Every public name of a package."""
+
+    def main_module(self, package: str) -> str: ...
 
 
 class ProjectCode(Protocol):

@@ -12,7 +12,8 @@ from hearsay import __version__
 from hearsay.apps.cli.common import BAD_USAGE, INTERRUPTED, PIPE_CLOSED
 from hearsay.model.errors import HearsayError
 
-COMMANDS = "check claim upgrade demo batch cite taste taste-eval fix mcp web hook init osv doctor cache schema".split()
+COMMANDS = """check claim upgrade show changes demo batch cite taste taste-eval fix mcp web hook init osv doctor cache
+    schema""".split()
 
 
 class _Commands(click.Group):
@@ -43,6 +44,10 @@ class _Commands(click.Group):
                 from hearsay.apps.cli.upgrade import upgrade
 
                 return upgrade
+            case "show" | "changes":
+                from hearsay.apps.cli import asking
+
+                return asking.show if cmd_name == "show" else asking.changes
             case "demo":
                 from hearsay.apps.cli.check import demo
 

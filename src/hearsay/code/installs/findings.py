@@ -80,7 +80,7 @@ def on_a_dependency(
     statement = f"The code runs with any {package} that `{written}` allows."
     if not (claim := _claim("depends_on", f"install-{first.install.end}", statement, fields, manifest, line)):
         return None
-    problems = list({fault.broken.version: fault for fault in reversed(faults)}.values())[::-1]
+    problems = list({fault.broken.problem: fault for fault in reversed(faults)}.values())[::-1]
     reason = " ".join(_problem(fault, written) for fault in problems)
     new = ranges.narrowed(wanted if own else "", ends, ecosystem) if ends else None
     correction = f"It holds with `{package}{gap}{new}`." if new else _without_a_range(first, ends)

@@ -15,6 +15,7 @@ from hearsay.code.python.resolve.uses import Resolved, resolved
 from hearsay.code.python.surface import typeshed
 from hearsay.code.python.surface.distribution import Distribution
 from hearsay.code.releases.environment import Environment
+from hearsay.model.answers import Entry
 from hearsay.model.ecosystems import loose_name
 from hearsay.model.symbols import PYTHON, SymbolAnswer
 from hearsay.model.versions import numbers
@@ -51,6 +52,20 @@ class PythonResolver:
         from hearsay.code.python.resolve.describing import described
 
         return described(use, self._setting.names, with_text=with_text)
+
+    def entry(self, use: Use) -> tuple[Entry, list[str]] | None:
+        from hearsay.code.python.resolve.listing import Listing
+
+        return Listing(self._setting.names).of_use(use)
+
+    def catalogue(self, package: str) -> list[Entry]:
+        from hearsay.code.python.resolve.listing import Listing
+
+        return Listing(self._setting.names).of_release(self._setting.providers.open(package))
+
+    def main_module(self, package: str) -> str:
+        tops = [top for top in self._setting.providers.open(package).tops if top[0] != "_"]
+        return next((top for top in tops if loose_name(top) == loose_name(package)), tops[0] if tops else package)
 
     def _uncertain_in(self, use: Use) -> dict[str, tuple[str, ...]]:
         """Resolves the use afresh, to see which of the packages that have no exact version it leads through."""

@@ -7,12 +7,13 @@ from msgspec.structs import replace
 from hearsay.code.model import Absence, Broken, Use
 from hearsay.code.releases.environment import Environment
 from hearsay.code.typescript import excuses
-from hearsay.code.typescript.resolve import spelling
+from hearsay.code.typescript.resolve import listing, spelling
 from hearsay.code.typescript.resolve.absences import Setting, TypeScriptAbsence
 from hearsay.code.typescript.resolve.providers import Providers
 from hearsay.code.typescript.resolve.suggestions import with_suggestions
 from hearsay.code.typescript.resolve.types import Types
 from hearsay.code.typescript.resolve.uses import Resolved, resolved
+from hearsay.model.answers import Entry
 from hearsay.model.symbols import SymbolAnswer
 
 
@@ -38,3 +39,12 @@ class TypeScriptResolver:
 
     def describe(self, use: Use, *, with_text: bool) -> SymbolAnswer:
         return spelling.described(use, self._setting, with_text=with_text)
+
+    def entry(self, use: Use) -> tuple[Entry, list[str]] | None:
+        return listing.of_use(use, self._setting)
+
+    def catalogue(self, package: str) -> list[Entry]:
+        return listing.of_release(package, self._setting)
+
+    def main_module(self, package: str) -> str:
+        return package

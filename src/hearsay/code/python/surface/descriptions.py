@@ -3,6 +3,8 @@
 import ast
 import copy
 
+from hearsay.code.python.syntax import chain_of
+
 Defining = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
@@ -27,4 +29,16 @@ def signature_and_docstring(source: str, line: int) -> tuple[str, str]:
 def _heading(node: Defining) -> str:
     bare = copy.copy(node)
     bare.body, bare.decorator_list = [], []
-    return ast.unparse(bare).removesuffix(":")
+    return ast.unparse(without_notes(bare)).removesuffix(":")
+
+
+class _WithoutNotes(ast.NodeTransformer):
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        is_annotated = (chain_of(node.value) or "").endswith("Annotated") and isinstance(node.slice, ast.Tuple)
+        return self.generic_visit(vars(node.slice)["elts"][0] if is_annotated else node)
+
+
+def without_notes(node: ast.AST) -> ast.AST:
+    """Some libraries put pages of prose into `Annotated`."""
+    bare: ast.AST = _WithoutNotes().visit(copy.deepcopy(node))
+    return bare

@@ -1,0 +1,87 @@
+"""The symbols and passages of a release that bear most on a question. It is a search by words, with no model."""
+
+import asyncio
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from hearsay.asking.releases import Release
+from hearsay.model.answers import Entry, Matches, Quoted
+from hearsay.model.errors import SourceError
+from hearsay.net.concurrency import attempt
+from hearsay.pages.passages import in_the_words_of_docs, terms_of
+from hearsay.sources.docs.excerpts import Question, excerpts_for
+from hearsay.sources.docs.sites import site_of
+from hearsay.sources.packages.release_notes import README, texts_of
+
+MOST_ENTRIES, MOST_PASSAGES, SECONDS_FOR_DOCS = 8, 3, 8
+IN_NAME, IN_SUMMARY, IN_REST = 3.0, 2.0, 0.7
+
+
+async def matches(question: str, release: Release) -> Matches:
+    entries, (passages, notes) = await asyncio.gather(release.entries(), _passages(question, release))
+    best = ranked(question, [_fields_of(each) for each in entries], [_prominence(each) for each in entries])
+    return Matches(
+        question=question,
+        package=release.package.name,
+        version=release.version,
+        source_url=release.package.url,
+        entries=tuple(entries[at] for at in best[:MOST_ENTRIES]),
+        passages=tuple(passages),
+        notes=(*notes, *([] if entries else ["No names could be read in this release."])),
+    )
+
+
+def _terms(text: str) -> list[str]:
+    return terms_of(re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_", " ", text))
+
+
+def _fields_of(entry: Entry) -> dict[str, float]:
+    """Each term with its weight."""
+    *owners, name = entry.name.split(".")[1:] or [entry.name]
+    summary, _, rest = entry.documentation.strip().partition("\n\n")
+    weights = dict.fromkeys(_terms(" ".join([rest[:1500], *(entry.parameters or ()), *owners])), IN_REST)
+    weights |= dict.fromkeys(_terms(summary[:300]), IN_SUMMARY)
+    for term in (own := _terms(name)):
+        weights[term] = weights.get(term, 0) / 2 + IN_NAME * (0.6 + 0.4 / len(own))
+    return weights
+
+
+def _prominence(entry: Entry) -> float:
+    is_used = entry.kind in ("class", "function")
+    return (1 if is_used else 0.7) * (0.6 if entry.deprecation else 1) * 0.95 ** entry.name.count(".")
+
+
+def ranked(question: str, documents: Sequence[dict[str, float]], boosts: Sequence[float]) -> list[int]:
+    """The places of those that share a term with the question, best first. A rare term counts most."""
+    terms = set(_terms(in_the_words_of_docs(question)))
+    spread = Counter(term for each in documents for term in terms & each.keys())
+    rarity = {term: math.log(1 + len(documents) / count) for term, count in spread.items()}
+    scores = [
+        boost * sum(weight * each.get(term, 0) for term, weight in rarity.items())
+        for each, boost in zip(documents, boosts, strict=True)
+    ]
+    return sorted((at for at, score in enumerate(scores) if score), key=lambda at: -scores[at])
+
+
+async def _passages(question: str, release: Release) -> tuple[list[Quoted], list[str]]:
+    """With a note on each source that could not be read."""
+    lookup, passages, notes = release.lookup, [], []
+    texts = await attempt(texts_of(lookup, release.ecosystem, release.package.name, release.version))
+    for readme in [] if isinstance(texts, SourceError) else [each for each in texts if README.search(each.title)][:1]:
+        paragraphs = [
+            each.strip()[:700] for each in readme.text.split("\n\n") if len(each) > 60 and "](" not in each[:80]
+        ]
+        best = ranked(question, [dict.fromkeys(_terms(each), 1.0) for each in paragraphs], [1] * len(paragraphs))
+        passages += [Quoted("README", readme.url, paragraphs[at]) for at in best[:1]]
+    if site := site_of(release.ecosystem, release.package):
+        try:
+            async with asyncio.timeout(SECONDS_FOR_DOCS):
+                excerpts, _ = await excerpts_for(lookup, site, Question(question, None, None, release.version))
+            passages[:0] = [
+                Quoted(" > ".join(each.heading_path[-2:]), each.url, each.text) for each in excerpts.passages[:2]
+            ]
+        except (SourceError, TimeoutError):
+            notes.append(f"The documentation at {site.url} could not be read.")
+    return passages[:MOST_PASSAGES], notes

@@ -1,0 +1,180 @@
+"""The public names of a release, each with its signature and its docstring."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from hearsay.code.model import Use
+from hearsay.code.python.resolve.names import Names
+from hearsay.code.python.resolve.places import Place
+from hearsay.code.python.surface.descriptions import without_notes
+from hearsay.code.python.surface.distribution import Distribution
+from hearsay.code.python.syntax import Function, chain_of, parse, walk
+from hearsay.model.answers import Entry
+from hearsay.model.deadline import check_time
+
+NOT_PUBLIC = re.compile(r"(?:^|\.)(?:_|tests?\b|conftest|vendor|migrations|locale|setup$)")
+LONGEST_DOCSTRING = 6000
+Defining = Function | ast.ClassDef
+
+
+class Listing:
+    def __init__(self, names: Names) -> None:
+        self._names = names
+        self._files: dict[tuple[str, str], tuple[str, dict[int, list[Defining]]]] = {}
+
+    def of_use(self, use: Use) -> tuple[Entry, list[str]] | None:
+        """With the names of its members."""
+        place = self._place(use.module, use.steps)
+        return (self._entry(use.symbol.replace("()", ""), place), list(self._members(place))) if place else None
+
+    def of_release(self, release: Distribution) -> list[Entry]:
+        """Each thing once, under its shortest name."""
+        entries: dict[int, Entry] = {}
+        for module in sorted(release.layout.modules, key=lambda name: (name.count("."), -len(name))):
+            home = None if NOT_PUBLIC.search(module) else self._names.module(module)
+            for name in self._members(home) if home else ():
+                check_time()
+                place = self._place(module, (name,))
+                if not place or not place.definition or place.release.name != release.name:
+                    continue
+                if known := entries.get(id(place.definition)):
+                    entries[id(place.definition)] = replace(known, aliases=(*known.aliases, f"{module}.{name}"))
+                    continue
+                entries[id(place.definition)] = self._entry(f"{module}.{name}", place)
+                for member in self._members(place) if place.kind == "class" else ():
+                    inner = self._place(module, (name, member))
+                    if inner and inner.definition and inner.release.name == release.name:
+                        own = entries.get(id(inner.definition))
+                        title = f"{module}.{name}.{member}"
+                        entries[id(inner.definition)] = (
+                            replace(own, aliases=(*own.aliases, title)) if own else self._entry(title, inner)
+                        )
+        return list(entries.values())
+
+    def _place(self, module: str, steps: tuple[str, ...]) -> Place | None:
+        self._names.start_anew()
+        places = self._names.reach(module, steps).places
+        return next((each for each in places if each.kind in ("class", "function")), places[0] if places else None)
+
+    def _members(self, place: Place, depth: int = 0) -> Iterator[str]:
+        found: list[str] = []
+        if place.kind == "class":
+            scopes = (scope for scope in self._names.scopes_of(place) if scope.module != "builtins")
+            found = [name for scope in scopes if scope.definition for name in scope.definition.members]
+        elif not place.definition:
+            file, top = place.file, place.module.partition(".")[0]
+            # What it imports from other packages is for its own use.
+            own = [
+                name
+                for name, each in file.members.items()
+                if each[-1].kind != "import" or (each[-1].target or "").startswith(top)
+            ]
+            stars = filter(None, (self._names.module(star) for star in file.stars if depth < 3))
+            found = list(
+                file.exported
+                or [
+                    *own,
+                    *sorted(file.made.listed),
+                    *(name for each in stars for name in self._members(each, depth + 1)),
+                ]
+            )
+        return iter(dict.fromkeys(name for name in found if name.isidentifier() and name[0] != "_"))
+
+    def _entry(self, name: str, place: Place) -> Entry:
+        proof, definition = place.proof(), place.definition
+        location = (proof.location or "") if proof else place.file.path
+        if not definition:
+            return Entry(
+                name=name, kind="module", documentation=self._file(place, place.file.path)[0], location=location
+            )
+        entry = Entry(
+            name=name,
+            kind="value",
+            location=location,
+            deprecation=definition.deprecation.text if definition.deprecation else "",
+        )
+        if not (nodes := self._nodes(place)):
+            return replace(entry, signatures=(definition.quote.text[:200],))
+        if isinstance(nodes[-1], ast.ClassDef):
+            return self._of_class(replace(entry, kind="class"), place, nodes[-1])
+        is_method = bool(place.owner) and not definition.has_decorator("staticmethod")
+        if definition.has_decorator("property", "cached_property", "setter"):
+            return replace(entry, signatures=(_heading(nodes[0], name, is_method),), documentation=_docstring(nodes))
+        return self._as_called(
+            replace(entry, kind="function", documentation=_docstring(nodes)), place, nodes, is_method
+        )
+
+    def _of_class(self, entry: Entry, place: Place, node: ast.ClassDef) -> Entry:
+        makers = [each for name in ("__init__", "__new__") for each in self._names.in_class(place, name).places[:1]]
+        makers = [each for each in makers if each.module != "builtins" and each.definition]
+        nodes = self._nodes(makers[0]) if makers else []
+        entry = replace(entry, documentation="\n\n".join(filter(None, [_docstring([node]), _docstring(nodes)])))
+        is_plain = all(
+            scope and scope.definition and (scope.is_standard or not scope.definition.metaclass)
+            for scope in self._names.lineage(place)
+        )
+        if nodes and not node.decorator_list:
+            called = self._as_called(entry, makers[0], nodes, True)
+            return called if is_plain and len(makers) == 1 else replace(called, parameters=None)
+        fields = [ast.unparse(without_notes(each)) for each in node.body if isinstance(each, ast.AnnAssign)]
+        bases = f"({', '.join(map(ast.unparse, node.bases))})" if node.bases else ""
+        own = [_heading(each, entry.name, True) for each in nodes[-1:]]
+        return replace(entry, signatures=(f"class {node.name}{bases}", *(own or fields)))
+
+    def _as_called(self, entry: Entry, place: Place, nodes: list[Defining], is_method: bool) -> Entry:
+        functions = [each for each in nodes if isinstance(each, Function)]
+        overloads = [each for each in functions if any("overload" in (chain_of(d) or "") for d in each.decorator_list)]
+        is_sure = (
+            len(functions) - len(overloads) == 1 and not place.is_stub and not self._names.changing_decorator(place)
+        )
+        signatures = tuple(_heading(each, entry.name, is_method) for each in overloads or functions[-1:])
+        return replace(
+            entry, signatures=signatures, parameters=_parameters(functions[-1].args, is_method) if is_sure else None
+        )
+
+    def _nodes(self, place: Place) -> list[Defining]:
+        """Its definitions in the source: several where it has overloads."""
+        quote = place.definition.quote if place.definition and place.kind in ("class", "function") else None
+        return self._file(place, quote.stub or place.file.path)[1].get(quote.line, []) if quote else []
+
+    def _file(self, place: Place, path: str) -> tuple[str, dict[int, list[Defining]]]:
+        key = (place.release.name, path)
+        if key not in self._files:
+            tree = parse(place.release.files.text(path)) if path.endswith((".py", ".pyi")) else None
+            by_line: dict[int, list[Defining]] = {}
+            for scope in walk(tree) if tree else ():
+                bodies = (getattr(scope, part, None) for part in ("body", "orelse"))
+                siblings = [
+                    each for body in bodies if isinstance(body, list) for each in body if isinstance(each, Defining)
+                ]
+                for node in siblings:
+                    namesakes = [each for each in siblings if each.name == node.name]
+                    by_line |= dict.fromkeys((each.lineno for each in (node, *node.decorator_list)), namesakes)
+            self._files[key] = (ast.get_docstring(tree) or "")[:LONGEST_DOCSTRING] if tree else "", by_line
+        return self._files[key]
+
+
+def _docstring(nodes: list[Defining]) -> str:
+    return next(filter(None, map(ast.get_docstring, reversed(nodes))), "")[:LONGEST_DOCSTRING]
+
+
+def _heading(node: Defining, name: str, is_method: bool) -> str:
+    if isinstance(node, ast.ClassDef):
+        return f"class {node.name}"
+    arguments = ast.unparse(without_notes(node.args))
+    arguments = re.sub(r"^\w+(?:: [\w.\[\]']+)?(?:, /)?(?:, |$)", "", arguments) if is_method else arguments
+    gives = f" -> {ast.unparse(node.returns)}" if node.returns and node.name != "__init__" else ""
+    return f"{'async ' * isinstance(node, ast.AsyncFunctionDef)}{name.rpartition('.')[2]}({arguments}){gives}"
+
+
+def _parameters(arguments: ast.arguments, is_method: bool) -> dict[str, str | None]:
+    positional = [*arguments.posonlyargs, *arguments.args]
+    defaults = [*[None] * (len(positional) - len(arguments.defaults)), *arguments.defaults]
+    pairs = [(each.arg, default) for each, default in zip(positional, defaults, strict=True)][is_method:]
+    pairs += [(f"*{arguments.vararg.arg}", None)] if arguments.vararg else []
+    pairs += [(each.arg, default) for each, default in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)]
+    pairs += [(f"**{arguments.kwarg.arg}", None)] if arguments.kwarg else []
+    return {name: ast.unparse(default) if default else None for name, default in pairs}
