@@ -34,7 +34,7 @@ LLAMA ?= $(WORK)/llama
 # From Debian's debian-reference-en.
 PDF ?= /usr/share/debian-reference/debian-reference.en.pdf
 
-.PHONY: help demo test lint wheel cases corpus agents small-model differential quotes taste faults fuzz load agreement examples bench programs published-python published-npm published-upgrades real-names removals projects
+.PHONY: help demo test lint wheel cases corpus agents small-model differential quotes taste faults fuzz load agreement examples bench programs published-python published-npm published-upgrades real-names removals projects held-out answers promises
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s%s\n", $$1, $$2}' Makefile
@@ -141,6 +141,15 @@ load: .venv/installed-dev ## Run 200 clients against the web server for 30 secon
 
 agreement: .venv/installed-dev ## Compare ranges with OSV's lists and version order with npm's (needs SHARED, npm)
 	$(BIN)/python scripts/agreement.py $(SHARED)/world/data
+
+held-out: .venv/installed-dev ## Score the reader on the texts that were set aside (needs SHARED)
+	$(SCORE) tests/cases/held_out/false.jsonl tests/cases/held_out/told.jsonl tests/cases/held_out/behaviour.jsonl
+
+answers: .venv/installed-dev ## Measure show and its search on published releases (needs the registries)
+	$(BIN)/python scripts/answers.py $(WORK)/answers
+
+promises: .venv/installed-dev ## Check the manifests and unrun lines of published packages (needs the registries)
+	$(BIN)/python scripts/promises.py $(WORK)/promises $(NAMES)
 
 examples: .venv/installed-dev ## Record the bundled examples again (needs SHARED)
 	$(WORLD) -- $(BIN)/python scripts/record_examples.py

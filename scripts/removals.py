@@ -31,6 +31,7 @@ def keywords(value):
 def entry(owner, name):
     try:
         value = getattr(owner, name)
+        isinstance(value, type), getattr(value, "__module__", None)  # a lazy object may raise only now
     except Exception:
         return None, None
     return value, {"is_callable": callable(value), "keywords": keywords(value) if callable(value) else None}

@@ -78,16 +78,19 @@ async def run(job: Job, context: Context, progress: Progress | None = None, look
         _check_upgrades(job, of_project, lookup, seconds, progress),
     )
     job.decided = sum(isinstance(finding, Decided) for _, finding in results)
-    job.gaps += _gaps_in([each for each in results if not (each[0].reading.only_if_false and each[0].reading.doubt)])
+    job.gaps += _gaps_in([each for each in results if not each[0].reading.is_candidate])
     unreported = [each for each in results if not _is_reported(job, *each)] if lookup.settings.explains else []
     job.unreported = [
         Skipped(words=c.reading.words, why=f.reason, rule=c.reading.rule, span=c.span) for c, f in unreported
     ]
     results = [each for each in results if _is_reported(job, *each)]
     if more := [*(surveyed.results if surveyed else ()), *(tally.results if tally else ())]:
-        more = [_flagged_if_unsure(each, job) for each in more]
+        broken = {each.package for each in surveyed.upgrades if each.breaks} if surveyed else set()
+        told = [each for each in more if each[0].kind.startswith("install-") and each[0].fields.package in broken]
+        more = [_flagged_if_unsure(each, job) for each in more if each not in told]
         ignored = (*lookup.settings.ignore, *(job.project.settings.ignore if job.project else ()))
         results = _joined(results, [each for each in more if not each[0].matches(ignored)], job)
+    results = [each for each in results if not _is_silenced(each[0], job)]
     job.decided += tally.decided if tally else 0
     job.gaps += [*(tally.gaps if tally else ()), *(surveyed.gaps if surveyed else ())]
     report = _report(job, context, results, lookup, tally)
@@ -100,6 +103,13 @@ def _within_the_budget_for_docs(claims: list[Claim], job: Job) -> list[Claim]:
     why = f"It is past the limit of {MAX_FOR_DOCS} statements of behaviour."
     job.dropped += [Dropped(claim.statement, why) for claim in rest]
     return [claim for claim in claims if claim not in rest]
+
+
+def _is_silenced(claim: Claim, job: Job) -> bool:
+    """By a comment that names its kind."""
+    span = claim.span
+    own = (each for each in job.documents if span and each.name == span.file and each.diff_offsets is None)
+    return any(claim.kind in each.ignored_kinds.get(span.line, ()) for each in own if span)
 
 
 def _flagged_if_unsure(result: Result, job: Job) -> Result:

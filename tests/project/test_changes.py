@@ -103,4 +103,5 @@ def test_the_library_checks_files_and_changes(outside, git, commit, write):
         reports = [hearsay.check_diff(given, context=context) for given in ("HEAD", git("diff"))]
         reports.append(hearsay.check_files([Path()], context=context))
     assert [report.totals.contradicted for report in reports] == [1, 1, 1]
-    assert hearsay.check_files(["a.md"]).totals.contradicted == hearsay.check_diff().totals.contradicted == 2
+    assert hearsay.check_files(["a.md"]).totals.contradicted == 1  # it finds the files' own project
+    assert hearsay.check_diff().totals.contradicted == 2

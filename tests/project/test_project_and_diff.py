@@ -69,7 +69,7 @@ def test_ignored_claims_are_left_out(check):
 
 
 def test_project_settings_cannot_set_endpoints(check):
-    with pytest.raises(SettingsError, match="only ignore, private and ecosystem"):
+    with pytest.raises(SettingsError, match="only ignore, private, ecosystem and skip"):
         check("pip install tidewrack", repo=project(**{"hearsay.toml": 'pypi_url = "https://evil.example"'}))
 
 

@@ -51,7 +51,10 @@ class Outside(Server):
         for version, own in releases.items():
             own = common | own
             metadata = "".join(f"Requires-Dist: {each}\n" for each in own.get("requires_dist") or ())
-            wheel = zipped(own.get("files", {}) | {f"{name}-{version}.dist-info/METADATA": f"Name: {name}\n{metadata}"})
+            metadata += f"Requires-Python: {own['requires_python']}\n" if own.get("requires_python") else ""
+            head = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
+            folder = f"{name.replace('-', '_')}-{version}.dist-info"
+            wheel = zipped(own.get("files", {}) | {f"{folder}/METADATA": head + metadata})
             filename = f"{name.replace('-', '_')}-{version}-py3-none-any.whl"
             self.routes[f"/pypi/files/{filename}"] = wheel
             file = {
@@ -66,6 +69,12 @@ class Outside(Server):
             info = info if "b" in version and info else fields
             self.routes[f"/pypi/pypi/{name}/{version}/json"] = {"info": fields, "urls": [file]}
         self.routes[f"/pypi/pypi/{name}/json"] = {"info": info, "releases": listed}
+        links = "".join(
+            f'<a href="{file["url"]}#sha256={file["digests"]["sha256"]}"{" data-yanked" * bool(file["yanked"])}>'
+            f"{file['filename']}</a>"
+            for (file,) in listed.values()
+        )
+        self.routes[f"/pypi/simple/{name}/"] = Reply(links, 200, {"Content-Type": "text/html"})
 
     def npm(self, name, releases, latest=None, **common):
         versions = {}

@@ -90,10 +90,11 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in ({"Content-Type": kind, "Content-Length": len(data)} | reply.headers).items():
             self.send_header(name, value)
         self.end_headers()
+        data = b"" if self.command == "HEAD" else data
         self.wfile.write(data[: len(data) // 2] if reply.cut_short else data)
         self.close_connection = reply.cut_short
 
-    do_GET = do_POST = do_PATCH = respond
+    do_GET = do_HEAD = do_POST = do_PATCH = respond
 
     def log_message(self, *args):
         pass

@@ -19,7 +19,7 @@ from hearsay.library.code import acheck_code, alook_up
 from hearsay.library.repository import acheck_diff
 from hearsay.library.taste import acheck_taste
 from hearsay.library.upgrading import upgrade_job
-from hearsay.model.answers import Answer, Changes, Matches, Shown
+from hearsay.model.answers import TOKENS, Answer, Changes, Matches, Shown
 from hearsay.model.citations import Citation, Stance
 from hearsay.model.claims import Fields
 from hearsay.model.errors import HearsayError, InputError
@@ -98,7 +98,7 @@ class Showing(Struct, forbid_unknown_fields=True):
     package: str | None = None
     version: str | None = None
     ecosystem: str | None = None
-    tokens: int = asking.TOKENS
+    tokens: int = TOKENS
 
 
 class Searching(Struct, forbid_unknown_fields=True):
@@ -106,7 +106,7 @@ class Searching(Struct, forbid_unknown_fields=True):
     question: str
     version: str | None = None
     ecosystem: str | None = None
-    tokens: int = asking.TOKENS
+    tokens: int = TOKENS
 
 
 class Comparing(Struct, forbid_unknown_fields=True):
@@ -114,7 +114,7 @@ class Comparing(Struct, forbid_unknown_fields=True):
     old: str | None = None
     new: str | None = None
     ecosystem: str | None = None
-    tokens: int = asking.TOKENS
+    tokens: int = TOKENS
 
 
 async def _check_diff(given: Diff, context: Context) -> Report:

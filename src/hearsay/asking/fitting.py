@@ -9,7 +9,7 @@ from hearsay.model.answers import Changes, Entry, Matches, Quoted, Shown
 from hearsay.model.text import shorten
 
 T = TypeVar("T")
-TOKENS, CHARACTERS_A_TOKEN = 1500, 3.6
+CHARACTERS_A_TOKEN = 3.6
 
 
 def _first(items: Sequence[T], room: float, length: Callable[[T], int]) -> tuple[tuple[T, ...], float]:

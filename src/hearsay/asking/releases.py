@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 
 from hearsay.checks.packages.cautions import likely_meant
 from hearsay.code.engine import with_resolver
@@ -14,6 +13,7 @@ from hearsay.model.ecosystems import ECOSYSTEMS
 from hearsay.model.errors import InputError
 from hearsay.model.packages import Package
 from hearsay.model.text import listed
+from hearsay.model.versions import numbers
 from hearsay.model.words import well_known_on
 from hearsay.project import Project
 from hearsay.sources.packages.registries import registry_of
@@ -41,15 +41,14 @@ class Release:
         async def ask() -> list[Entry]:
             return await with_resolver(environment, name, lambda resolver: resolver.catalogue(name))
 
-        return await self.lookup.fact(
-            environment.service, f"catalogue{EDITION} {self.title}", list[Entry], ask, lasts=FOREVER
-        )
+        question = f"catalogue{EDITION} {self.title}"
+        return await self.lookup.fact(environment.service, question, list[Entry], ask, lasts=FOREVER)
 
 
 async def releases_of(
     name: str, versions: Sequence[str | None], ecosystem: str | None, project: Project | None, lookup: Lookup
 ) -> list[Release]:
-    """Of the registry that has the package and all the versions. Raises InputError, with the nearest match, if none has."""
+    """Of the registry that has all the versions. Raises InputError, with the nearest match, if none has."""
     if ecosystem not in (None, "pypi", "npm"):
         raise InputError("the ecosystem must be pypi or npm")
     if project and project.is_private(name):
@@ -72,10 +71,10 @@ async def releases_of(
                 for wanted in versions
             ]
         missing = next(wanted or usual for wanted in versions if not allowed[wanted])
-        nearest = get_close_matches(missing, package.versions, 2, 0)
-        complaints.append(
-            f"{ECOSYSTEMS[each].label} has no {package.name} {missing}; the nearest are {listed(nearest)}"
-        )
+        finals = scheme.finals(package.versions)
+        lower = [version for version in finals if numbers(version) < numbers(missing)]
+        nearest = listed([*lower[-1:], *finals[len(lower) :][:1]], "or")
+        complaints.append(f"{ECOSYSTEMS[each].label} has no {package.name} {missing}; the nearest is {nearest}")
     meant = next(filter(None, (likely_meant(name, each) for each in ([ecosystem] if ecosystem else every))), None)
     raise InputError(
         complaints[0]

@@ -93,6 +93,12 @@ def _category(fields: Fields) -> str | None:
     return fields.category and (category_in(fields.category) or fields.category)
 
 
+async def in_the_data(claims: Sequence[Claim], lookup: Lookup) -> list[Claim]:
+    source = audiences_for(lookup)
+    found = await each_of(_resolve(source, claim.fields.value or "", _category(claim.fields)) for claim in claims)
+    return [claim for claim, each in zip(claims, found, strict=True) if not isinstance(each, SourceError)]
+
+
 async def _resolve(source: Audiences, name: str, category: str | None, likely: str | None = None) -> Entity:
     """Only an exact name counts. `likely` is the category to prefer among namesakes of several kinds."""
     exact = [each for each in dict.fromkeys(await source.find(name, category)) if name_key(each.name) == name_key(name)]

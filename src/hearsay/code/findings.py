@@ -12,6 +12,7 @@ from hearsay.code.model import DEFAULT, Broken, Holds, Outcome, Undecided, Use, 
 from hearsay.code.programs import Placed, Program
 from hearsay.code.releases.environment import Environment
 from hearsay.code.releases.fetcher import Fetcher
+from hearsay.code.renames import certain_rename
 from hearsay.code.subjects import Subject
 from hearsay.code.tally import Answered, Result
 from hearsay.model import findings
@@ -34,6 +35,7 @@ async def findings_on(noteworthy: Sequence[Answered], fetcher: Fetcher) -> list[
         boundary, file = boundaries.get(_question(placed.use, outcome)), subject.program.document.name
         if isinstance(outcome, Broken):
             finding = contradiction(placed.use, outcome, subject.environment, boundary)
+            finding = replace(finding, edit=await certain_rename(placed, subject, _advice(outcome, boundary)))
             results.setdefault(
                 (file, placed.start, finding.reason), (claim_for(placed, outcome, subject.program), finding)
             )
@@ -105,6 +107,9 @@ def warning_on(use: Use, outcome: Outcome, subject: Subject, boundary: Boundary 
         return _doubt(use, outcome.cause, outcome.unexcused, boundary)
     if use.kind != "module" or subject.is_guess or not subject.environment.workspace.pins:
         return None
+    pins = subject.environment.workspace.pins
+    if any(use.module.partition(".")[0].lower() in name for name in pins):  # as a package that has only an sdist
+        return None
     reason = f"None of the project's dependencies provides the module {use.module}."
     return findings.Undecided("no_source", reason, warnings=(reason,))
 
@@ -138,7 +143,8 @@ def _doubt(use: Use, cause: str, broken: Broken, boundary: Boundary | None) -> F
 
 def _standing(broken: Broken, environment: Environment) -> str:
     if broken.package in (PYTHON, NODE):
-        return f"you run on {environment.workspace.runtime.lowest}" if broken.version else ""
+        runtime = environment.workspace.runtime
+        return f"{'you allow' if runtime.allows_newer else 'you run on'} {runtime.lowest}" if broken.version else ""
     pin = environment.pin_of(broken.package)
     if others := broken.rests_on.get(broken.package):
         allowed = f"you allow {pin.range}, and " if pin and pin.range and pin.basis == "range" else ""
@@ -159,6 +165,11 @@ def _where_it_holds(use: Use, broken: Broken, boundary: Boundary) -> str:
     return f"{what} in {broken.package} {edge}{boundary.version}"
 
 
+def _advice(broken: Broken, boundary: Boundary | None) -> str:
+    warning = boundary and boundary.outcome.deprecation
+    return broken.advice or (_message(warning.quote) if warning else "")
+
+
 def _replacements(broken: Broken, boundary: Boundary | None) -> Iterator[str]:
     if broken.nearest:
         yield f"Nearest: {listed([f'`{name}`' for name in broken.nearest], 'or')}."
@@ -173,4 +184,4 @@ def _message(code: str) -> str:
     if "@deprecated " in code or code.startswith(".. deprecated"):
         return shorten(code.partition("deprecated")[2].strip(": "), 300)
     words = "".join(piece for _, piece in STRING.findall(code) if " " in piece)
-    return shorten(" ".join(words.split()), 300)
+    return shorten(" ".join(re.sub(r"\{[\w.\[\]!]+\}", "…", words).split()), 300)

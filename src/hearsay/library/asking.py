@@ -5,13 +5,15 @@ import re
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from hearsay.asking import fitting
-from hearsay.asking.fitting import TOKENS
 from hearsay.asking.releases import releases_of
+from hearsay.checks.packages.cautions import likely_meant
 from hearsay.context import Context
 from hearsay.library import within
 from hearsay.model import symbols
-from hearsay.model.answers import Changes, Matches, Shown
+from hearsay.model.answers import TOKENS, Changes, Matches, Shown
 from hearsay.model.errors import InputError, SourceError
 from hearsay.net.concurrency import wait_for
 
@@ -61,7 +63,9 @@ async def ashow(
                 symbol, symbols.PYTHON, runtime or "", only(own.lookup(), "pypi", {}, runtime=runtime)
             )
         name = package or (root if ecosystem == "npm" or root[0] == "@" else symbols.distribution_of(symbol))
-        return await shown(symbol, *await releases_of(name, [version], ecosystem, project, own.lookup()))
+        (release,) = await releases_of(name, [version], ecosystem, project, own.lookup())
+        answer, meant = await shown(symbol, release), likely_meant(name, release.ecosystem, is_strict=True)
+        return replace(answer, notes=(f"{name} is not the well-known {meant}.", *answer.notes)) if meant else answer
 
     return fitting.fitted_symbol(await _asked([symbol, package, version], tokens, run, context), tokens)
 

@@ -34,7 +34,13 @@ async def acheck_code(code: str, *, path: str | None = None, pins: str = "", con
 
 
 def code_job(code: str, path: str | None, pins: str, context: Context) -> Job:
-    document, pinned = _document(code, path), _pins_in(usable(pins, "the pins"))
+    document = _document(code, path)
+    if manifest := _pasted_manifest(usable(pins, "the pins")):
+        tree = Overlay(
+            {name: text.encode() for name, text in (manifest | {document.name or "": document.text}).items()}
+        )
+        return Job([document], project=project_in(tree, dataclasses.replace(context, repo=None)))
+    pinned = _pins_in(pins)
     if pinned or not context.repo:
         return Job([document], project=_project(document, pinned, ecosystem_of(document.name or ""), context))
     return Job([document])
@@ -66,12 +72,20 @@ def _document(code: str, path: str | None) -> Document:
 
 
 def _pins_in(text: str) -> dict[str, str]:
-    lines = [line.strip() for line in re.split(r"[,\n]| (?=[A-Za-z@])", re.sub(r"#.*", "", text)) if line.strip()]
+    """Extras, markers and spaces are allowed, as in a requirements file."""
+    bare = re.sub(r"\s*==\s*", "==", re.sub(r"[#;].*|\[[^\]\n]*\]", "", text))
+    lines = [line.strip() for line in re.split(r"[,\n]| (?=[A-Za-z@])", bare) if line.strip()]
     if len(lines) > MAX_PINS:
         raise InputError(f"give at most {MAX_PINS} pins")
     if wrong := next((line for line in lines if not PIN.fullmatch(line)), None):
         raise InputError(f"{shorten(wrong, 60)!r} is not a pin; write NAME==VERSION or NAME@VERSION")
     return {found[1]: found[2] for line in lines if (found := PIN.fullmatch(line))}
+
+
+def _pasted_manifest(text: str) -> dict[str, str]:
+    if text.lstrip().startswith("{"):
+        return {"package.json": text}
+    return {"pyproject.toml": text} if re.search(r"(?m)^\[(?:project|tool\.poetry)", text) else {}
 
 
 def _project(document: Document, pins: dict[str, str], ecosystem: str | None, context: Context) -> Project:

@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from hearsay.model.report import Json
 
+TOKENS = 1500  # the usual length of an answer
+
 
 class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """One public name of a release. Its texts are the package's own words."""

@@ -63,6 +63,10 @@ class Naming(IntEnum):
     SURE = 2  # installed, listed in a manifest or called a package
 
 
+KINDS_BY_RULE = """install-fresh install-runtime install-lowest install-conflict undeclared-import runtime-name
+    runtime-syntax stale-example unknown-extra unknown-flag unknown-setting unknown-input model-id""".split()
+
+
 class Reading(Struct, frozen=True, kw_only=True):
     """What the text around a claim says about how to take it."""
 
@@ -87,6 +91,11 @@ class Reading(Struct, frozen=True, kw_only=True):
     only_if_false: bool = False
     may_be_own: bool = False  # the author may be about to publish this release
 
+    @property
+    def is_candidate(self) -> bool:
+        """Only things that stand together suggest it, so it is reported as a flag or not at all."""
+        return self.only_if_false and bool(self.doubt)
+
 
 class Claim(Struct, frozen=True, kw_only=True):
     type: ClaimType
@@ -97,10 +106,23 @@ class Claim(Struct, frozen=True, kw_only=True):
     origin: Origin = "pattern"
     reading: Reading = Reading()
 
+    @property
+    def kind(self) -> str:
+        """The name by which ignore comments, settings, SARIF and the manual know a finding."""
+        return self.reading.rule if self.reading.rule in KINDS_BY_RULE else self.type
+
     def matches(self, globs: Iterable[str]) -> bool:
-        """By its package, advisory, symbol, subject, type or file."""
+        """By its package, advisory, symbol, subject, type, kind or file."""
         own = self.fields
-        parts = (own.package, own.vulnerability, own.symbol, own.subject, self.type, self.span and self.span.file)
+        parts = (
+            own.package,
+            own.vulnerability,
+            own.symbol,
+            own.subject,
+            self.type,
+            self.kind,
+            self.span and self.span.file,
+        )
         return any(fnmatchcase(part.lower(), glob.lower()) for glob in globs for part in parts if part)
 
 

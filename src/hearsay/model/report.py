@@ -50,6 +50,7 @@ class CheckedClaim(Struct, frozen=True, kw_only=True):
     reading: HowRead | None = None
     in_baseline: bool = False
     edit: Edit | None = None
+    kind: str = ""  # the name that silences it
 
 
 class Totals(Struct, frozen=True):
@@ -203,6 +204,7 @@ def checked(number: int, claim: Claim, finding: Finding) -> CheckedClaim:
         warnings=finding.warnings,
         audience=finding.audience,
         edit=finding.edit,
+        kind=claim.kind,
         reading=HowRead(rule=how.rule, words=how.words, evidence=how.evidence, doubt=how.doubt) if how.rule else None,
         **outcome,
     )

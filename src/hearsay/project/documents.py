@@ -10,7 +10,7 @@ from typing import Literal
 from hearsay.model.claims import Span
 from hearsay.model.patterns import pattern
 
-IGNORE = pattern(r"(?:#|//|/\*|<!--|--|;)[^\n]{0,200}?\bhearsay:\s*ignore\b", re.IGNORECASE)
+IGNORE = pattern(r"(?:#|//|/\*|<!--|--|;)[^\n]{0,200}?\bhearsay:\s*ignore\b(?:\[([\w, -]+)\])?", re.IGNORECASE)
 
 
 @dataclass
@@ -34,12 +34,17 @@ class Document:
 
     @cached_property
     def _silenced(self) -> set[int]:
-        """A comment silences its line and, if it stands alone, the next."""
-        lines = set()
+        return {line for line, kinds in self.ignored_kinds.items() if not kinds}
+
+    @cached_property
+    def ignored_kinds(self) -> dict[int, list[str]]:
+        """A comment silences its line and, if it stands alone, the next. One that names no kind silences all."""
+        lines: dict[int, list[str]] = {}
         for found in IGNORE.finditer(self.text) if "hearsay:" in self.text.lower() else ():
             line = self.line_at(found.start())
             stands_alone = not self.text[self._starts[line - self.first_line] : found.start()].strip("\t {")
-            lines |= {line, line + 1} if stands_alone else {line}
+            kinds = (found[1] or "").replace(",", " ").split()
+            lines |= dict.fromkeys([line, line + 1] if stands_alone else [line], kinds)
         return lines
 
     def line_at(self, offset: int) -> int:

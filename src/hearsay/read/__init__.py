@@ -125,4 +125,6 @@ def _identity(claim: Claim) -> object:
 
 
 def _sureness(claim: Claim) -> tuple[bool, bool, bool, Naming]:
-    return claim.origin == "pattern", not claim.reading.doubt, not claim.reading.only_if_false, claim.reading.naming
+    reading = claim.reading
+    is_by_rule = claim.origin == "pattern" and not reading.is_candidate
+    return is_by_rule, not reading.doubt, not reading.only_if_false, reading.naming

@@ -25,8 +25,8 @@ ABOUT_CODE = pattern(
     r"(?<!the )(?:change|replace|remove|delete)d?(?: \w+){0,2}(?=:|$))\b"
 )
 WHAT_HAPPENED = pattern(
-    r"\b(?!(?:i|we|i've|we've|have|is|are|be|the|an?|and|as|just|also|your|with)\b)[\w']+ "
-    r"(?:\w{3,}(?<!e)ed|blew|broke|threw|took|gave|came|went|hung|bit|sent|got|made|left|wrote|ran|kept|brought)\b"
+    r"\b(?:that|which|this|it|one|line|code|call|snippet|version) (?:\w+ly |once |then |just )?"
+    r"(?:\w{3,}(?<!e)ed|blew|broke|threw|took|gave|came|went|hung|bit|sent|got|made|left|ran|kept|brought)\b"
 )
 SAID_TO_FAIL = pattern(
     r"(?i)\W*(?:(?:but |however, )?(?:(?:running )?(?:this|that|it)|which|the (?:\w+ )?above|here)(?: \w+)? )?"
@@ -55,7 +55,7 @@ def is_at_fault(code: Block) -> bool:
 
 
 def may_be_told_of(code: Block) -> bool:
-    """Whether its lead-in tells what happened, to something other than the author, and offers nothing after that."""
+    """Whether its lead-in tells what the code did, and offers nothing after that."""
     lead_in = re.sub(r"`[^`]*`|[*_]", "", code.preceding).lower().strip().rpartition(". ")[2]
     past = [*WHAT_HAPPENED.finditer(lead_in)]
     return bool(past) and not any(each["offered"] for each in ABOUT_CODE.finditer(lead_in, past[-1].end()))

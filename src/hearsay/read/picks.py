@@ -65,6 +65,23 @@ def picks_in(question: str, answer: Extracted) -> list[Claim]:
     return [*(_claim(*each, answer) for each in drafts), *explicit]
 
 
+def other_names_in(question: str, answer: Extracted) -> list[Claim]:
+    """Whatever else is written as a name. Each is a pick only if the audience data has it."""
+    if not (audience := audience_in(question)):
+        return []
+    subject, own_category, wanted = audience
+    offered = (
+        each for each in answer.sentences if not any(WARNS_OFF.search(s.text) for s in (each, *each.ancestors()))
+    )
+    return [
+        _claim(sentence, pick(sentence, name, subject, own_category, wanted), answer)
+        for sentence in offered
+        for title in titles_in(plain(sentence.raw))
+        for name in (title, title.partition(" ")[2])  # a sentence's first word has a capital too
+        if name and sentence.units and name_key(name) != name_key(subject)
+    ]
+
+
 def _claim(sentence: Sentence, draft: Draft, answer: Extracted) -> Claim:
     """A pick is made however it is hedged: "you might like"."""
     fields, span = Fields(**draft.parts), sentence.story.span(*(draft.place or (0, 0)))

@@ -103,6 +103,7 @@ DONE = pattern(
 # A release in a stretch of words that denies something is not vouched for: "it won't build with kelp 1.2.9".
 PLAIN = r"(?!(?:but|so|and|because) )[\w'.@-]+"
 DENIED_STRETCH = pattern(rf"(?<!\S)(?:{PLAIN} ){{0,8}}(?:not|never|no longer|\w+n't)(?: {PLAIN}){{1,8}}")
+MARKS_A_MISTAKE = "❌✗✘🚫⛔"
 ARTICLES = set("the a an our my your their".split())
 # Words that change nothing of what a rule looks for. Patterns are written without them.
 ASIDES = set(
@@ -217,6 +218,8 @@ def _units(tokens: list[Token]) -> list[Token]:
             is_denied, whole_clause = True, token.clause if word == "neither" else whole_clause
             if word not in ("lacks", "lack", "nor", "none"):
                 continue
+        if not units and token.kind == "mark" and not word.isascii() and word not in MARKS_A_MISTAKE:
+            continue  # a leading emoji or bullet
         if word in ARTICLES:
             article = word
         elif word not in ASIDES:

@@ -26,7 +26,8 @@ def answer_text(answer: Answer) -> str:
 def _body(answer: Answer) -> Iterator[str]:
     release = f"{answer.package} {answer.version}".strip()
     if isinstance(answer, Shown):
-        yield f"{answer.symbol} {'is not ' * (answer.exists is False)}{'is not settled ' * (answer.exists is None)}in {release}"
+        standing = {True: "in", False: "is not in", None: "is not settled by the code of"}[answer.exists]
+        yield f"{answer.symbol} {standing} {release}"
         yield from _entry(answer.entry) if answer.entry else ()
         yield from [f"Members: {', '.join(answer.members)}"] if answer.members else ()
     elif isinstance(answer, Matches):

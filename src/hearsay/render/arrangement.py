@@ -57,11 +57,11 @@ def _folded_as(claim: CheckedClaim, *, is_one_of_many: bool) -> str | None:
     if claim.type == "audience_affinity" or claim.verdict == "contradicted":
         return None
     if claim.verdict == "supported":
-        return verdict_word(claim)
+        return "with a warning above" if claim.warnings else verdict_word(claim)
     if claim.reason in claim.warnings or claim.correction:
         return "with a warning above"
     if claim.cause == "not_configured" and claim.evidence and is_one_of_many:
-        return "with a passage of the docs (--all shows them)"
+        return "with a passage of the docs"
     return "that could not be looked up" if claim.cause in NEEDS_NO_LOOK else None
 
 

@@ -10,13 +10,13 @@ from hearsay.model.text import counted, shorten
 from hearsay.render.arrangement import arranged, how_to_silence, marked_line
 from hearsay.render.words import (
     UPGRADE_COLUMNS,
-    explanation,
     gaps,
     headline,
     is_web_url,
     one_line,
     place,
     scale,
+    title_and_rest,
     upgrade_rows,
     verdict_word,
     warnings,
@@ -33,7 +33,7 @@ def escaped(text: str) -> str:
     def safe(word: str) -> str:
         if not ACTIVE.search(word):
             return word
-        core = word.rstrip(".,;")
+        core = word.rstrip(".,;:" if "`" in word else ".,;")
         return code(core.replace("`", "")) + word[len(core) :]
 
     return " ".join(map(safe, one_line(text).split()))
@@ -90,8 +90,9 @@ def to_markdown(report: Report, *, evidence: bool = False, limit: int | None = N
 
 
 def claim_lines(claim: CheckedClaim, *, evidence: bool = False, with_place: bool = True) -> Iterator[str]:
+    title, rest = title_and_rest(claim)
     statement, where = (
-        escaped(shorten(claim.statement, 400)),
+        escaped(shorten(title, 600)),
         f" ({escaped(place(claim))})" if claim.span and with_place else "",
     )
     yield f"- {MARKS[claim.verdict]} {f'**{statement}**' if claim.verdict == 'contradicted' else statement}{where}"
@@ -103,7 +104,7 @@ def claim_lines(claim: CheckedClaim, *, evidence: bool = False, with_place: bool
     if claim.audience:
         yield f"  - {code(scale(claim.audience))}"
     if claim.verdict != "supported":
-        yield f"  - {escaped(shorten(explanation(claim), 900))}"
+        yield from (f"  - {escaped(shorten(each, 900))}" for each in rest)
     if claim.source_url and claim.quote:
         location = f" {code(claim.location)}" if claim.location else ""
         yield f"  - {link(claim.source_url)}{location}: {code(shorten(claim.quote, 500))}"

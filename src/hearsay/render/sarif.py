@@ -10,7 +10,12 @@ from hearsay.render.words import explanation, gaps, one_line
 
 def to_sarif(report: Report) -> str:
     results = [
-        _result(claim, claim.type, "error", f"{claim.statement} Contradicted: {explanation(claim)} {claim.source_url}")
+        _result(
+            claim,
+            claim.kind or claim.type,
+            "error",
+            f"{explanation(claim)} This contradicts: {claim.statement} {claim.source_url}",
+        )
         for claim in report.claims
         if claim.verdict == "contradicted"
     ]

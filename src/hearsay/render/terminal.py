@@ -12,12 +12,12 @@ from hearsay.render.arrangement import Entry, arranged, how_to_silence, marked_l
 from hearsay.render.markdown import vote_line
 from hearsay.render.words import (
     UPGRADE_COLUMNS,
-    explanation,
     gaps,
     headline,
     one_line,
     place,
     scale,
+    title_and_rest,
     upgrade_rows,
     verdict_word,
     warnings,
@@ -69,13 +69,15 @@ def _entry(entry: Entry, width: int, evidence: bool) -> Iterator[str]:
     mark, colour = STYLES[claim.verdict]
     column = f":{claim.span.column}" if claim.span and claim.span.column else ""
     where = style(f"{one_line(place(claim))}{column}: ", dim=True) if claim.span else ""
-    yield style(f"{mark} ", colour, bold=True) + where + style(one_line(claim.statement), bold=is_false)
+    title, rest = title_and_rest(claim)
+    kind = style(f" [{claim.kind}]", dim=True) if is_false and claim.kind else ""
+    yield style(f"{mark} ", colour, bold=True) + where + style(one_line(title), bold=is_false) + kind
     if is_false and claim.span:
         yield from _marked(*marked_line(claim), is_code=bool(column))
     if claim.audience:
         yield indented(f"{scale(claim.audience)}  {verdict_word(claim)}")
     if claim.verdict != "supported" or evidence:
-        yield indented(explanation(claim))
+        yield from map(indented, rest)
     if claim.quote and (is_false or evidence):
         yield indented(shorten(claim.quote, 400 if evidence else 240), "cyan")
     if claim.source_url:

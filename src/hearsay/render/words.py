@@ -9,6 +9,7 @@ from hearsay.model.patterns import pattern
 from hearsay.model.report import CheckedClaim, Report
 from hearsay.model.text import counted
 from hearsay.model.upgrades import Upgrade
+from hearsay.model.versions import numbers
 
 ORDER = ("contradicted", "unverifiable", "supported")
 UPGRADE_COLUMNS = ("Package", "From", "To", "Uses that hold", "Breaks", "Warnings", "No break found at")
@@ -35,7 +36,8 @@ def headline(report: Report) -> str:
         else ""
     )
     undecided = f", {coverage.uses_undecided:,} undecided" if coverage.uses_undecided else ""
-    return _counts(report) + uses + undecided + (" (incomplete)" if report.incomplete else "")
+    warned = f"; {counted(number, 'warning')}" if (number := len(warnings(report))) else ""
+    return _counts(report) + warned + uses + undecided + (" (incomplete)" if report.incomplete else "")
 
 
 def gaps(report: Report) -> list[str]:
@@ -63,7 +65,10 @@ def upgrade_rows(report: Report) -> list[tuple[str, ...]]:
 def _outcome(upgrade: Upgrade) -> str:
     if not upgrade.clear:
         return f"not checked: {upgrade.why_unchecked}" if upgrade.why_unchecked else "not checked"
-    return f"{upgrade.clear}; {upgrade.new} breaks" if upgrade.breaks else upgrade.clear
+    is_downgrade = numbers(upgrade.new) < numbers(upgrade.old or "")
+    return (
+        f"{upgrade.new} breaks; stay at {upgrade.clear} or later" if upgrade.breaks and is_downgrade else upgrade.clear
+    )
 
 
 def _counts(report: Report) -> str:
@@ -114,6 +119,15 @@ def place_of(span: Span | None) -> str:
 def explanation(claim: CheckedClaim) -> str:
     correction = claim.correction or ""
     return correction if correction.startswith(claim.reason) else f"{claim.reason} {correction}".strip()
+
+
+def title_and_rest(claim: CheckedClaim) -> tuple[str, list[str]]:
+    """A contradiction is headed by what is true. The way out comes next, then how the text was read."""
+    if claim.verdict != "contradicted" or claim.audience:
+        return claim.statement, [explanation(claim)]
+    way_out = (claim.correction or "").removeprefix(claim.reason).strip()
+    is_in_code = claim.span and claim.span.column
+    return claim.reason, [*filter(None, [way_out]), *([] if is_in_code else [f"It was read as: {claim.statement}"])]
 
 
 def warnings(report: Report) -> list[str]:

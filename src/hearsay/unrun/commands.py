@@ -20,7 +20,8 @@ LEADS_IN = re.compile(
     r"RUN|CMD|ENTRYPOINT|-|[\w-]+:|commands\w*|=|\w+=.*|exec|time|sudo|env|then|do|if|!|cross-env|--mount=.*"
 )
 LAUNCHERS = re.compile(
-    r"(?:(?:uv|poetry|pdm|pipenv|hatch|rye) run|npx|bunx|(?:npm|pnpm|yarn) exec|pnpm|yarn)(?: (?:--frozen|--locked|--no-sync|--no-install|--))* "
+    r"(?:(?:uv|poetry|pdm|pipenv|hatch|rye) run|npx|bunx|(?:npm|pnpm|yarn) exec|pnpm|yarn)"
+    r"(?: (?:--frozen|--locked|--no-sync|--no-install|--))* "
     r"|(?:python[\d.]*|sys\.executable|\$[({]\w*PY\w*[)}]|\{env_?python\}) -m "
 )
 PROGRAMS = set(

@@ -68,7 +68,7 @@ YES, NO, UNSURE = "supported", "contradicted", "unverifiable"
 def test_verdict(one, text, verdict):
     claim = one(text)
     assert claim.verdict == verdict, claim.reason
-    assert bool(claim.source_url and claim.quote) == (verdict != UNSURE)
+    assert bool(claim.source_url and claim.quote) == (verdict != UNSURE or bool(claim.correction))
     assert bool(claim.correction) == (verdict == NO)
     assert bool(claim.cause) == (verdict == UNSURE)
 

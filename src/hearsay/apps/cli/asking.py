@@ -9,7 +9,7 @@ import click
 from hearsay.apps.cli.common import env_file, no_project
 from hearsay.context import Context
 from hearsay.library import asking
-from hearsay.model.answers import Answer
+from hearsay.model.answers import TOKENS, Answer
 from hearsay.project import project_root
 from hearsay.render.answers import answer_text
 
@@ -20,7 +20,7 @@ def _options(command: Callable[..., int]) -> Callable[..., int]:
     for option in (
         click.option("--json", "as_json", is_flag=True, help="Print JSON."),
         click.option("--offline", is_flag=True, help="Use only the cache."),
-        click.option("--tokens", default=asking.TOKENS, show_default=True, help="About how long the answer may be."),
+        click.option("--tokens", default=TOKENS, show_default=True, help="About how long the answer may be."),
         click.option("--ecosystem", type=click.Choice(["pypi", "npm"]), help="Where both have a package of that name."),
         no_project,
         env_file,

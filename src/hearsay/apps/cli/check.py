@@ -33,12 +33,18 @@ from hearsay.project.documents import Document
 @click.option("--commits", metavar="RANGE", help="Check commit messages: those of A..B, or those since a revision.")
 @click.option("--baseline", type=FILE, help="Fail only on findings that this file does not have.")
 @click.option("--write-baseline", type=FILE, help="Accept today's findings, by saving them in this file.")
+@click.option("--fix", is_flag=True, help="Apply the changes that are certain: a range that holds, a rename.")
+@click.option("--dry-run", is_flag=True, help="With --fix, show the change without writing it.")
 @running
 @reporting
 def check(files: tuple[str, ...], github_pr: str | None, diff: str | None, commits: str | None, **options: Any) -> int:
     """Find the claims in texts, files, folders or changes, and check each against its source."""
     if sum(map(bool, (files or diff, github_pr, commits))) > 1 or (diff == "-" and "-" in files):
         raise InputError("give files and --diff, or --commits, or --github-pr, but only one of them")
+    if options["dry_run"] and not options["fix"]:
+        raise InputError("--dry-run goes with --fix")
+    if options["fix"] and (not (files or diff) or "-" in (*files, diff)):
+        raise InputError("--fix needs files, a folder or a revision")
     named = [Path(name) for name in (*files, diff) if name and name != "-" and os.path.exists(name)]  # noqa: PTH110
     folders = [path if path.is_dir() else path.parent for path in named[:1]]
     repo = None if github_pr else next(filter(None, map(project_root, [*folders, Path()])), None)
@@ -54,6 +60,8 @@ def check(files: tuple[str, ...], github_pr: str | None, diff: str | None, commi
             job = checking.text_job(read_text("-"))
         accepted = read_text(str(options["baseline"])) if options["baseline"] and not options["write_baseline"] else ""
         report = checking.run_job(job, context, progress_for(options))
+        if options["fix"] and _fix(report, context, is_of_a_diff=bool(diff), is_dry=options["dry_run"]):
+            report = checking.run_job(_repository_job(files, diff, commits, context), context)
         if path := options["write_baseline"] or options["baseline"]:
             from hearsay.library.baseline import against, baseline_of
 
@@ -62,6 +70,17 @@ def check(files: tuple[str, ...], github_pr: str | None, diff: str | None, commi
                 write(path, accepted := baseline_of(report, path.parent, root))
             report = against(report, accepted, path, root)
         return emit(report, options)
+
+
+def _fix(report: Report, context: Context, *, is_of_a_diff: bool, is_dry: bool) -> bool:
+    """Whether anything was written. The change goes to standard error, since the report may be JSON."""
+    from hearsay.library.mending import mended_files, save
+
+    mended = mended_files(report, context.repo, is_of_a_diff=is_of_a_diff)
+    click.echo("\n".join(each.diff for each in mended) or "Nothing can be fixed for certain.", err=True)
+    if not is_dry:
+        save(mended)
+    return bool(mended) and not is_dry
 
 
 def _repository_job(files: tuple[str, ...], diff: str | None, commits: str | None, context: Context) -> Job:

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 import jinja2
+from markupsafe import Markup
 from starlette.responses import HTMLResponse, Response
 
 from hearsay.apps.web.limits import RefusedError
@@ -18,12 +19,20 @@ from hearsay.model.settings import Settings
 from hearsay.model.statements import WHAT_IS_CHECKED
 from hearsay.pages.quotes import Searchable
 from hearsay.render import words
+from hearsay.render.answers import answer_text
 from hearsay.render.arrangement import arranged
 from hearsay.render.citation import TITLES, citation_text, rail_words
 from hearsay.render.fix import outcome_of
 from hearsay.render.markdown import to_markdown
 
-TABS = {"/": "text", "/code": "code", "/upgrade": "upgrade", "/quotation": "quotation", "/taste": "taste"}
+TABS = {
+    "/": "text",
+    "/code": "code",
+    "/upgrade": "upgrade",
+    "/lookup": "lookup",
+    "/quotation": "quotation",
+    "/taste": "taste",
+}
 
 
 class Piece(NamedTuple):
@@ -46,6 +55,12 @@ def totals(report: Report) -> Counter[tuple[str, str]]:
     return Counter((claim.verdict, words.verdict_word(claim)) for claim in words.worst_first(report))
 
 
+def with_code(text: str) -> Markup:
+    """What stands between backticks is set as code. All of it stays text."""
+    pieces = enumerate(text.split("`") if text.count("`") % 2 == 0 else [text])
+    return Markup("").join(Markup("<code>{}</code>").format(piece) if at % 2 else piece for at, piece in pieces)
+
+
 def around_quote(passage: Passage, quote: str | None) -> tuple[str, str, str]:
     start, end = (quote and Searchable(passage.text).find(quote)) or (0, 0)
     return passage.text[:start], passage.text[start:end], passage.text[end:]
@@ -64,7 +79,7 @@ def _templates() -> jinja2.Environment:
         "what_is_checked": WHAT_IS_CHECKED,
     }
     templates.globals |= shared | {
-        f.__name__: f for f in (marked, totals, arranged, around_quote, rail_words, outcome_of)
+        f.__name__: f for f in (marked, totals, arranged, around_quote, rail_words, outcome_of, answer_text, with_code)
     }
     return templates
 
@@ -78,6 +93,7 @@ def page(
 ) -> Response:
     result = run and run.result
     markdown = to_markdown(result) if isinstance(result, Report) else citation_text(result) if result else ""
+    markdown = answer_text(run.answer) if run and run.answer and tab == "lookup" else markdown
     html = (
         _templates()
         .get_template("page.html")

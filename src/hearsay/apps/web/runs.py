@@ -8,23 +8,27 @@ from starlette.requests import Request
 
 from hearsay.apps.web.limits import Limits, RefusedError, require_within
 from hearsay.apps.web.visitors import for_visitors
+from hearsay.asking.releases import releases_of
 from hearsay.context import Context
 from hearsay.job import Job
-from hearsay.library import checking
+from hearsay.library import asking, checking
 from hearsay.library.citing import acheck_claim, require_citable
 from hearsay.library.code import code_job, move_job
 from hearsay.library.examples import EXAMPLES, Example
 from hearsay.library.taste import acheck_taste, fix_taste
+from hearsay.model.answers import Answer
 from hearsay.model.citations import Citation
-from hearsay.model.errors import HearsayError
+from hearsay.model.errors import HearsayError, SourceError
 from hearsay.model.fixes import Fix
 from hearsay.model.report import Report
+from hearsay.net.concurrency import attempt
 from hearsay.sources.github import PULL
 
 NEEDED = {
     "text": {"text": "a text to check"},
     "code": {"code": "a program"},
     "upgrade": {"package": "a package", "old": "the version that you have", "new": "the version that you want"},
+    "lookup": {"symbol": "a symbol or a package"},
     "quotation": {"claim": "the claim", "source": "its source"},
     "taste": {"answer": "the answer"},
 }
@@ -35,6 +39,7 @@ class Run(NamedTuple):
     text: str = ""
     example: Example | None = None
     fix: Fix | None = None
+    answer: Answer | None = None
 
     @property
     def headers(self) -> list[tuple[str, str]]:
@@ -95,6 +100,22 @@ def _job(tab: str, values: dict[str, str], context: Context) -> Job:
 
 
 async def _run(tab: str, values: dict[str, str], context: Context, *, may_fix: bool) -> Run:
+    if tab == "lookup":
+        symbol, version = values["symbol"].strip(), values["version"].strip() or None
+        answer: Answer = await (
+            asking.asearch(symbol, values["question"], version=version, context=context)
+            if values["question"].strip()
+            else asking.ashow(symbol, version=version, context=context)
+        )
+        return Run(await checking.acheck("", context=context), answer=answer)
+    if tab == "upgrade" and not values["code"].strip():
+        package, old, new, ecosystem = (values[name].strip() for name in ("package", "old", "new", "ecosystem"))
+        (release, _) = await releases_of(package, [old, new], ecosystem or None, None, context.lookup())
+        report = await checking.arun_job(move_job(package, old, new, "", release.ecosystem, context), context)
+        changes = await attempt(
+            asking.achanges(package, old, new, ecosystem=release.ecosystem, tokens=8000, context=context)
+        )
+        return Run(report, answer=None if isinstance(changes, SourceError) else changes)
     if tab in ("code", "upgrade"):
         return Run(await checking.arun_job(_job(tab, values, context), context), values["code"])
     if tab == "quotation":

@@ -62,7 +62,7 @@ def _archive(fetcher: Fetcher, name: str, version: str) -> Archive:
         ("archive", name, version), lambda: fetcher.wait(pypi.archive(fetcher.lookup, name, version))
     ):
         return found
-    raise SourceError(f"{name} {version} has no wheel or sdist.", "no_source")
+    raise SourceError(f"{name} {version} does not exist, or has no wheel or sdist.", "no_source")
 
 
 def _published(fetcher: Fetcher, name: str, version: str, is_probe: bool) -> Distribution:

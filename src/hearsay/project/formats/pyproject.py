@@ -27,6 +27,8 @@ def facts_in(document: Mapping[str, Any]) -> Facts:
     uv, poetry, pdm = (tools.get(name, {}) for name in ("uv", "poetry", "pdm"))
     found = [*_in_lists(document), *_in_poetrys_tables(poetry)]
     found += [replace(each, only_constrains=True) for each in declared(uv.get("constraint-dependencies", ()))]
+    known = {loose_name(each.name) for each in found}
+    found += [Declared(name, group=DEVELOPMENT) for name in uv.get("sources", ()) if loose_name(name) not in known]
     is_packaged = ("build-system" in document or uv.get("package")) and uv.get("package") is not False
     is_packaged = is_packaged and poetry.get("package-mode") is not False
     name = project.get("name") or poetry.get("name")

@@ -46,8 +46,8 @@ def _opens_with_a_known_name(sentence: Sentence) -> bool:
 
 def link(sentence: Sentence) -> Iterator[Draft]:
     units, text = sentence.units, CONSEQUENCE.sub("", sentence.text).rstrip(" .,;") + "."
-    at = sentence.goes_on(f"(<mark>)* {PREFACE}", 0) or 0
-    if at >= len(units):
+    at = sentence.goes_on(PREFACE, 0) or 0
+    if at >= len(units) or any(each.wanted for each in units):  # it tells of one install
         return
     place = (sentence.start, sentence.start + len(sentence.raw))
     draft = Draft(BEHAVIOUR, "api_behavior", units[at:], statement=text, place=place)
@@ -93,7 +93,7 @@ def _of_a_name(sentence: Sentence, draft: Draft, token: Token, verb: Token) -> I
     about = replace(bare(sentence, token), version=version)
     # An everyday word names a library only where it is written as a name, with its verb right behind it.
     is_its_verb = sentence.goes_on("ANY", sentence.units.index(token)) == sentence.units.index(verb)
-    is_a_name = not words.is_english(name) or name[0].isupper() or token.kind == "literal"
+    is_a_name = (is_its_verb and not words.is_english(name)) or not name.islower() or token.kind == "literal"
     if about.name.has("called") and naming_of(about) == Naming.SURE:
         yield replace(draft, about=about)
     elif sentence.story.lexicon.background.is_vendor(name) and is_a_name:

@@ -2,12 +2,12 @@
 
 from hearsay.read.match import Rule
 
-LICENSE = Rule("package-and-license", reads={"Django comes with the MIT licence.": "Django is licensed under MIT."},
+LICENSE = Rule("package-and-license", reads={"Django goes out under the MIT licence.": "Django is licensed under MIT."},
                skips=["Django is fine beside our MIT licence."])  # fmt: skip
 RUNTIME = Rule("release-and-runtime",
                reads={"Django 5.0 installs cleanly under Python 3.8.": "Django 5.0 supports Python 3.8."})  # fmt: skip
 NEWEST = Rule("release-and-superlative",
-              reads={"We run Django 4.2.1, the final release of the 4.2 line.": "4.2.1 is the latest 4.2.x version of Django."})  # fmt: skip
+              reads={"We run Django 4.2.1, the final release of the 4.2 line.": "4.2.1 is the latest 4.2 version of Django."})  # fmt: skip
 ADVISORY = Rule("release-and-advisory",
                 reads={"On lodash 4.17.20 we are safe from CVE-2023-1001.": "lodash 4.17.20 is not affected by CVE-2023-1001."})  # fmt: skip
 KEYWORD = Rule("symbol-and-keyword",

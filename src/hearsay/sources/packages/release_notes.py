@@ -24,7 +24,8 @@ from hearsay.store.lookup import DAYS, FOREVER, Lookup
 CHANGELOG = re.compile(r"(?i)(?:^|/)(?:change(?:s|log)|history|news|release[-_]notes)(?:\.(?:md|rst|txt))?$")
 README = re.compile(r"(?i)^[^/]+/readme(?:\.(?:md|rst|txt))?$")
 HEADING = re.compile(
-    r"(?mi)^(?:#{1,4} *(?:version |release )?\W{0,2}v?(\d+\.\d[\w.-]*).*|(?:version |release )?\W?v?(\d+\.\d[\w.-]*).*\n[-=~^+*]{3,})$"
+    r"(?mi)^(?:#{1,4} *(?:version |release )?\W{0,2}v?(\d+\.\d[\w.-]*).*|"
+    r"(?:version |release )?\W?v?(\d+\.\d[\w.-]*).*\n[-=~^+*]{3,})$"
 )
 LONGEST = 2**20
 

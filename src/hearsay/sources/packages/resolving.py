@@ -14,11 +14,17 @@ from urllib.parse import quote
 import msgspec
 
 from hearsay.config.environment import cache_folder
+from hearsay.model.ecosystems import loose_name
 from hearsay.model.errors import SourceError
+from hearsay.model.packages import Package
+from hearsay.model.versions import PEP440
+from hearsay.net.concurrency import together
 from hearsay.sources.packages.indexes import Index, python_indexes
+from hearsay.sources.packages.registries import pypi
 from hearsay.store.lookup import HOURS, Lookup
 
 ENTRY = re.compile(r"(?m)^([\w.-]+)==(\S+) *(?:# via (.*))?")
+PLAIN_PIN = re.compile(r"([\w.-]+)==([\d.]+)")
 WITHOUT_WHEELS = re.compile(r"Wheels are required for `([\w.-]+)`")
 LACKS_DATA = re.compile(
     r"not found in the package registry|no version of|no wheels|no usable wheels|hint:|are available"
@@ -43,11 +49,7 @@ class Resolution(msgspec.Struct, frozen=True):
 
 async def resolution_of(wanted: Wanted, lookup: Lookup) -> Resolution:
     indexes = lookup.shared.once(python_indexes)
-    asked = msgspec.json.encode(
-        [wanted, lookup.settings.as_of, [each.configured for each in indexes]][
-            : 2 if lookup.shared.replay or lookup.shared.recording else 3
-        ]
-    )
+    asked = msgspec.json.encode([wanted, lookup.settings.as_of, [each.configured for each in indexes[1:]]])
     question = f"resolution {hashlib.sha256(asked).hexdigest()[:32]}"
     return await lookup.fact(indexes[0].service, question, Resolution, lambda: _resolved(wanted, lookup), lasts=HOURS)
 
@@ -55,6 +57,8 @@ async def resolution_of(wanted: Wanted, lookup: Lookup) -> Resolution:
 async def _resolved(wanted: Wanted, lookup: Lookup) -> Resolution:
     if lookup.has_no_network:
         raise SourceError("The install was never resolved, and the run is offline.")
+    if closed := await _as_pinned(wanted, lookup):
+        return closed
     left_out: list[str] = []
     while True:
         listing, complaint = await _compile(wanted, left_out, lookup)
@@ -71,6 +75,28 @@ async def _resolved(wanted: Wanted, lookup: Lookup) -> Resolution:
             return Resolution(conflict=_account_in(complaint))
         else:
             raise SourceError(f"The install could not be resolved: {_account_in(complaint)}")
+
+
+async def _as_pinned(wanted: Wanted, lookup: Lookup) -> Resolution | None:
+    """Plain pins that meet all of each other's needs, as pip-compile writes them, leave nothing to choose."""
+    pins = [PLAIN_PIN.fullmatch(each) for each in wanted.requirements]
+    if not all(pins) or wanted.constraints or wanted.overrides:
+        return None
+    versions = {loose_name(each[1]): each[2] for each in pins if each}
+    manifests = await together(
+        pypi.manifest(lookup, Package(name=name, url="", releases=()), version) for name, version in versions.items()
+    )
+    needed_by: dict[str, tuple[str, ...]] = {}
+    for name, manifest in zip(versions, manifests, strict=True):
+        runs_there = manifest and PEP440.range(manifest.runtime_range or ">=0")
+        if not manifest or not runs_there or not runs_there(f"{wanted.python}.99"):
+            return None
+        for needed in (each for each in manifest.dependencies or () if "extra ==" not in each.quote):
+            admits, key = PEP440.range(needed.range or ">=0"), loose_name(needed.name)
+            if key not in versions or not admits or not admits(versions[key]) or "[" in needed.quote:
+                return None
+            needed_by[key] = (*needed_by.get(key, ()), name)
+    return Resolution(versions, needed_by) if len(versions) == len(pins) else None
 
 
 def _account_in(complaint: str) -> str:

@@ -45,8 +45,18 @@ def _for_member(absence: MissingMember) -> Broken:
         for member, definitions in (scope.definition or scope.file).members.items()
         if member[0] != "_" and absence.setting.names.current(scope, definitions)
     }
-    nearest = get_close_matches(name, public, 2, 0.7) or [member for member in public if member.lower() == name.lower()]
-    beside = owner.proof(public[nearest[0]][0].quote) if nearest and absence.is_of_module else None
+    starred = [
+        each for star in owner.file.stars if not owner.definition and (each := absence.setting.names.module(star))
+    ]
+    offered = [
+        *public,
+        *(member for each in starred for member in each.file.exported or each.file.members if member[0] != "_"),
+    ]
+    longer = [member for member in offered if member.lower() == name.lower() or member.startswith(f"{name}_")]
+    nearest = get_close_matches(name, dict.fromkeys(offered), 2, 0.7) or longer[:2]
+    beside = (
+        owner.proof(public[nearest[0]][0].quote) if nearest and nearest[0] in public and absence.is_of_module else None
+    )
     advice = "" if owner.is_standard else advice_on(name, owner)
     return replace(absence.broken, nearest=tuple(nearest), proof=beside or absence.broken.proof, advice=advice)
 
