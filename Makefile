@@ -72,6 +72,8 @@ cases: .venv/installed-dev ## Score the labelled cases (needs SHARED)
 	$(SCORE) --right 40 --passages 90 $(CASES)/docs.jsonl
 	$(subst $(CASES)/score,$(CASES)/judge $(CASES)/docs.jsonl -- $(CASES)/score,$(SCORE)) --right 94 $(CASES)/docs.jsonl
 	$(SCORE) --right 90 $(CASES)/citations.jsonl
+	$(SCORE) --right 80 --flagged 100 $(CASES)/wordings.jsonl
+	$(subst $(CASES)/score,$(CASES)/judge $(CASES)/behaviour.jsonl -- $(CASES)/score,$(SCORE)) --right 90 $(CASES)/behaviour.jsonl
 
 corpus: .venv/installed-dev ## Score the reader on real pull requests (needs SHARED)
 	$(WORLD) --census -- $(SHARED)/corpus/score --show --found 88 --junk 2 --accused 0 --command "$(BIN)/hearsay batch -q -"
@@ -90,6 +92,8 @@ programs: .venv/installed-dev ## Score the labelled programs in every mode (need
 projects: .venv/installed-dev ## Score the labelled projects (needs SHARED and the registries)
 	$(PROJECTS) --caught 90 $(SHARED)/projects/stale.jsonl
 	$(PROJECTS) --caught 90 $(SHARED)/projects/across.jsonl
+	$(PROJECTS) --caught 95 $(SHARED)/projects/installs.jsonl
+	$(PROJECTS) --caught 90 $(SHARED)/projects/unrun.jsonl
 
 published-python: .venv/installed-peers ## Check published Python packages, and plant mistakes beside ty (needs PyPI)
 	$(REGISTRIES_ONLY) $(BIN)/python scripts/published python $(WORK)/python $(or $(NAMES),$(PYTHON_PROJECTS))

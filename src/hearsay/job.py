@@ -21,7 +21,7 @@ from hearsay.project.source_files import ecosystem_of
 from hearsay.project.trees import Overlay
 from hearsay.read import Extracted
 from hearsay.read.files import read_document
-from hearsay.read.framing import may_be_told_of
+from hearsay.read.framing import OF_ANOTHER_TIME, may_be_told_of
 from hearsay.read.names import Background
 from hearsay.read.sentence import Sentence
 
@@ -143,6 +143,8 @@ def _read(document: Document, job: Job, context: Context, reader: Read) -> str:
     job.parts += parts
     job.files_read |= {name} if document.origin != "prose" else set()
     fences = [sentence for part in parts for sentence in part.sentences if sentence.block.language]
+    if document.origin == "found" and OF_ANOTHER_TIME.search((document.location or "").replace("_", " ")):
+        fences = []
     job.unsure_blocks += [each.span for each in fences if may_be_told_of(each.block)]
     is_a_program = document.origin != "prose" and ecosystem_of(name, document.text)
     if not context.settings.checks_code or not (fences or is_a_program):

@@ -31,8 +31,8 @@ def test_the_official_client_drives_every_tool(outside, server):
         async with Client(server) as client:
             assert "Do not state what is contradicted" in client.instructions
             tools = (await client.list_tools()).tools
-            assert sum(len(tool.model_dump_json(exclude_none=True)) for tool in tools) < 12_000
-            assert len(tools) == 9 and all(tool.annotations.read_only_hint and tool.output_schema for tool in tools)
+            assert sum(len(tool.model_dump_json(exclude_none=True)) for tool in tools) < 16_000
+            assert len(tools) == 12 and all(tool.annotations.read_only_hint and tool.output_schema for tool in tools)
 
             result = await client.call_tool("hearsay_claim", {"sentence": "tidewrack 2.0.0 fixes CVE-2023-1001."})
             assert result.structured_content["claims"][0]["correction"].endswith("The fix is in 2.0.2.")

@@ -76,7 +76,9 @@ class WorkTree:
 
     def _walk(self) -> Iterator[str]:
         for count, (folder, folders, files) in enumerate(os.walk(self.root)):
-            folders[:] = sorted(name for name in folders if name not in INSTALLED and not name.startswith("."))
+            folders[:] = sorted(
+                name for name in folders if name not in INSTALLED and (name[0] != "." or name == ".github")
+            )
             if count > MAX_FOLDERS or "pyvenv.cfg" in files:
                 folders.clear()
                 continue

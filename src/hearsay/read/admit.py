@@ -22,6 +22,7 @@ UNSAID = {
 }
 UNKNOWN_WORDING = "The text has these side by side, in words that may mean something else."
 EMBEDDED = "The words stand inside another statement, which may only tell of them."
+MAY_BE_A_WORD = "The name is also an everyday word, which may be what is meant."
 IN_PASSING = "The text names that release in passing, and does not vouch for it."
 ANOTHERS_WORDS = "These may be another's words, quoted."
 # A release is named without being vouched for.
@@ -34,6 +35,7 @@ VOUCHING = (
     "|recommend|support|(be|stay|run|depend|rely|based|built|tested|work) (on|at)?"
     "|with|in|since|from|to|onto|against|as of|at least|than|or|by|via"
 )
+AUTHOR = set("i i've i'm we we've are us our my".split())  # "are" is how "we're" is read
 # A statement is the author's own where its subject opens a clause, or follows the author's word for having checked.
 OPENS_A_CLAUSE = (
     f"{VOUCHING}|<mark>|<arrow>|as|while|whereas|though|although|both|either|neither|nor|of|on|for|when|if|once|until"
@@ -69,7 +71,7 @@ ADMISSION: list[tuple[Callable[[Case], object], Naming | None]] = [
     (lambda c: c.project or c.text, Naming.LIKELY),
     (lambda c: c.listed and c.strong, Naming.LIKELY),
     (lambda c: (c.listed or c.code) and c.parts > 1 and (c.strong or c.upgraded), Naming.LIKELY),
-    (lambda c: c.listed and c.parts > 2 and not c.word, Naming.LIKELY),
+    (lambda c: c.listed and c.parts > 2 and not (c.word and c.pair), Naming.LIKELY),
     (lambda c: c.listed and (c.parts or not c.word), Naming.GUESS),
     (lambda c: c.parts == 1, None),
     (lambda c: c.parts > 2 and (c.pair or c.upgraded or c.strong) and not c.word, Naming.LIKELY),
@@ -119,7 +121,9 @@ def admit(sentence: Sentence, draft: Draft) -> Claim | Skipped:
         else Naming.SURE
     )
     why, doubt = _by_stance(sentence, draft)
-    is_disowned = (bool(doubt) and doubt not in (IN_PASSING, EMBEDDED)) or bool(about and about.role == "old")
+    is_disowned = (bool(doubt) and doubt not in (IN_PASSING, EMBEDDED, MAY_BE_A_WORD)) or bool(
+        about and about.role == "old"
+    )
     if about and about.requirement and about.requirement.may_be_private:
         doubt, is_disowned = "Another index is named, which may have it.", True
     if about and draft.parts.get("vulnerability") and not about.name.refusal:
@@ -192,6 +196,8 @@ def _by_stance(sentence: Sentence, draft: Draft) -> tuple[str, str]:
         return "", UNVOUCHED[unvouched.pop()]
     if vouches and about and draft.rule.id == "release" and _is_in_passing(sentence, about):
         return "", IN_PASSING
+    if about and _may_be_a_word(about, draft):
+        return "", MAY_BE_A_WORD
     if about and not vouches and _is_embedded(sentence, draft, about):
         return "", EMBEDDED
     is_rule = draft.statement or (vouches and (draft.tokens[-1].is_done or draft.tokens[-1].wanted))
@@ -203,8 +209,18 @@ def _is_in_passing(sentence: Sentence, about: Mention) -> bool:
     if about.role != "plain" or about.verb or about.first not in sentence.units:
         return False
     at = sentence.units.index(about.first)
+    if all(each.sort == "listed" for each in about.name.evidence):  # so only the author's own word will do
+        is_authors = at < 3 or any(each.value in AUTHOR or each.article in AUTHOR for each in sentence.units[:at])
+        if not is_authors:
+            return True
     is_after_word = at > 0 and sentence.units[at - 1].kind == "word"
     return is_after_word and not sentence.has(f"({VOUCHING}) (NOUN|QUALITY|REGISTRY)* $", max(0, at - 6), at)
+
+
+def _may_be_a_word(about: Mention, draft: Draft) -> bool:
+    is_only_listed = about.name.evidence and all(each.sort == "listed" for each in about.name.evidence)
+    is_of_packages = draft.rule.of_packages or about.verb or draft.kind != "version_exists"
+    return bool(is_only_listed and not is_of_packages and words.is_english(about.name.text))
 
 
 def _is_embedded(sentence: Sentence, draft: Draft, about: Mention) -> bool:

@@ -24,6 +24,11 @@ ABOUT_CODE = pattern(
     r"(?:not|\w+n't|never) (?:\w+ ){0,3}this(?=\W*$)|took out|today|watch out|beware|"
     r"(?<!the )(?:change|replace|remove|delete)d?(?: \w+){0,2}(?=:|$))\b"
 )
+# A page or a heading whose code is not meant to run today.
+OF_ANOTHER_TIME = pattern(
+    r"(?i)change|history|news|release|migrat|upgrad|whats.?new|deprecat|breaking|legacy|roadmap|\bplans?\b|proposal|"
+    r"\b(?:rfc|adr|spec|design|blog|archive)s?\b|versioned|\bv\d|\b\d+\.[\dx]|todo|older|compat"
+)
 WHAT_HAPPENED = pattern(
     r"\b(?:that|which|this|it|one|line|code|call|snippet|version) (?:\w+ly |once |then |just )?"
     r"(?:\w{3,}(?<!e)ed|blew|broke|threw|took|gave|came|went|hung|bit|sent|got|made|left|ran|kept|brought)\b"

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from hearsay.code.engine import outcomes_of
 from hearsay.code.installs.promises import Promise, promises_of
 from hearsay.code.linking import File, on_its_own
-from hearsay.code.model import Broken
+from hearsay.code.model import INSTANCE, Broken
 from hearsay.code.patches import OwnPatches
 from hearsay.code.programs import Placed, Program, program_in_file
 from hearsay.code.releases import work_tree
@@ -27,6 +27,7 @@ from hearsay.model.text import listed
 from hearsay.project import Project
 from hearsay.project.documents import Document
 from hearsay.project.source_files import ecosystem_of, top_of
+from hearsay.read.framing import OF_ANOTHER_TIME
 from hearsay.unrun.files import Files, claim_at
 
 PAGE = re.compile(r"\.(?:mdx?|markdown|rst)$")
@@ -58,8 +59,6 @@ def _has_examples(document: Document) -> bool:
     path = document.location or ""
     if not (PAGE.search(path) or EXAMPLE.search(path) or ">>> " in document.text) or re.search(r"(?:^|/)tests?/", path):
         return False
-    from hearsay.unrun.pages import OF_ANOTHER_TIME
-
     return not OF_ANOTHER_TIME.search(path.replace("_", " "))
 
 
@@ -116,7 +115,8 @@ def _uses_in(program: Program, tops: list[str]) -> Iterator[Placed]:
     patches = OwnPatches(program.file, on_its_own())
     for each in program.file.scan.occurrences:
         is_ours = top_of(each.use.module, program.ecosystem) in tops and each.use.kind not in ("assignment", "type")
-        # An example may leave out what it does not mean to show.
+        # An example may leave out arguments that it does not mean to show, and its annotations are never run.
+        is_ours = is_ours and INSTANCE not in each.use.steps
         if is_ours and each.use.kind != "arguments" and not each.excuse and not patches.excuse_for(each.use):
             yield from (Placed(each.use, *stretch) for stretch in filter(None, [program.stretch_of(each)]))
 

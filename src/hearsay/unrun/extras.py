@@ -8,6 +8,7 @@ from hearsay.model.claims import Fields
 from hearsay.model.ecosystems import loose_name
 from hearsay.model.findings import Decided, Proof
 from hearsay.model.text import listed
+from hearsay.read.framing import OF_ANOTHER_TIME
 from hearsay.unrun.files import Files, claim_at
 
 MAY_INSTALL = re.compile(r"\.(?:mdx?|rst|ya?ml|sh)$|Makefile$|Dockerfile")
@@ -23,8 +24,6 @@ async def check(files: Files) -> list[Result]:
     ]
     if not lines:
         return []
-    from hearsay.unrun.pages import OF_ANOTHER_TIME
-
     promises = [
         each for each in await files.fetcher.run(lambda: list(promises_of(files.project))) if each.ecosystem == "pypi"
     ]

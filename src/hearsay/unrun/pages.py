@@ -8,13 +8,9 @@ from typing import NamedTuple
 from hearsay.code.language import language_of
 from hearsay.project.documents import Document
 from hearsay.read import extract
-from hearsay.read.framing import may_be_told_of
+from hearsay.read.framing import OF_ANOTHER_TIME, may_be_told_of
 from hearsay.read.snippets import JAVASCRIPT_FENCES, PYTHON_FENCES, SHOWN_AS_WRONG, margins_of
 
-OF_ANOTHER_TIME = re.compile(
-    r"(?i)change|history|news|release|migrat|upgrad|whats.?new|deprecat|breaking|legacy|roadmap|\bplans?\b|proposal|"
-    r"\b(?:rfc|adr|spec|design|blog|archive)s?\b|versioned|\bv\d|\b\d+\.[\dx]|todo|older|compat"
-)
 MARKDOWN_HEADING = re.compile(r"(?m)^#{1,2} .*|^.+\n(?:={3,}|-{3,})$")
 RST_BLOCK = re.compile(
     r"(?m)^( *)(?:\.\. (?:code-block|code|sourcecode):: *(\w+)|(?!\.\.).*::)\n(?:\1 +:.*\n)*\n((?:\1 +.*\n?|\n)+)"

@@ -31,7 +31,7 @@ def _command_for(agent: Agent) -> click.Command:
         try:
             payload = dict(json.loads(sys.stdin.buffer.read()).items())
             event = agent.event(payload)
-            if event.act and NESTED not in os.environ:
+            if event.act is not None and NESTED not in os.environ:
                 reply = _reply(event.act, event, env_files, no_project)
         except Exception as error:
             reply = Reply(to_user=f"Hearsay: nothing was checked: {error}")

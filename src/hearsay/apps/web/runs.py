@@ -102,12 +102,12 @@ def _job(tab: str, values: dict[str, str], context: Context) -> Job:
 async def _run(tab: str, values: dict[str, str], context: Context, *, may_fix: bool) -> Run:
     if tab == "lookup":
         symbol, version = values["symbol"].strip(), values["version"].strip() or None
-        answer: Answer = await (
+        found: Answer = await (
             asking.asearch(symbol, values["question"], version=version, context=context)
             if values["question"].strip()
             else asking.ashow(symbol, version=version, context=context)
         )
-        return Run(await checking.acheck("", context=context), answer=answer)
+        return Run(await checking.acheck("", context=context), answer=found)
     if tab == "upgrade" and not values["code"].strip():
         package, old, new, ecosystem = (values[name].strip() for name in ("package", "old", "new", "ecosystem"))
         (release, _) = await releases_of(package, [old, new], ecosystem or None, None, context.lookup())

@@ -21,7 +21,7 @@ OF_THE_AUTHOR = pattern(
 )
 PREFACE = (
     "((note|issue|problem|reason|remember) be? (that|':'))? "
-    "(by default ','?|(with|when|if|in|on|since|unlike|under) ((?!',') ANY)+ ',')?"
+    "((by default|out of box) ','?|(with|when|if|in|on|since|unlike|under) ((?!',') ANY)+ ',')?"
 )
 PRESENT = pattern(r"can|cannot|will|must|is|are|do|does|(?!was$|has$|exists$|as$|its$|this$)[a-z]+[^s']s|passes")
 # "X is set up", "X is updated": these tell of the author's work.
@@ -58,7 +58,11 @@ def link(sentence: Sentence) -> Iterator[Draft]:
     elif verb := _verb_after(sentence, at):
         owner = 1 if units[0].value in ("in", "on", "with", "under") and at > 2 else at
         owner = sentence.goes_on("<runtime> (?=PACKAGE PACKAGE_NOUN)|(npm|<runtime>)? PACKAGE_NOUN", owner) or owner
-        yield from _of_a_name(sentence, draft, units[min(owner, len(units) - 1)], verb)
+        yield from (found := list(_of_a_name(sentence, draft, units[min(owner, len(units) - 1)], verb)))
+    if not found and not sentence.block.in_list and _verb_after(sentence, at):
+        # The subject has to do with a symbol: "the value of", "a task from".
+        things = [each for each in things_in(sentence) if "." in each.symbol]
+        yield from in_library(sentence, draft, things[0], needs_evidence=True) if len(things) == 1 else ()
 
 
 def _verb_after(sentence: Sentence, at: int) -> Token | None:
@@ -98,9 +102,12 @@ def _of_a_name(sentence: Sentence, draft: Draft, token: Token, verb: Token) -> I
         yield replace(draft, about=about)
     elif sentence.story.lexicon.background.is_vendor(name) and is_a_name:
         yield replace(draft, kind="other_external", parts={"subject": name, "version": version}, is_guess=True)
-    elif about.name.has("listed", "project", "text", "command") and not token.article and not version:
-        if not words.is_english(name) or (
-            is_a_name and is_its_verb and verb.value.endswith("s") and verb.value != "is"
+    elif about.name.has("listed", "project", "text", "command") and not version:
+        is_called_one = sentence.goes_on("ANY (PACKAGE_NOUN|'s)", sentence.units.index(token))
+        if (
+            is_called_one
+            or not words.is_english(name)
+            or (is_a_name and is_its_verb and verb.value not in ("is", "are", "do") and not token.article)
         ):
             about.name.article = ""
             yield replace(draft, about=about, is_guess=True)

@@ -26,6 +26,7 @@ from hearsay.read.rules.together import (
     RUNTIME,
     SUPERLATIVE,
     SYMBOL,
+    VERSION,
 )
 from hearsay.read.sentence import Draft, Mention, Sentence
 
@@ -41,6 +42,8 @@ def drafts(sentence: Sentence, found: list[Draft]) -> Iterator[Draft]:
         yield from _licenses(sentence)
     if sentence.releases and not kinds & {"requires_runtime", "depends_on", "end_of_life"}:
         yield from _runtimes(sentence)
+    if sentence.releases:
+        yield from _versions(sentence)
     if sentence.releases and "latest_version" not in kinds:
         yield from _newest(sentence)
     if sentence.releases and sentence.story.memo["has advisories"]:
@@ -59,6 +62,10 @@ def _joined(
     draft = Draft(rule, kind, tokens, about, {"negated": any(each.is_denied for each in tokens)})
     between = [each for each in tokens[1:-1] if not each.value.endswith("ly") or each.value in ALMOST_NOT]
     is_plain = first.start < last.start and match.match(f"({LIGHT_WORDS[rule.id]})* $", match.encoded(between), 0)
+    if about and about.first in sentence.units and rule is not NEWEST:
+        has_verb = any(each.value not in ("on", "under", "with", "by", "as", "of") for each in between)
+        opens_a_clause = sentence.has("(^|BREAK|that|since|as) (NOUN|QUALITY)* $", 0, sentence.units.index(about.first))
+        is_plain = is_plain if has_verb and opens_a_clause else None
     return draft if is_plain else replace(draft, doubt=UNKNOWN_WORDING, by_the_way=True)
 
 
@@ -98,6 +105,23 @@ def _licenses(sentence: Sentence) -> Iterator[Draft]:
         return
     draft.parts["license"] = licenses[0].text
     yield _unsure_if_it_goes_on(sentence, draft, "(license|licence|licensed|terms)?")
+
+
+def _versions(sentence: Sentence) -> Iterator[Draft]:
+    """A package, a verb and a version, where the verb was taken for the version's name."""
+    for stray in (each for each in sentence.releases if (each.version or "").count(".") > 1 and not is_package(each)):
+        at = sentence.units.index(stray.first) if stray.first in sentence.units else 0
+        named = bare(sentence, sentence.units[at - 1]) if at else None
+        if (
+            named
+            and stray.first.value.endswith(("s", "ed"))
+            and named.name.has("listed", "project")
+            and is_package(named)
+        ):
+            about = replace(named, version=stray.version, last=stray.last)
+            yield Draft(
+                VERSION, "version_exists", [named.first, stray.last], about, {}, UNKNOWN_WORDING, by_the_way=True
+            )
 
 
 def _runtimes(sentence: Sentence) -> Iterator[Draft]:
@@ -199,7 +223,9 @@ def _is_keyword(sentence: Sentence, token: Token) -> bool:
     ):
         return False
     at = sentence.units.index(token)
-    is_called_one = sentence.has("PARAMETER_NOUN", max(0, at - 3), at + 3)
+    is_called_one = sentence.has(
+        "PARAMETER_NOUN|<symbol> (accept|take|support|understand|know|have) <identifier>", max(0, at - 3), at + 3
+    )
     return (
         "=" in token.text or is_called_one or bool(at and sentence.has("(pass|set|give) <word>? $", max(0, at - 2), at))
     )

@@ -2,7 +2,7 @@
 
 from hearsay.read.match import Rule
 
-LICENSE = Rule("package-and-license", reads={"Django goes out under the MIT licence.": "Django is licensed under MIT."},
+LICENSE = Rule("package-and-license", of_packages=True, reads={"Django goes out under the MIT licence.": "Django is licensed under MIT."},
                skips=["Django is fine beside our MIT licence."])  # fmt: skip
 RUNTIME = Rule("release-and-runtime",
                reads={"Django 5.0 installs cleanly under Python 3.8.": "Django 5.0 supports Python 3.8."})  # fmt: skip
@@ -10,6 +10,7 @@ NEWEST = Rule("release-and-superlative",
               reads={"We run Django 4.2.1, the final release of the 4.2 line.": "4.2.1 is the latest 4.2 version of Django."})  # fmt: skip
 ADVISORY = Rule("release-and-advisory",
                 reads={"On lodash 4.17.20 we are safe from CVE-2023-1001.": "lodash 4.17.20 is not affected by CVE-2023-1001."})  # fmt: skip
+VERSION = Rule("package-and-version", reads={"numpy stands at 1.31.4.": "numpy 1.31.4 exists."})
 KEYWORD = Rule("symbol-and-keyword",
                reads={"`json.dumps` knows the keyword `pretty`.": "json.dumps accepts pretty."})  # fmt: skip
 SYMBOL = Rule("symbol-named",
@@ -23,6 +24,8 @@ LIGHT_WORDS = {
     KEYWORD.id: "AUX|accept|take|support|know|understand|offer|come with|such|as|called|named|optional|PARAMETER_NOUN"
     "|SYMBOL_NOUN",
 }
-SUPERLATIVE = "LATEST|current|freshest|(last|final) (?=patch|NOUN|VERSION|one)|recent|up-to-date"
+SUPERLATIVE = (
+    "LATEST|newer|top out|as new as|current|freshest|(last|final) (?=patch|NOUN|VERSION|one)|recent|up-to-date"
+)
 # The newest of some kind, which the registry does not know.
 NARROWED = "lts|compatible|support|as of|at time|work|<runtime>|before|without|allow"

@@ -1,0 +1,119 @@
+"""show, its search, changes, and the renames of check --fix."""
+
+import asyncio
+import json
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+import hearsay
+
+OLD = '''
+    import warnings
+    from typing import Annotated
+    class Boat:
+        """A small vessel."""
+        def __init__(self, name: Annotated[str, Doc("Pages of prose")], oars=2, flag=None): ...
+        def moor(self, depth=1):
+            """Tie up at the quay."""
+        def tie(self):
+            warnings.warn("tie is deprecated. Use `moor` instead.", DeprecationWarning)
+    def scuttle(): ...
+'''
+NEW = '''
+    class Boat:
+        """A small vessel."""
+        def __init__(self, name, oars=4): ...
+        def moor(self, depth=1):
+            """Tie up at the quay."""
+    def launch(): ...
+'''
+TYPINGS = "/** Join two ropes. */\nexport function splice(a: string, b?: string): string;\nexport const size: number;"
+
+
+@pytest.fixture(autouse=True)
+def published(outside):
+    outside.pypi("hull", {"1.0.0": {"files": {"hull/__init__.py": OLD}}, "2.0.0": {"files": {"hull/__init__.py": NEW}}})
+    files = {
+        "package.json": '{"types": "a.d.ts"}',
+        "a.d.ts": TYPINGS,
+        "CHANGELOG.md": "## 1.1.0\n\nFaster.\n\n## 1.0.0\n\nFirst.",
+    }
+    outside.npm(
+        "knots",
+        {"1.0.0": {"files": files | {"a.d.ts": TYPINGS + "\nexport function cut(): void;"}}, "1.1.0": {"files": files}},
+    )
+
+
+def test_a_class_at_the_projects_release(write, cli):
+    write({"requirements.txt": "hull==1.0.0"})
+    text = cli("show", "hull.Boat").stdout
+    assert "| Boat(name: str, oars=2, flag=None)" in text and "Members: moor, tie" in text and "Pages" not in text
+    assert "Members: Boat, scuttle" in cli("show", "hull").stdout
+
+
+def test_a_name_that_is_not_there():
+    gone, misspelt = hearsay.show("hull.scuttle"), hearsay.show("hull.Bot")
+    assert gone.exists is False and "up to 1.0.0" in gone.notes[1] and "`Boat`" in misspelt.notes[1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"), [(["hul.Boat"], "no package named hul"), (["hull", "--version", "3"], "nearest is 2.0.0")]
+)
+def test_an_unknown_package_or_version(cli, arguments, words):
+    assert words in cli("show", *arguments, status=64).stderr
+
+
+def test_a_search():
+    assert hearsay.search("hull", "tie the boat up at a quay").entries[0].name == "hull.Boat.moor"
+    assert hearsay.search("knots", "joining ropes").entries[0].parameters == {"a": None, "b": None}
+
+
+def test_changes_have_the_projects_uses_first(write, cli):
+    write({"requirements.txt": "hull==1.0.0", "a.py": "import hull\nhull.Boat('a', flag=1)"})
+    found = [
+        (each["kind"], each["name"], each["used_at"])
+        for each in json.loads(cli("changes", "hull", "--json").stdout)["changes"]
+    ]
+    assert found == [
+        ("removed", "hull.Boat(flag=)", ["a.py:2"]),
+        ("default", "hull.Boat(oars=)", ["a.py:2"]),
+        ("removed", "hull.scuttle", []),
+        ("removed", "hull.Boat.tie", []),
+        ("added", "hull.launch", []),
+    ]
+    changes = hearsay.changes("knots", "1.0.0", "1.1.0")
+    assert ([each.name for each in changes.changes], [each.text for each in changes.release_notes]) == (
+        ["knots.cut"],
+        ["Faster."],
+    )
+
+
+def test_a_real_client_uses_each_tool():
+    async def drive():
+        async with Client(
+            StdioServerParameters(command=sys.executable, args=["-m", "hearsay", "mcp"], env=dict(os.environ))
+        ) as client:
+            calls = {
+                "hearsay_show": {"symbol": "hull.Boat.moor"},
+                "hearsay_search": {"package": "hull", "question": "quay"},
+                "hearsay_changes": {"package": "hull", "old": "1.0.0"},
+            }
+            return [(await client.call_tool(name, given)).content[0].text for name, given in calls.items()]
+
+    shown, found, changed = asyncio.run(drive())
+    assert "| moor(depth=1)" in shown and "hull.Boat.moor" in found and "removed: hull.scuttle" in changed
+
+
+def test_fix_applies_only_a_rename_that_the_library_names(write, cli):
+    write(
+        {
+            "requirements.txt": "hull==2.0.0",
+            "a.py": b"# caf\xe9\r\nimport hull\r\nhull.Boat('a').tie()\r\nhull.scuttle()\r\n",
+        }
+    )
+    cli("check", "a.py", "--fix")
+    assert Path("a.py").read_bytes() == b"# caf\xe9\r\nimport hull\r\nhull.Boat('a').moor()\r\nhull.scuttle()\r\n"

@@ -1,0 +1,166 @@
+"""A project is read as its installer reads it, and what cannot be read is never cleared."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import hearsay
+from hearsay.project import Project
+from hearsay.project.trees import Overlay
+
+BROKEN = {"a.py": "import hull\nhull.sail()", "requirements.txt": "hull==2.0.0\n"}
+UV_LOCK = '[[package]]\nname = "{}"\nversion = "{}"\nsource = {{ registry = "{}" }}\n'
+OWN_INDEX = "https://packages.example/simple"
+SCRIPT = '# /// script\n# dependencies = ["hull==1.0.0"]\n# ///\nimport hull\nhull.sail()'
+BUN = '{"workspaces": {"": {"name": "a",},}, "packages": {"b": ["kelp@1.2.0", "", {}, "sha512-x"],},}'
+
+
+@pytest.fixture(autouse=True)
+def published(outside):
+    releases = {"1.0.0": "def sail(): ...", "2.0.0": "def row(): ..."}
+    outside.pypi("hull", {version: {"files": {"hull/__init__.py": code}} for version, code in releases.items()})
+
+
+def pin_in(files, ecosystem, name):
+    tree = Overlay({path: (json.dumps(own) if isinstance(own, dict) else own).encode() for path, own in files.items()})
+    return Project(tree).workspace("a", ecosystem).pins[name]
+
+
+def needs(requirement, more=""):
+    return {"pyproject.toml": f'[project]\ndependencies = ["{requirement}"]\n{more}'}
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "expected"),
+    [
+        (
+            needs("kelp<2", '[tool.uv]\noverride-dependencies = ["kelp>=2"]')
+            | {"uv.lock": UV_LOCK.format("kelp", "2.1", "")},
+            "kelp",
+            "2.1",
+        ),
+        ({"requirements.txt": "kelp>=1\n-c c.txt", "c.txt": "kelp<2"}, "kelp", ">=1,<2"),
+        (
+            {"package.json": {"dependencies": {"kelp": "^1.0.0"}, "pnpm": {"overrides": {"kelp": "2.0.0"}}}},
+            "kelp",
+            "2.0.0",
+        ),
+        ({"package.json": {"dependencies": {"b": "npm:kelp@^1.0.0"}}, "bun.lock": BUN}, "b", "1.2.0"),
+        (
+            {
+                "package.json": {"dependencies": {"b": "npm:kelp@^1.0.0"}},
+                "yarn.lock": 'kelp@^1.1.0, "b@npm:kelp@^1.0.0":\n  version "1.2.0"',
+            },
+            "b",
+            "1.2.0",
+        ),
+    ],
+)
+def test_the_release_that_is_installed(files, name, expected):
+    pin = pin_in(files, "npm" if "package.json" in files else "pypi", name)
+    assert (pin.version or pin.range) == expected
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"requirements.txt": f"--extra-index-url {OWN_INDEX}\nrequests==2.0\nledger-core==1.0"},
+        {"requirements.txt": "-r base.txt\nrequests==2.0\nledger-core==1.0", "base.txt": f"-i {OWN_INDEX}"},
+        {
+            "pyproject.toml": '[project]\ndependencies = ["requests", "ledger-core"]\n'
+            f'[tool.uv]\nextra-index-url = ["{OWN_INDEX}"]'
+        },
+        {"requirements.txt": "requests\nledger-core", "uv.toml": f'[[index]]\nurl = "{OWN_INDEX}"'},
+        {"uv.lock": UV_LOCK.format("requests", "2.0", OWN_INDEX) + UV_LOCK.format("ledger-core", "1.0", OWN_INDEX)},
+        {
+            "package.json": {"dependencies": {"lodash": "1.0.0", "ledger-core": "1.0.0"}},
+            ".npmrc": f"registry={OWN_INDEX}",
+        },
+        {
+            "package.json": {"dependencies": {"lodash": "1.0.0", "ledger-core": "1.0.0"}},
+            ".yarnrc.yml": f"npmRegistryServer: {OWN_INDEX}",
+        },
+    ],
+)
+def test_another_index_hides_only_what_may_be_private(outside, in_project, files):
+    ecosystem, public = ("npm", "lodash") if "package.json" in files else ("pypi", "requests")
+    assert not pin_in(files, ecosystem, public).is_private and pin_in(files, ecosystem, "ledger-core").is_private
+    assert not in_project(files, hearsay.check_files, ["."]).totals.contradicted
+    assert not [path for path in outside.paths() if "ledger" in path]
+
+
+def test_an_explicit_index_serves_only_what_names_it():
+    files = needs("kelp", f'[[tool.uv.index]]\nname = "own"\nurl = "{OWN_INDEX}"\nexplicit = true')
+    assert not pin_in(files, "pypi", "kelp").is_private
+
+
+def test_a_script_has_its_own_dependencies(write, accused):
+    write(BROKEN | {"script.py": SCRIPT})
+    assert accused(".") == [("a.py", 2)]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"requirements.txt": "<<<<<<< ours\nhull==1.0.0\n=======\nhull==2.0.0\n>>>>>>> theirs\n"},
+        {"requirements.txt": "-r gone.txt\n"},
+        {"requirements.txt": b"\0\1\2"},
+        {"uv.lock": "[[package"},
+        {"pyproject.toml": "[project"},
+        {"a.py": "import hull\nhull.sail(("},
+    ],
+)
+def test_no_damaged_input_passes_the_gate(write, cli, damage):
+    write(BROKEN | damage)
+    report = json.loads(cli("check", ".", "--json").stdout)
+    assert report["totals"]["contradicted"] or report["coverage"]["gaps"]
+
+
+def test_one_break_through_every_way_in(commit, write, cli, accused):
+    commit({"requirements.txt": BROKEN["requirements.txt"], "pr.md": "Adds a call."})
+    write(BROKEN)
+    assert accused(".") == accused("a.py") == accused("--diff") == accused("pr.md", "--diff", "HEAD") == [("a.py", 2)]
+    with hearsay.Context.create(repo=".") as context:
+        reports = [hearsay.check_diff(context=context), hearsay.check_code(BROKEN["a.py"], context=context)]
+    assert [each.totals.contradicted for each in (*reports, hearsay.check_files(["a.py"]))] == [1, 1, 1]
+    assert (
+        json.loads(cli("fix", "a.py", "--json", "--agent-cmd", "true").stdout)["before"]["totals"]["contradicted"] == 1
+    )
+    stop = {"session_id": "s", "cwd": ".", "hook_event_name": "Stop", "last_assistant_message": "Done."}
+    assert "a.py:2" in cli("hook", "claude-code", stdin=json.dumps(stop)).stdout
+
+
+def test_a_diff_is_checked_by_what_it_breaks(git, commit, write, accused):
+    commit({"old/requirements.txt": "hull==1.0.0", "old/a.py": BROKEN["a.py"], "new/requirements.txt": "hull==2.0.0"})
+    git("mv", "old/a.py", "new/a.py")
+    assert accused("--diff") == [("new/a.py", 2)]
+    commit(
+        {
+            "c.py": "import json as codec",
+            "b.py": "from c import codec\ncodec.dumps(1)\ncodec.stale",
+            "requirements.txt": "",
+        }
+    )
+    write({"c.py": "import tomllib as codec"})
+    assert ("b.py", 2) in accused("--diff") and ("b.py", 3) not in accused("--diff")
+
+
+def test_a_widened_range_is_judged_at_what_it_lets_in(commit, write, accused):
+    commit(BROKEN | {"requirements.txt": "hull>=1,<2"})
+    write({"requirements.txt": "hull>=1,<3"})
+    assert accused("--diff") == [("a.py", 2)]
+
+
+def test_what_a_turn_broke_comes_back_twice_and_the_rest_is_left(commit, write, cli):
+    def told(event):
+        payload = {"session_id": "s", "cwd": ".", "hook_event_name": event, "last_assistant_message": "Done."}
+        answer = json.loads(cli("hook", "claude-code", stdin=json.dumps(payload)).stdout or "{}")
+        return answer.get("hookSpecificOutput", {}).get("additionalContext", "")
+
+    commit({"requirements.txt": "hull==2.0.0"})
+    write({"earlier.py": BROKEN["a.py"]})
+    assert told("UserPromptSubmit") == ""
+    Path("new.py").write_text("import hull\nhull.anchor()")
+    first, second, third = told("Stop"), told("Stop"), told("Stop")
+    assert "new.py:2" in first and "earlier.py" not in first and "new.py:2" in second and third == ""

@@ -1,0 +1,56 @@
+"""A clash with the source is contradicted where it is plainly asserted, flagged where that is unsure, else dropped."""
+
+import pytest
+from standin.chat import scripted
+
+from hearsay.render.feedback import to_feedback
+
+UNSURE = "tidewrack 2.0.0 puts CVE-2023-1001 to rest."
+
+
+def said(report):
+    return {"flag" if c.verdict == "unverifiable" else c.verdict for c in report.claims if c.correction}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("🔒 tidewrack 2.0.0 fixes CVE-2023-1001", {"contradicted"}),
+        ("tidewrack 2.1.0 runs happily on Python 3.8.", {"contradicted"}),
+        ("tidewrack 2.1.0 carries the MIT licence.", {"contradicted"}),
+        ("With tidewrack 2.0.0 we are safe from CVE-2023-1001.", {"contradicted"}),
+        (UNSURE, {"flag"}),
+        ("Python 3.8 is enough for tidewrack 2.1.0.", {"flag"}),
+        ("A user wants tidewrack 2.1.0 on Python 3.8.", {"flag"}),
+        ("The linter rejects sentences like tidewrack 2.1.0 is licensed under MIT.", {"flag"}),
+        ("Bump tidewrack to 2.2.0 for the release.", {"flag"}),
+        ("tidewrack 2.0.2 puts CVE-2023-1001 to rest.", set()),
+        ("Does tidewrack 2.0.0 put CVE-2023-1001 to rest?", set()),
+        ("The old comment said that tidewrack 2.1.0 gets along with Python 3.8.", set()),
+    ],
+)
+def test_what_a_clash_becomes(check, text, expected):
+    assert said(check(text)) == expected
+
+
+def test_a_flag_has_its_proof_and_blocks_nothing(check, cli):
+    report = check(UNSURE)
+    (flag,) = [claim for claim in report.claims if claim.correction]
+    assert (flag.cause, bool(flag.source_url and flag.quote)) == ("ambiguous", True) and "2.0.2" in flag.warnings[0]
+    assert "2.0.2" in to_feedback(report)
+    cli("check", "--fail-on-contradicted", "--fail-on-incomplete", stdin=UNSURE)
+
+
+@pytest.mark.parametrize(("answer", "expected"), [("yes", {"contradicted"}), ("no", set()), ("unsure", {"flag"})])
+def test_a_model_is_asked_whether_it_is_asserted(outside, check, answer, expected):
+    def reply(asked):
+        return {"asserted": answer} if "assert that very" in asked.json["messages"][0]["content"] else {"claims": []}
+
+    assert said(check(UNSURE, HEARSAY_EXTRACT_MODEL="m", **scripted(outside, m=[reply]))) == expected
+
+
+@pytest.mark.parametrize(
+    ("lead_in", "expected"), [("Use this:", "contradicted"), ("Here is the call that hung:", "flag")]
+)
+def test_code_that_may_only_be_told_of(check, lead_in, expected):
+    assert said(check(f"{lead_in}\n\n```python\nimport json\njson.dumps_all(1)\n```\n")) == {expected}
