@@ -48,7 +48,8 @@ help: ## List the targets
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	@touch $@
 
-demo: .venv/installed ## Check a bundled pull request, with no network
+demo: .venv/installed ## Check a bundled project and a pull request, with no network
+	@$(BIN)/hearsay demo project
 	@$(BIN)/hearsay demo
 
 test: .venv/installed-dev ## Run the tests
@@ -157,6 +158,7 @@ promises: .venv/installed-dev ## Check the manifests and unrun lines of publishe
 
 examples: .venv/installed-dev ## Record the bundled examples again (needs SHARED)
 	$(WORLD) -- $(BIN)/python scripts/record_examples.py
+	$(WORLD) -- $(BIN)/python scripts/record_examples.py project
 
 bench: .venv/installed-peers ## Measure speed and memory as ratios (needs SHARED and the registries)
 	$(BIN)/python scripts/bench $(abspath $(SHARED)) $(PARTS)

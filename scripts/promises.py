@@ -51,7 +51,7 @@ def check(folder: Path) -> None:
     with Context.create(repo=folder, timeout=400) as context:
         job = files_job([folder], context)
         read(job, context)
-        job.parts = []
+        job.parts, job.programs = [], []  # the uses at the lock are measured by scripts/published
         report = wait_for(pipeline.run(job, context))
     print(f"{folder.parent.name} ({folder.name}): {time.monotonic() - started:.0f} s", flush=True)
     for claim in report.claims:

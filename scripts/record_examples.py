@@ -4,7 +4,7 @@ import asyncio
 import sys
 
 from hearsay import Context
-from hearsay.library.examples import AUDIENCE, EXAMPLES, FOLDER
+from hearsay.library.examples import AUDIENCE, EXAMPLES, FOLDER, PROJECT
 
 
 def verdicts(result):
@@ -21,6 +21,7 @@ async def record(example) -> bytes:
     return evidence
 
 
-for name, content in {name: asyncio.run(record(example)) for name, example in EXAMPLES.items()}.items():
+chosen = {"project": PROJECT} if sys.argv[1:] == ["project"] else EXAMPLES
+for name, content in {name: asyncio.run(record(example)) for name, example in chosen.items()}.items():
     (FOLDER / f"{name}.json").write_bytes(content)
     print(f"{name}: {len(content):,} bytes")

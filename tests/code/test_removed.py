@@ -80,3 +80,31 @@ def test_it_is_contradicted_in_the_librarys_own_words(in_project, code, words):
 def test_what_does_not_raise_a_removal_is_not_accused(in_project):
     code = "import sextano as s\nfrom sextano import Chat\nc = s.Client()\nc.run, c.hook(), c.soon(), c.make(1, stream=1)\nc.run()"
     assert [claim.span.line for claim in in_project({"app.py": code}).claims] == [5]
+
+
+def test_what_a_library_supplies_from_outside_a_definition(outside, in_project):
+    code = """
+        import functools
+        from typing import overload
+        def tolerant(function):
+            @functools.wraps(function)
+            def wrapper(*args, **kwargs):
+                kwargs = without_old_ones(kwargs)
+                return function(*args, **kwargs)
+            return wrapper
+        @overload
+        def fetch(path: str): ...
+        @tolerant
+        def fetch(path): ...
+        class Parser:
+            def parse_args(self): ...
+        Parser.parse = Parser.parse_args
+        def __getattr__(name):
+            if name == "later":
+                return lambda: None
+            raise AttributeError(name)
+    """
+    outside.pypi("lanyard", {"1.0.0": {"files": {"lanyard.py": code}}})
+    program = "import lanyard\nlanyard.fetch('a', old=1)\nlanyard.Parser().parse()\nlanyard.Parser().gone()"
+    report = in_project({"requirements.txt": "lanyard==1.0.0", "a.py": program})
+    assert [claim.span.line for claim in report.claims if claim.verdict == "contradicted"] == [4]

@@ -5,10 +5,13 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from hearsay.context import Context
+from hearsay.context import Context, project_in
+from hearsay.job import Job
 from hearsay.library.checking import acheck, arun_job
 from hearsay.model.citations import Citation
 from hearsay.model.report import Report
+from hearsay.project.documents import Document
+from hearsay.project.trees import Overlay
 from hearsay.sources.packages.indexes import Index
 
 FOLDER = Path(__file__).parent.parent / "data" / "examples"
@@ -18,14 +21,18 @@ AUDIENCE = FOLDER / "invented_listeners.csv"
 class Example(NamedTuple):
     id: str
     title: str
-    kind: Literal["text", "code", "upgrade", "quotation", "taste"]
+    kind: Literal["text", "code", "upgrade", "quotation", "taste", "project"]
     origin: str  # how its facts were recorded
     more: dict[str, str] = {}  # noqa: RUF012
 
     @property
     def text(self) -> str:
         ending = "txt" if self.kind in ("code", "upgrade") else "md"
-        return "" if self.kind == "quotation" else (FOLDER / f"{self.id}.{ending}").read_text(encoding="utf-8")
+        return (
+            ""
+            if self.kind in ("quotation", "project")
+            else (FOLDER / f"{self.id}.{ending}").read_text(encoding="utf-8")
+        )
 
     @property
     def given(self) -> dict[str, str]:
@@ -42,6 +49,10 @@ class Example(NamedTuple):
             return await acheck_claim(
                 self.more["claim"], self.more["source"], self.more["quote"], "supports", context=context
             )
+        if self.kind == "project":
+            project = project_in(Overlay({path: text.encode() for path, text in self.more.items()}), context)
+            documents = [Document(text, path, path, "found") for path, text in self.more.items()]
+            return await arun_job(Job(documents, project=project), context)
         if self.kind == "taste":
             return await acheck_taste(self.more["question"], self.text, context=context)
         if self.kind == "code":
@@ -90,3 +101,15 @@ EXAMPLES = {
         ),
     ]
 }
+# It is of several files, which the page has no place for.
+PROJECT = Example(
+    "project",
+    "A package whose tests pass",
+    "project",
+    "Its facts were recorded from a mirror of PyPI.",
+    {
+        "pyproject.toml": '[project]\nname = "notes"\nrequires-python = ">=3.10"\n'
+        'dependencies = [\n    "httpx>=0.26",\n]\n\n[build-system]\nrequires = []\n',
+        "notes/__init__.py": 'import httpx\n\nclient = httpx.Client(proxies="http://proxy:8080")\n',
+    },
+)

@@ -114,10 +114,12 @@ def claim(sentence: str, **options: Any) -> int:
 
 
 @click.command()
+@click.argument("example", default="pull-request", type=click.Choice(["pull-request", "project"]))
 @reporting
-def demo(**options: Any) -> int:
-    """Check a bundled pull request, from recorded facts."""
-    from hearsay.library.examples import EXAMPLES
+def demo(example: str, **options: Any) -> int:
+    """Check a bundled pull request or project, from recorded facts."""
+    from hearsay.library.examples import EXAMPLES, PROJECT
     from hearsay.net.concurrency import wait_for
 
-    return emit(cast(Report, wait_for(EXAMPLES["pull-request"].replay())), options)
+    chosen = PROJECT if example == "project" else EXAMPLES[example]
+    return emit(cast(Report, wait_for(chosen.replay())), options)

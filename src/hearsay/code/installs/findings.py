@@ -135,7 +135,7 @@ def on_an_import(lacking: Sequence[Lacking], install: Install, promise: Promise)
         return claim, Undecided("inconclusive", reason, warnings=(reason,))
     where = f" It is only in {first.declared_in}." if first.declared_in else ""
     reason = (
-        f"Nothing in {install.title} provides {first.top}, which is imported as soon as the package is loaded.{where}"
+        f"Nothing in {install.title} provides {first.top}, which is imported as soon as this file is loaded.{where}"
     )
     names = [each.name for each, _ in promise.required.values()]
     proof = Proof(

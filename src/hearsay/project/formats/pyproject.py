@@ -46,7 +46,7 @@ def facts_in(document: Mapping[str, Any]) -> Facts:
         entry_points=tuple(
             each.partition(":")[0]
             for each in {**project.get("scripts", {}), **poetry.get("scripts", {})}.values()
-            if isinstance(each, str)
+            if isinstance(each, str) and "[" not in each  # one that names an extra needs it
         ),
         extras=tuple({**project.get("optional-dependencies", {}), **poetry.get("extras", {})}),
     )

@@ -79,7 +79,7 @@ def _decorator_may_take(names: Names, place: Place, function: Definition, keywor
             )
         else:
             may_take = does.wraps and keyword in (*does.words, *decorator.words)
-            may_take = may_take or (does.edits_keywords and decorator.has_variables)
+            may_take = may_take or does.replaces_keywords or (does.edits_keywords and decorator.has_variables)
         if may_take:
             return True
     return False

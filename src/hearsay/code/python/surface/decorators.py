@@ -74,6 +74,8 @@ def _wrapper(wrapper: Function, wrapped: str) -> Wrapping | None:
     calls = [node for node in nodes if isinstance(node, ast.Call) and chain_of(node.func) == wrapped]
     if not calls or not all(uses & {keyword.value for keyword in call.keywords} for call in calls):
         return None
+    if any(isinstance(node.ctx, ast.Store) for node in uses):
+        return Wrapping(wraps=True, keeps_result=False, edits_keywords=True, replaces_keywords=True)
     uses -= {keyword.value for call in calls for keyword in call.keywords}
     reads = [inner for node in nodes if (inner := _only_read_by(node))]
     is_looped_over = any(chain_of(node) == wrapper.args.kwarg.arg for node in reads)

@@ -212,7 +212,7 @@ class _Hook:
     def _serve(self, statement: ast.Return, keys: Keys, warning: Quote | None) -> None:
         value, chain = statement.value, chain_of(statement.value) or ""
         keys = self._subscripted(statement) if keys is None else keys
-        passed = [chain_of(each) in self._names for each in getattr(value, "args", ())]
+        passed = [chain_of(each) in self._names for each in (value.args if isinstance(value, ast.Call) else ())]
         if keys is not None:
             self.made.listed |= keys
             self.made.warnings |= dict.fromkeys(keys, warning) if warning else {}

@@ -62,6 +62,7 @@ class Wrapping(Struct, frozen=True, kw_only=True, omit_defaults=True):
     wraps: bool = False  # else it returns the very thing
     keeps_result: bool = True
     edits_keywords: bool = False
+    replaces_keywords: bool = False  # it hands on others than it was given, so it may take any
     words: tuple[str, ...] = ()  # keywords that its wrapper may take for itself
 
 
