@@ -82,7 +82,12 @@ class ProjectChecks:
         return await check_programs(programs, self.project, self.lookup, seconds, stored_as_claims, progress)
 
     async def _with_installs(
-        self, results: list[Result], programs: Sequence[Program], is_wanted: Callable[[str], bool]
+        self,
+        results: list[Result],
+        programs: Sequence[Program],
+        is_wanted: Callable[[str], bool],
+        *,
+        are_checked: bool = True,
     ) -> list[Result]:
         from hearsay.code.installs.promises import promises_of
 
@@ -93,8 +98,10 @@ class ProjectChecks:
             return results
         from hearsay.code.installs.check import check_installs
 
+        are_needed = not are_checked and not all(each.is_locked for each in promises)
+        of_uses = (await self._uses(programs)).results if are_needed else results
         known = {
-            (claim.span.file, claim.span.start) for claim, finding in results if claim.span and is_false(claim, finding)
+            (claim.span.file, claim.span.start) for claim, finding in of_uses if claim.span and is_false(claim, finding)
         }
         installed = await check_installs(promises, programs, self.project, Fetcher(self.lookup, self.deadline), known)
         self.gaps += installed.gaps
@@ -151,4 +158,4 @@ class ProjectChecks:
             every = partial(every_program, Job(project=self.project), self.lookup)
             programs = await in_thread(lambda: [*every("pypi"), *every("npm")])
         unrun = await self._unrun(await in_thread(lambda: list(self._documents(paths))))
-        return [*await self._with_installs(tally.results, programs, bool), *unrun]
+        return [*await self._with_installs(tally.results, programs, bool, are_checked=not is_all), *unrun]

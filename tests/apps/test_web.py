@@ -329,7 +329,7 @@ def test_on_a_phone_nothing_is_lost_or_out_of_sight(outside, site, page, oar):
     page.reload()
     page.get_by_role("link", name="Upgrade", exact=True).click()
     submit(page, package="oarlock", old="1.0.0", new="2.0.0", code=oar)
-    expect(page.locator(".claim.contradicted")).to_contain_text("takes no `pace`")
+    expect(page.locator(".claim.contradicted")).to_contain_text("takes no pace")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 

@@ -235,7 +235,7 @@ def test_an_import_that_nothing_provides_is_a_warning(outside, in_project):
 def test_the_lowest_python_counts(write, in_project):
     write({"pyproject.toml": '[project]\nrequires-python = ">=3.10"'})
     (claim,) = in_project({"app.py": "import tomllib"}).claims
-    assert claim.correction == "`tomllib` is in Python from 3.11; you run on 3.10."
+    assert claim.correction == "`tomllib` is in Python from 3.11; you allow 3.10."
 
 
 def test_an_installed_copy_is_read_in_place_of_a_download(outside, write, in_project):

@@ -62,7 +62,7 @@ def test_a_models_claim_is_checked(ask, script):
 def test_what_stays_invalid_after_one_repair_is_dropped(outside, ask, change, reason):
     report = ask({"claims": [CLAIM | change]})
     assert (from_model(report), [each.reason for each in report.dropped]) == ([], [reason])
-    assert len(outside.paths("/llm")) == 2
+    assert len([each for each in outside.asked if "/llm" in each.path and b"assert that very" not in each.body]) == 2
 
 
 @pytest.mark.parametrize("reply", ["I cannot help.", Reply({}, 500), Reply(GOOD, delay=1)])

@@ -55,8 +55,9 @@ def brought_in(after: Sequence[Result], before: Sequence[Result]) -> list[Result
 
     def identity(result: Result) -> object:
         claim = result[0]
-        about = claim.fields.package if claim.reading.rule.startswith("install") else claim.reading.words
-        return claim.type, about, claim.source_sentence, is_false(*result)
+        if claim.kind.startswith("install-"):  # its line is the range, which may change and stay wrong
+            return claim.fields.package, claim.fields.symbol, claim.fields.parameter
+        return claim.type, claim.reading.words, claim.source_sentence, is_false(*result)
 
     known, new = Counter(map(identity, before)), []
     for result in after:

@@ -33,7 +33,7 @@ def escaped(text: str) -> str:
     def safe(word: str) -> str:
         if not ACTIVE.search(word):
             return word
-        core = word.rstrip(".,;:" if "`" in word else ".,;")
+        core = word[:-1] if word.endswith("`:") else word.rstrip(".,;")
         return code(core.replace("`", "")) + word[len(core) :]
 
     return " ".join(map(safe, one_line(text).split()))

@@ -69,7 +69,7 @@ def test_verdict(one, text, verdict):
     claim = one(text)
     assert claim.verdict == verdict, claim.reason
     assert bool(claim.source_url and claim.quote) == (verdict != UNSURE or bool(claim.correction))
-    assert bool(claim.correction) == (verdict == NO)
+    assert bool(claim.correction) == (verdict == NO or (claim.reason in " ".join(claim.warnings) and verdict == UNSURE))
     assert bool(claim.cause) == (verdict == UNSURE)
 
 

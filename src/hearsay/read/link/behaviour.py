@@ -47,7 +47,7 @@ def _opens_with_a_known_name(sentence: Sentence) -> bool:
 def link(sentence: Sentence) -> Iterator[Draft]:
     units, text = sentence.units, CONSEQUENCE.sub("", sentence.text).rstrip(" .,;") + "."
     at = sentence.goes_on(PREFACE, 0) or 0
-    if at >= len(units) or any(each.wanted for each in units):  # it tells of one install
+    if at >= len(units) or any(each.wanted or each.text[:1] == "=" for each in units):  # it tells of one install
         return
     place = (sentence.start, sentence.start + len(sentence.raw))
     draft = Draft(BEHAVIOUR, "api_behavior", units[at:], statement=text, place=place)
@@ -106,7 +106,7 @@ def _of_a_name(sentence: Sentence, draft: Draft, token: Token, verb: Token) -> I
         is_called_one = sentence.goes_on("ANY (PACKAGE_NOUN|'s)", sentence.units.index(token))
         if (
             is_called_one
-            or not words.is_english(name)
+            or (not words.is_english(name) and (is_its_verb or not name.islower()))
             or (is_a_name and is_its_verb and verb.value not in ("is", "are", "do") and not token.article)
         ):
             about.name.article = ""

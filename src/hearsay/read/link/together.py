@@ -109,7 +109,7 @@ def _licenses(sentence: Sentence) -> Iterator[Draft]:
 
 def _versions(sentence: Sentence) -> Iterator[Draft]:
     """A package, a verb and a version, where the verb was taken for the version's name."""
-    for stray in (each for each in sentence.releases if (each.version or "").count(".") > 1 and not is_package(each)):
+    for stray in (each for each in sentence.releases if (each.version or "").count(".") > 1 and not each.name.evidence):
         at = sentence.units.index(stray.first) if stray.first in sentence.units else 0
         named = bare(sentence, sentence.units[at - 1]) if at else None
         if (
