@@ -87,6 +87,33 @@ def real_project(folder):
     with (changed := files[len(files) // 2]).open("a") as file:
         file.write("changed = 1\n")
     row("One changed file of it / floor", *compare(([*check, changed],), (FLOOR,), 9)[:2], 3)
+    _a_turn(files)
+    _each_kind_of_check(check)
+    row("show, warm / floor", *compare(([HEARSAY, "show", "jinja2.Environment"],), (FLOOR,), 9)[:2], 2)
+
+
+def _a_turn(files):
+    subprocess.run("git add -A && git -c user.name=a -c user.email=a@example.com commit -qm a", shell=True, check=True)
+    for path in files[100:120]:
+        path.write_text(path.read_text() + "changed = 1\n")
+    # A turn that ends well starts the next, so each run is a session of its own.
+    hook = [
+        "sh",
+        "-c",
+        f"""echo '{{"hook_event_name": "Stop", "cwd": ".", "session_id": "'$$'"}}' | {HEARSAY} hook claude-code""",
+    ]
+    row("Hook: the end of a turn, 20 changed files / floor", *compare((hook,), (FLOOR,), 5)[:2], 5)
+
+
+def _each_kind_of_check(check):
+    def skipping(*kinds):
+        Path("hearsay.toml").write_text(f"skip = {json.dumps(kinds)}")
+        return min(run([*check, "."])[0] for _ in range(3))
+
+    Path("Makefile").write_text("docs:\n\tpybabel compile --directory locale\n\tpygmentize --json\n")
+    everything = skipping()
+    row("check ., warm / the same without installs", everything, skipping("fresh", "lowest", "runtime", "imports"), 1.5)
+    row("check ., warm / the same without unrun lines", everything, skipping("examples", "tools", "models"), 1.25)
 
 
 def lay_out(folder, programs):

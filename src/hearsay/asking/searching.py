@@ -4,7 +4,8 @@ import asyncio
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from hearsay.asking.releases import Release
 from hearsay.model.answers import Entry, Matches, Quoted
@@ -16,24 +17,29 @@ from hearsay.sources.docs.sites import site_of
 from hearsay.sources.packages.release_notes import README, texts_of
 
 MOST_ENTRIES, MOST_PASSAGES, SECONDS_FOR_DOCS = 8, 3, 8
-IN_NAME, IN_SUMMARY, IN_REST = 3.0, 2.0, 0.7
+IN_NAME, IN_SUMMARY, IN_PARAMETERS, IN_REST = 3.0, 2.0, 1.6, 0.8
+OF_AN_ERROR = re.compile(r"(?i)error|exception|warning|raise")
+OF_THE_PAST = re.compile(r"\.(?:v\d|deprecated|legacy|compat)\.")
 
 
 async def matches(question: str, release: Release) -> Matches:
     entries, (passages, notes) = await asyncio.gather(release.entries(), _passages(question, release))
-    best = ranked(question, [_fields_of(each) for each in entries], [_prominence(each) for each in entries])
+    best = ranked(question, [_fields_of(each) for each in entries], [_prominence(each, question) for each in entries])
     return Matches(
         question=question,
         package=release.package.name,
         version=release.version,
         source_url=release.package.url,
-        entries=tuple(entries[at] for at in best[:MOST_ENTRIES]),
+        entries=tuple(islice(_varied([entries[at] for at in best], entries), MOST_ENTRIES)),
         passages=tuple(passages),
         notes=(*notes, *([] if entries else ["No names could be read in this release."])),
     )
 
 
 def _terms(text: str) -> list[str]:
+    text = re.sub(
+        r"(?<=[a-z]{3})our(?=s?\b|ed|ing)", "or", re.sub(r"(?<=[a-z]{3})is(?=e[sd]?\b|ing|ation)", "iz", text)
+    )
     return terms_of(re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_", " ", text))
 
 
@@ -41,16 +47,34 @@ def _fields_of(entry: Entry) -> dict[str, float]:
     """Each term with its weight."""
     *owners, name = entry.name.split(".")[1:] or [entry.name]
     summary, _, rest = entry.documentation.strip().partition("\n\n")
-    weights = dict.fromkeys(_terms(" ".join([rest[:1500], *(entry.parameters or ()), *owners])), IN_REST)
+    weights = dict.fromkeys(_terms(" ".join([rest[:1500], *owners])), IN_REST)
+    weights |= dict.fromkeys(_terms(" ".join(entry.parameters or ())), IN_PARAMETERS)
     weights |= dict.fromkeys(_terms(summary[:300]), IN_SUMMARY)
     for term in (own := _terms(name)):
         weights[term] = weights.get(term, 0) / 2 + IN_NAME * (0.6 + 0.4 / len(own))
     return weights
 
 
-def _prominence(entry: Entry) -> float:
-    is_used = entry.kind in ("class", "function")
-    return (1 if is_used else 0.7) * (0.6 if entry.deprecation else 1) * 0.95 ** entry.name.count(".")
+def _prominence(entry: Entry, question: str) -> float:
+    """What most callers want: a class or a function near the top, not an error's type or a leftover."""
+    weight = (1 if entry.kind in ("class", "function") else 0.7) * 0.95 ** entry.name.count(".")
+    is_an_error = entry.kind == "class" and (
+        entry.name.endswith(("Error", "Warning")) or "exceptions.py" in entry.location
+    )
+    weight *= 0.5 if is_an_error and not OF_AN_ERROR.search(question) else 1
+    return weight * (0.5 if entry.deprecation or OF_THE_PAST.search(entry.name) else 1)
+
+
+def _varied(best: Sequence[Entry], every: Sequence[Entry]) -> Iterator[Entry]:
+    """Twins are shown once. A class stands in for its further members, so that one class does not fill the list."""
+    classes, seen = {each.name: each for each in every if each.kind == "class"}, Counter[object]()
+    for entry in best:
+        owner, _, name = entry.name.rpartition(".")
+        seen[owner] += owner in classes
+        shown = classes[owner] if seen[owner] > 2 else entry
+        twin = (name if shown is entry else owner.rpartition(".")[2], shown.documentation[:80])
+        seen[twin] += 1
+        yield from [shown] if seen[twin] == 1 else []
 
 
 def ranked(question: str, documents: Sequence[dict[str, float]], boosts: Sequence[float]) -> list[int]:

@@ -45,7 +45,7 @@ def has_floor(declared: Declared) -> bool:
 
 async def installs_of(promise: Promise, project: Project, lookup: Lookup) -> list[Install]:
     skipped = project.settings.skip
-    if promise.is_locked:
+    if promise.is_locked or {"fresh", "runtime", "lowest"} <= set(skipped):
         return []
     installs = await (_on_pypi if promise.ecosystem == "pypi" else _on_npm)(promise, project, lookup)
     return [each for each in installs if each.end not in skipped]

@@ -16,7 +16,8 @@ from hearsay.read.sentence import Draft, Sentence
 # What follows from a statement, for the author's own work, is no part of it.
 CONSEQUENCE = pattern(r"(?i)(?:[,;]|\s[—–-]) (?:so|which is why|hence|and|but) (?:\S+ ){0,2}?(?:i|we|our|my|this)\b.*")
 OF_THE_AUTHOR = pattern(
-    r"(?i)\b(?:i|we|our|my|us|now|here|this (?:pr|change|commit|repo|project)|tests?|faster|slower|nicer|"
+    r"(?i)\b(?:i|we|our|my|us|now|here|this (?:pr|change|commit|repo|project)|tests?|successfully|lint\w*|"
+    r"faster|slower|nicer|"
     r"better|best|popular|prefer\w*|(?:is|are) (?:used|called|run|mocked|patched|replaced))\b|`[^`]*`(?P<code>)"
 )
 PREFACE = (

@@ -129,7 +129,7 @@ def _root(symbol: str) -> str:
     return symbol.removeprefix("node:").partition(".")[0].removesuffix("()")
 
 
-def _is_built_in(symbol: str) -> bool:
+def is_built_in(symbol: str) -> bool:
     return any(_root(symbol) in names for names in BUILT_IN)
 
 
@@ -148,7 +148,7 @@ def in_library(
     runtime = runtime or (symbols.PYTHON if sentence.has("standard library") else None)
     is_its = thing.first > 0 and sentence.units[thing.first - 1].value == "its"
     package = _package(sentence, symbol, stated) or (topic(sentence) if is_its else None)
-    if package and _is_built_in(symbol) and (is_dotted or (runtime and not stated)) and not owns(package, symbol):
+    if package and is_built_in(symbol) and (is_dotted or (runtime and not stated)) and not owns(package, symbol):
         package = None
     parts: dict[str, Any] = {"symbol": symbol, "parameter": thing.parameter} | (
         {"version": version.value} if version else {}
@@ -166,10 +166,10 @@ def in_library(
         draft.about = package
     elif stated and stated.first.kind != "runtime" and not stated.is_inherited and stated.name.text != symbol:
         return  # the version is of something else
-    elif runtime and (_is_built_in(symbol) or not is_dotted or root[0].isupper()):
+    elif runtime and (is_built_in(symbol) or not is_dotted or root[0].isupper()):
         own = next((each.version for each in sentence.releases if each.first.value == runtime), None)
         parts = {"subject": runtime, "version": own} | parts
-        draft.doubt = draft.doubt or ("" if _is_built_in(symbol) else f"{symbol} may not be {runtime}'s own.")
+        draft.doubt = draft.doubt or ("" if is_built_in(symbol) else f"{symbol} may not be {runtime}'s own.")
     elif draft.kind == "parameter_default" and (vendor := _vendor(sentence)) and not thing.parameter:
         parts["subject"], draft.is_guess = vendor, True
     elif is_dotted and _resolves(sentence, symbol, needs_evidence=needs_evidence):
@@ -205,7 +205,7 @@ def _vendor(sentence: Sentence) -> str | None:
 def _may_be_variable(symbol: str) -> bool:
     """`time.now` may be the author's. A longer path, or a module that is no English word, hardly is."""
     root = _root(symbol)
-    return _is_built_in(symbol) and root not in symbols.JAVASCRIPT_GLOBALS and symbol.count(".") < 2 and (
+    return is_built_in(symbol) and root not in symbols.JAVASCRIPT_GLOBALS and symbol.count(".") < 2 and (
         words.is_english(root) or root in symbols.NODE_MODULES or len(root) < 5
     )  # fmt: skip
 
@@ -213,7 +213,7 @@ def _may_be_variable(symbol: str) -> bool:
 def _resolves(sentence: Sentence, symbol: str, *, needs_evidence: bool) -> bool:
     """An unusual word may be a package that no list has."""
     root = _root(symbol)
-    if _is_built_in(symbol) or root in symbols.ABBREVIATIONS | symbols.DISTRIBUTIONS:
+    if is_built_in(symbol) or root in symbols.ABBREVIATIONS | symbols.DISTRIBUTIONS:
         return True
     name = sentence.story.lexicon.name(root)
     is_unusual = len(root) > 3 and not words.is_english(root) and "_" not in root

@@ -14,7 +14,7 @@ from hearsay.read.admit import UNKNOWN_WORDING
 from hearsay.read.document.tokens import MAY_BE_LICENSE, Token
 from hearsay.read.link.advisories import cues_in, ids_in, linked
 from hearsay.read.link.subjects import bare, is_package, mentions_in, topic
-from hearsay.read.link.symbols import TYPES_AND_VALUES, Thing, in_library, things_in
+from hearsay.read.link.symbols import TYPES_AND_VALUES, Thing, in_library, is_built_in, things_in
 from hearsay.read.rules.advisories import OPEN
 from hearsay.read.rules.together import (
     ADVISORY,
@@ -211,7 +211,8 @@ def _said_of(sentence: Sentence, thing: Thing, *, is_alone: bool) -> Iterator[tu
         is_plain = sentence.has("^ PACKAGE have have $", 0, thing.first)
         added = replace(unsure, kind="added_in", doubt="" if is_plain else UNKNOWN_WORDING, by_the_way=not is_plain)
         yield added, thing, sentence.units[since.end() - 1]
-    elif "." in thing.symbol and not keywords:
+    elif "." in thing.symbol and not keywords and (sentence.story.hints or not is_built_in(thing.symbol)):
+        # Other languages have an `os` and a `Math` too.
         yield unsure, thing, None
 
 

@@ -66,11 +66,12 @@ class Listing:
             found = [name for scope in scopes if scope.definition for name in scope.definition.members]
         elif not place.definition:
             file, top = place.file, place.module.partition(".")[0]
-            # What it imports from other packages is for its own use.
+            # Only a package hands on what it imports, and only from its own modules.
+            hands_on = top if "__init__." in file.path or depth else "\0"
             own = [
                 name
                 for name, each in file.members.items()
-                if each[-1].kind != "import" or (each[-1].target or "").startswith(top)
+                if each[-1].kind != "import" or (each[-1].target or "").startswith(hands_on)
             ]
             stars = filter(None, (self._names.module(star) for star in file.stars if depth < 3))
             found = list(
