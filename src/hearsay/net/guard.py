@@ -37,10 +37,15 @@ def host_to_watch(url: str, allowed: Collection[str]) -> str | None:
         raise SourceError("Only http and https URLs are read.", "no_source")
     if {host, f"{host}:{port}"} & {name.lower() for name in allowed}:
         return None
-    literal = _literal(host)
-    if not is_public(literal) if literal else "." not in host or host.endswith(LOCAL_SUFFIXES):
+    if _is_plainly_private(host):
         raise refused(host)
     return host
+
+
+def _is_plainly_private(host: str) -> bool:
+    if address := _literal(host):
+        return not is_public(address)
+    return "." not in host or host.endswith(LOCAL_SUFFIXES)
 
 
 async def require_public(host: str) -> None:
