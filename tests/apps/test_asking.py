@@ -117,3 +117,18 @@ def test_fix_applies_only_a_rename_that_the_library_names(write, cli):
     )
     cli("check", "a.py", "--fix")
     assert Path("a.py").read_bytes() == b"# caf\xe9\r\nimport hull\r\nhull.Boat('a').moor()\r\nhull.scuttle()\r\n"
+
+
+def test_an_upgrade_quotes_the_release_notes(outside, in_project):
+    notes = "## 2.0.0\n\n- Removed `cut`.\n- `splice` now trims its ends.\n- `coil` now hums."
+    old = {"package.json": '{"type": "module"}', "index.js": "export function cut() {}\nexport function splice() {}"}
+    new = old | {"index.js": "export function splice() {}", "CHANGELOG.md": notes}
+    outside.npm("twine", {"1.0.0": {"files": old}, "2.0.0": {"files": new}})
+    files = {
+        "package.json": {"dependencies": {"twine": "1.0.0"}},
+        "a.js": 'import { cut, splice } from "twine";\nsplice();',
+    }
+    claims = in_project(files, hearsay.check_upgrade, ["twine==2.0.0"]).claims
+    assert any("Removed `cut`" in note for claim in claims for note in claim.notes)
+    (warning,) = [each for claim in claims for each in claim.warnings]
+    assert "now trims" in warning

@@ -164,3 +164,11 @@ def test_what_a_turn_broke_comes_back_twice_and_the_rest_is_left(commit, write, 
     Path("new.py").write_text("import hull\nhull.anchor()")
     first, second, third = told("Stop"), told("Stop"), told("Stop")
     assert "new.py:2" in first and "earlier.py" not in first and "new.py:2" in second and third == ""
+
+
+def test_a_described_version_that_the_diff_lacks(commit, write, cli):
+    commit({"requirements.txt": "tidewrack==2.0.0"})
+    write({"requirements.txt": "tidewrack==2.0.2"})
+    for version, is_noticed in (("2.1.0", True), ("2.0.2", False)):
+        output = cli("check", "-", "--diff", "HEAD", stdin=f"Bump tidewrack from 2.0.0 to {version}.").stdout
+        assert ("but the change moves it to 2.0.2" in output) == is_noticed

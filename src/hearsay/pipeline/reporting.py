@@ -9,10 +9,13 @@ from msgspec.structs import replace
 from hearsay.context import Context
 from hearsay.job import Job
 from hearsay.model.claims import Claim, Naming, Skipped, Span
+from hearsay.model.ecosystems import loose_name
 from hearsay.model.findings import Decided, Finding, Undecided, flagged, is_false, is_flag
 from hearsay.model.report import Coverage, Report, Totals, checked
 from hearsay.model.statements import WHAT_IS_CHECKED
 from hearsay.model.text import counted, listed
+from hearsay.model.upgrades import Upgrade
+from hearsay.model.versions import is_range
 
 if TYPE_CHECKING:
     from hearsay.code.tally import Tally
@@ -40,10 +43,30 @@ def report_on(
     if lookup.settings.explains:
         job.unreported = [_as_skipped(*each) for each in results if not _is_reported(job, *each)]
     results = [each for each in results if _is_reported(job, *each)]
+    results = _against_the_diff(results, job, surveyed.upgrades) if surveyed and job.before else results
     if in_files := _in_files(job, lookup, tally, surveyed):
         results = _joined(results, in_files, job)
     report = report_of(job, context, [each for each in results if not _is_silenced(each[0], job)], lookup, tally)
     return replace(report, upgrades=tuple(surveyed.upgrades)) if surveyed else report
+
+
+def _against_the_diff(results: list[Result], job: Job, upgrades: Sequence[Upgrade]) -> list[Result]:
+    """Warns where a text that comes with a diff names a release of a bumped package, and never the one it moves to."""
+    texts = {document.name for document in job.documents if document.origin == "prose"}
+    for upgrade in upgrades:
+        named = {
+            claim.fields.version: at
+            for at, (claim, _) in enumerate(results)
+            if claim.span
+            and claim.span.file in texts
+            and loose_name(claim.fields.package or "") == loose_name(upgrade.package)
+        }
+        others = [version for version in named if version and version != upgrade.old and not is_range(version)]
+        if others and not any(f"{upgrade.new}.".startswith(f"{version}.") for version in others):
+            claim, finding = results[named[others[-1]]]
+            warning = f"The text names {upgrade.package} {others[-1]}, but the change moves it to {upgrade.new}."
+            results[named[others[-1]]] = claim, replace(finding, warnings=(*finding.warnings, warning))
+    return results
 
 
 def _as_skipped(claim: Claim, finding: Finding) -> Skipped:

@@ -23,7 +23,7 @@ def flags(report: Report) -> list[str]:
 def that_fit(claims: Sequence[CheckedClaim]) -> Sequence[CheckedClaim]:
     """The first ones, which one message has room for."""
     lengths = accumulate(len(_entry(claim)) for claim in claims)
-    return claims[: 1 + len(list(takewhile(lambda length: length < MAX_LENGTH - 2600, lengths)))]
+    return claims[: 1 + len(list(takewhile(lambda length: length < MAX_LENGTH - 2900, lengths)))]
 
 
 def _entry(claim: CheckedClaim) -> str:
@@ -32,7 +32,7 @@ def _entry(claim: CheckedClaim) -> str:
         f"You wrote{where}: {shorten(one_line(claim.source_sentence), 300)}",
         f"   Read as: {shorten(one_line(claim.statement), 200)}",
         f"   What is true: {shorten(one_line(explanation(claim)), 600)}",
-        f"   The source says: {shorten(one_line(claim.quote or ''), 400)}",
+        f"   The source says: {shorten(one_line(claim.quote or ''), 700)}",
         f"   {one_line(claim.source_url or '')} {one_line(claim.location or '')}".rstrip(),
     ]
     return "\n".join(lines)

@@ -16,13 +16,12 @@ def to_sarif(report: Report) -> str:
             "error",
             f"{explanation(claim)} This contradicts: {claim.statement} {claim.source_url}",
         )
-        for claim in report.claims
-        if claim.verdict == "contradicted"
+        for claim in report.new_contradictions  # GitHub ignores SARIF's suppressions, so the baseline's are left out
     ]
     results += [
         _result(claim, "risky_use" if claim.fields.symbol else "risky_package", "warning", text)
         for claim in report.claims
-        for text in claim.warnings
+        for text in (() if claim.in_baseline else claim.warnings)
     ]
     rules = [
         {"id": rule, "shortDescription": {"text": rule.replace("_", " ").capitalize()}}
@@ -45,8 +44,6 @@ def _message(text: str) -> dict[str, str]:
 
 def _result(claim: CheckedClaim, rule: str, level: str, message: str) -> dict[str, Any]:
     result: dict[str, Any] = {"ruleId": rule, "level": level, "message": _message(message)}
-    if claim.in_baseline:
-        result["suppressions"] = [{"kind": "external", "justification": "It is in the baseline."}]
     if claim.span:
         region = {"startLine": claim.span.line, "snippet": {"text": claim.source_sentence}}
         if claim.span.column:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from hearsay.code.releases.fetcher import Fetcher
 from hearsay.code.upgrades import plans
 from hearsay.code.upgrades.breaks import RECORDS, USES, Breaks, LeftOut, ReadPrograms
+from hearsay.code.upgrades.notes import with_notes
 from hearsay.code.upgrades.plans import Bump, Move
 from hearsay.code.upgrades.risks import check_risks
 from hearsay.model.claims import Claim
@@ -60,6 +61,8 @@ async def check_upgrades(
         run.give_up(str(error))
     await run.breaks.conclude()
     shown = run.bumps if change else []
+    used = [bump for bump in shown if (bump.breaks or bump.used) and not bump.is_downgrade]
+    await asyncio.gather(*(with_notes(bump, lookup) for bump in used[:AT_ONCE]))
     gaps = [
         f"Left out {what} {listed(names if len(names) <= 12 else [*names[:10], f'{len(names) - 10} more'])}. {why}"
         for (what, why), every in (run.left_out | run.breaks.left_out).items()

@@ -41,6 +41,7 @@ class Bump:
     uses_held: int = 0
     breaks: list[tuple[Claim, Finding]] = field(default_factory=list)
     cautions: list[tuple[Claim, Finding]] = field(default_factory=list)
+    used: dict[str, Claim] = field(default_factory=dict)  # by symbol: its first use that still holds
     clear: list[str] = field(default_factory=list)  # for each break, the nearest release without it
 
     @property

@@ -1,0 +1,57 @@
+"""What the maintainers' release notes say of the names that a project uses."""
+
+import asyncio
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from hearsay.code.upgrades.plans import Bump
+from hearsay.model.answers import Quoted
+from hearsay.model.errors import SourceError
+from hearsay.model.findings import Undecided, noted
+from hearsay.model.text import shorten
+from hearsay.sources.packages.release_notes import notes_between
+from hearsay.store.lookup import Lookup
+
+SECONDS, MOST_WARNINGS = 6, 3
+OF_BEHAVIOUR = re.compile(r"(?i)\b(?:now|no longer|changed?|by default|breaking)\b")
+OF_NO_CONSEQUENCE = re.compile(
+    r"(?i)\b(?:add(?:ed|s)?|fix(?:ed|es)?|deprecat\w+|supports?|accepts?|typ(?:e|ing)|docs?)\b"
+)
+
+
+async def with_notes(bump: Bump, lookup: Lookup) -> None:
+    """They are a courtesy, so notes that cannot be had leave the findings as they are."""
+    try:
+        async with asyncio.timeout(SECONDS):
+            notes = await notes_between(lookup, bump.pin.ecosystem, bump.package, bump.old or "", bump.new)
+    except (SourceError, TimeoutError):
+        return
+    for at, (claim, finding) in enumerate(bump.breaks):
+        name = claim.fields.parameter or (claim.fields.symbol or "").rpartition(".")[2]
+        if said := next(_naming(name, notes), None) if name else None:
+            bump.breaks[at] = claim, noted(finding, said)
+    broken = {claim.fields.symbol for claim, _ in bump.breaks}
+    warned = (
+        (claim, said)
+        for symbol, claim in bump.used.items()
+        for said in _naming(symbol.rpartition(".")[2], notes)
+        if symbol not in broken and OF_BEHAVIOUR.search(said) and not OF_NO_CONSEQUENCE.search(said)
+    )
+    for said, claim in list({said: claim for claim, said in warned}.items())[:MOST_WARNINGS]:
+        reason = f"{claim.fields.symbol} may behave differently. {said}"
+        bump.cautions.append(
+            (
+                replace(claim, statement=f"{claim.fields.symbol} behaves as before in {bump.title}."),
+                Undecided("inconclusive", reason, warnings=(reason,)),
+            )
+        )
+
+
+def _naming(name: str, notes: Sequence[Quoted]) -> Iterator[str]:
+    """Each item that has the name set as code, with its release and its address."""
+    as_code = re.compile(rf"`~?(?:[\w.]*\.)?{re.escape(name)}(?:\(\)|=[^`]*)?`")
+    for note in notes:
+        for item in filter(as_code.search, re.split(r"\n\s*(?:[-*] |\n)", f"\n{note.text}")):
+            yield f'The notes of {note.title} say: "{shorten(" ".join(item.split()), 300)}" ({note.url})'
