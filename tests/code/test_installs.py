@@ -124,3 +124,10 @@ def test_an_upgrade_follows_a_call_into_another_dependency(outside, in_project):
     assert "passes `wind`" in claim.reason
     (row,) = in_project({"app.py": "import crew"}, hearsay.check_upgrade, ["hull>=2"]).upgrades
     assert (row.clear, row.why_unchecked) == (None, "no use of it was found")
+
+
+def test_the_bundled_project_replays(cli):
+    report = json.loads(cli("demo", "project", "--json", "--fail-on-incomplete").stdout)
+    assert [claim["correction"] for claim in report["claims"] if claim["edit"]] == [
+        "It holds with `httpx>=0.26,<0.28`."
+    ]

@@ -13,7 +13,8 @@ from hearsay.read.snippets import JAVASCRIPT_FENCES, PYTHON_FENCES, SHOWN_AS_WRO
 
 MARKDOWN_HEADING = re.compile(r"(?m)^#{1,2} .*|^.+\n(?:={3,}|-{3,})$")
 RST_BLOCK = re.compile(
-    r"(?m)^( *)(?:\.\. (?:code-block|code|sourcecode):: *(\w+)|(?!\.\.).*::)\n(?:\1 +:.*\n)*\n((?:\1 +.*\n?|\n)+)"
+    r"(?m)^( *)(?:\.\. (?:code-block|code|sourcecode):: *(\w+)|(?!\.\.).*::)\r?\n(?:\1 +:.*\n)*\r?\n"
+    r"((?:\1 +.*\n?|\r?\n)+)"
 )
 DOCTEST = re.compile(r"(?m)^ *>>> .*\n(?: *\.\.\.(?: .*)?\n)*(?! *Traceback| *\.\.\.)")
 

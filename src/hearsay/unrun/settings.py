@@ -63,7 +63,7 @@ def _placed(tool: str, keys: Iterator[str], text: str, start: int) -> Iterator[S
 
 def _in_ini(text: str) -> Iterator[Setting]:
     tool = ""
-    for found in re.finditer(rf"(?m)^(?:\[(?:tool:)?(.*)\]|({KEY.pattern}) *[=:])", text):
+    for found in re.finditer(rf"(?m)^(?:\[(?:tool:)?(.*)\]|({KEY.pattern}) *[=:])", text.replace("\r", "\n")):
         if found[2]:
             yield Setting(tool, found[2], found.start(2))
         else:
