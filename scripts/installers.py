@@ -137,7 +137,7 @@ def resolutions(work: Path) -> None:
                 print(folder.name, install.end, "uv itself cannot resolve it without building")
                 continue
             theirs = dict(re.findall(r"(?m)^([\w.-]+)==(\S+)", listing))
-            ours = {name: pin.version for name, pin in install.workspace.pins.items()}
+            ours = {name: pin.version for name, pin in install.workspace.pins.items() if not pin.is_private}
             # At the lowest end only a floor is a promise.
             compared = (
                 [name for name, (declared, _) in promise.required.items() if has_floor(declared)]

@@ -47,7 +47,7 @@ class ProjectChecks:
             return tally
         documents = [*job.documents, *self._passed_over(job)] if job.project else []
         tally, unrun = await asyncio.gather(self._uses(job.programs, progress), self._unrun(documents))
-        named = {each.location for each in documents}
+        named = {each.location for each in documents if formats.is_project_file(each.location or "")}
         tally.results = [
             *await self._with_installs(tally.results, job.all_programs if named else (), named.__contains__),
             *unrun,
@@ -93,6 +93,7 @@ class ProjectChecks:
 
         if not programs or self.lookup.settings.is_public:  # a public server starts no other program
             return results
+        await in_thread(lambda: self.project.settings)  # its files may be on the network
         promises = await in_thread(lambda: [each for each in promises_of(self.project) if is_wanted(each.path)])
         if not promises or self.project.gaps:
             return results

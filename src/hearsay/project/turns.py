@@ -11,6 +11,7 @@ from hearsay.project.files import reason_to_pass_over
 from hearsay.project.trees import GitTree, Overlay, WorkTree
 
 MAX_FILES = 2000
+MAY_HOLD_KEYS = (".npmrc", ".yarnrc.yml", "uv.toml")  # so no copy of them is kept
 
 
 class Snapshot(Struct, frozen=True):
@@ -39,5 +40,5 @@ def _differing(root: Path, commit: str) -> list[str]:
         root, "diff", "--name-only", "-z", "--no-renames", "--relative", "--ignore-submodules", commit, "--"
     )
     untracked = git.git(root, "ls-files", "-z", "--others", "--exclude-standard")
-    paths = git.names(tracked + untracked)
+    paths = [each for each in git.names(tracked + untracked) if not each.endswith(MAY_HOLD_KEYS)]
     return [each for each in paths if formats.is_lock(each) or not reason_to_pass_over(each, is_found=True)][:MAX_FILES]

@@ -2,21 +2,47 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import Awaitable, Sequence
+from importlib import import_module
+from typing import NamedTuple
 
 from hearsay.code.releases.fetcher import Fetcher
 from hearsay.code.tally import Result
 from hearsay.model.errors import SourceError
 from hearsay.project import Project
 from hearsay.project.documents import Document
-from hearsay.unrun import actions, examples, extras, models, tools
+from hearsay.project.source_files import ecosystem_of
 from hearsay.unrun.files import Files
+
+
+class Check(NamedTuple):
+    """Its module is loaded only if a file may concern it, since a run on one source file is mostly start-up."""
+
+    module: str
+    setting: str  # that turns it off
+    what: str
+    sign: str  # that a source file of its concern has
+
+    def may_concern(self, document: Document) -> bool:
+        path = document.location or ""
+        is_source = ecosystem_of(path) and not re.search(r"example|sample|docs?/|\.ipynb", path)
+        return not is_source or bool(self.sign and self.sign in document.text)
+
+
+CHECKS = (
+    Check("examples", "examples", "The project's examples", ">>> "),
+    Check("extras", "examples", "The extras that install lines name", ""),
+    Check("tools", "tools", "The flags and settings of tools", "subprocess"),
+    Check("actions", "tools", "The inputs of Actions", ""),
+    Check("models", "models", "The model ids", "model"),
+)
 
 
 async def check_unrun(
     documents: Sequence[Document], project: Project, fetcher: Fetcher, gaps: list[str]
 ) -> list[Result]:
-    files, skipped = Files(documents, project, fetcher, gaps), project.settings.skip
+    files, skipped = Files(documents, project, fetcher, gaps), await fetcher.run(lambda: project.settings.skip)
 
     async def guarded(what: str, work: Awaitable[list[Result]]) -> list[Result]:
         try:
@@ -29,12 +55,11 @@ async def check_unrun(
             gaps.append(f"{what} went unchecked. Hearsay itself failed ({type(error).__name__}).")
         return []
 
-    checks = [
-        ("examples", "The project's examples", examples.check),
-        ("examples", "The extras that install lines name", extras.check),
-        ("tools", "The flags and settings of tools", tools.check),
-        ("tools", "The inputs of Actions", actions.check),
-        ("models", "The model ids", models.check),
-    ]
-    found = await asyncio.gather(*(guarded(what, check(files)) for kind, what, check in checks if kind not in skipped))
+    found = await asyncio.gather(
+        *(
+            guarded(each.what, import_module(f"hearsay.unrun.{each.module}").check(files))
+            for each in CHECKS
+            if each.setting not in skipped and any(each.may_concern(document) for document in documents)
+        )
+    )
     return [result for own in found for result in own]
