@@ -60,6 +60,8 @@ def python_files(is_old):
         "sextano/made.py": "globals().update(load())",
         "sextano/hooks/__init__.py": "__path__ = extend(__path__)",
         "sextano/shims.py": "import sys, json\nsys.modules['sextano.shim'] = json",
+        "sextano/state.py": "from .core import Client\ncurrent = Client()\nfixed = Client()",
+        "sextano/starting.py": "from sextano import state\ndef start(own): state.current = own",
         "sextano/_fast.abi3.so": b"\0pack\0hidden\0speed\0",
         "sextano/_fast.pyi": "def pack(data, *, level=...): ...",
     }
@@ -141,6 +143,7 @@ PYTHON = [
     "s.Reply().elapsed #? set_elsewhere\ns.Reply().commented #!",
     "import hoard\ns.plain(a=1) #? set_elsewhere\ns.stamp(a=1) #!",
     "r = s.Client().get('u')\nr.chunks() #? in_a_subclass\nr.json(lines=1) #? in_a_subclass\ns.Reply().chunks() #!\nr.odd() #!",
+    "from sextano import state\nstate.current.own #? owner_replaced\nstate.fixed.own #!",
     "s.Fault().mine #? class_replaced\ns.Client().mine #!",
     "s.field(regex=given) #? refused_only_if_set\ns.field(regex='a') #!\ns.field(const=None) #!\ns.field(old=1)",
 ]

@@ -43,6 +43,7 @@ CAUSES = {
     "spelled_behind_a_stub": "The code that the stub describes spells the name.",
     "set_elsewhere": "The library, or a package beside it, assigns the name from outside.",
     "in_a_subclass": "The object may be of a subclass that has it.",
+    "owner_replaced": "The library gives that variable another value elsewhere.",
     "class_replaced": "Another package puts a class of its own in this one's place.",
     "unread_plugin": "An import that is named after the library may patch it, and is not pinned.",
     "refused_only_if_set": "The keyword is refused unless its value is None or false.",

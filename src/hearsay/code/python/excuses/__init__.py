@@ -29,6 +29,7 @@ OF_MEMBERS = Excuses[MissingMember](
     thorough=[
         members.spelled_behind_a_stub,
         members.set_elsewhere,
+        members.owner_replaced,
         members.in_a_subclass,
         members.class_replaced,
         members.unread_plugin,

@@ -1,6 +1,6 @@
 """Why a name that a module or a class does not declare may still be there."""
 
-from hearsay.code.model import INSTANCE, SUBCLASS
+from hearsay.code.model import INSTANCE, SUBCLASS, Lack, is_name
 from hearsay.code.python.excuses import release_wide, stubs
 from hearsay.code.python.resolve.absences import MissingMember, PythonAbsence
 from hearsay.code.python.resolve.names import GENERAL_MODULES, TEXTS
@@ -76,6 +76,14 @@ def set_elsewhere(absence: MissingMember) -> bool:
     ):
         return True
     return release_wide.is_assigned(absence.broken.lack, absence.releases, absence.neighbours)
+
+
+def owner_replaced(absence: MissingMember) -> bool:
+    """The owner is a module's variable, to which the library's other code gives another value."""
+    path = [*absence.use.module.split("."), *absence.use.steps]
+    if absence.is_of_module or len(path) < 3 or not all(map(is_name, path[-3:])) or path[-2][0].isupper():
+        return False
+    return release_wide.is_assigned(Lack(path[-2], (path[-3],)), absence.releases, ())
 
 
 def in_a_subclass(absence: MissingMember) -> bool:
