@@ -99,12 +99,18 @@ def test_what_a_library_supplies_from_outside_a_definition(outside, in_project):
         class Parser:
             def parse_args(self): ...
         Parser.parse = Parser.parse_args
+        class Style: ...
+        def styled():
+            style = Style()
+            for role in roles():
+                setattr(style, role, str)
+            return style
         def __getattr__(name):
             if name == "later":
                 return lambda: None
             raise AttributeError(name)
     """
     outside.pypi("lanyard", {"1.0.0": {"files": {"lanyard.py": code}}})
-    program = "import lanyard\nlanyard.fetch('a', old=1)\nlanyard.Parser().parse()\nlanyard.Parser().gone()"
+    program = "import lanyard\nlanyard.fetch('a', old=1)\nlanyard.Parser().parse()\nlanyard.Parser().gone()\nlanyard.styled().LOUD()"
     report = in_project({"requirements.txt": "lanyard==1.0.0", "a.py": program})
     assert [claim.span.line for claim in report.claims if claim.verdict == "contradicted"] == [4]

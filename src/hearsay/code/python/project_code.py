@@ -52,7 +52,8 @@ class ProjectPython:
         lack, tops = broken.lack, [use.module.partition(".")[0]]
         if use.kind == "module":
             return self._additions.make_module(lack.name)
-        if lack.is_generated and SUBCLASS in use.steps:
+        # A class that is made by a call, as with `type`, gets its attributes under strings.
+        if lack.is_of_object and SUBCLASS in use.steps:
             named = re.compile(rf"""["']{re.escape(lack.name)}["']""")
             if any(named.search(text) for text in self._project.code("pypi").values()):
                 return True

@@ -11,6 +11,7 @@ from hearsay.model.answers import Quoted
 from hearsay.model.errors import SourceError
 from hearsay.model.findings import Undecided, noted
 from hearsay.model.text import shorten
+from hearsay.net.request import Service
 from hearsay.sources.packages.release_notes import notes_between
 from hearsay.store.lookup import Lookup
 
@@ -23,9 +24,20 @@ OF_NO_CONSEQUENCE = re.compile(
 
 async def with_notes(bump: Bump, lookup: Lookup) -> None:
     """They are a courtesy, so notes that cannot be had leave the findings as they are."""
+    fields = [claim.fields for claim in (*(claim for claim, _ in bump.breaks), *bump.used.values())]
+    names = sorted({each.parameter or (each.symbol or "").rpartition(".")[2] for each in fields} - {""})
+
+    async def naming_any() -> list[Quoted]:
+        whole = await notes_between(lookup, bump.pin.ecosystem, bump.package, bump.old or "", bump.new)
+        items = (
+            replace(note, text=item) for note in whole for item in re.split(r"\n\s*(?:[-*] |\n)", f"\n{note.text}")
+        )
+        return [item for item in items if any(next(_naming(name, [item]), None) for name in names)]
+
     try:
         async with asyncio.timeout(SECONDS):
-            notes = await notes_between(lookup, bump.pin.ecosystem, bump.package, bump.old or "", bump.new)
+            question = f"notes {bump.title} {bump.old} {' '.join(names)}"
+            notes: list[Quoted] = await lookup.recorded(Service(bump.pin.ecosystem), question, list[Quoted], naming_any)
     except (SourceError, TimeoutError):
         return
     for at, (claim, finding) in enumerate(bump.breaks):
@@ -52,6 +64,5 @@ async def with_notes(bump: Bump, lookup: Lookup) -> None:
 def _naming(name: str, notes: Sequence[Quoted]) -> Iterator[str]:
     """Each item that has the name set as code, with its release and its address."""
     as_code = re.compile(rf"`~?(?:[\w.]*\.)?{re.escape(name)}(?:\(\)|=[^`]*)?`")
-    for note in notes:
-        for item in filter(as_code.search, re.split(r"\n\s*(?:[-*] |\n)", f"\n{note.text}")):
-            yield f'The notes of {note.title} say: "{shorten(" ".join(item.split()), 300)}" ({note.url})'
+    for item in (each for each in notes if as_code.search(each.text)):
+        yield f'The notes of {item.title} say: "{shorten(" ".join(item.text.split()), 300)}" ({item.url})'

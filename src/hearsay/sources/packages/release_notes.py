@@ -52,7 +52,7 @@ async def texts_of(lookup: Lookup, ecosystem: str, name: str, version: str) -> l
             )
         return await download(lookup, index, archive, partial(unpack, archive.url)) if archive else []
 
-    return await lookup.fact(index.service, f"texts {name} {version}", list[Quoted], ask, lasts=FOREVER)
+    return await lookup.fact(index.service, f"texts {name} {version}", list[Quoted], ask, lasts=FOREVER, exported=False)
 
 
 async def notes_between(lookup: Lookup, ecosystem: str, package: Package, old: str, new: str) -> list[Quoted]:
@@ -95,6 +95,6 @@ async def _from_github(lookup: Lookup, route: str) -> Any:
     def parse(response: Response) -> Any:
         return msgspec.json.decode(response.body) if response.status == 200 else None
 
-    return await lookup.answer(
-        github.service(lookup), f"route {route}", Any, github.request(lookup, route), parse, DAYS
-    )
+    service = github.service(lookup)
+    ask = partial(lookup.fetch, service, github.request(lookup, route), parse)
+    return await lookup.fact(service, f"route {route}", Any, ask, lasts=DAYS, exported=False)
