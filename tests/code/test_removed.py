@@ -100,6 +100,8 @@ def test_what_a_library_supplies_from_outside_a_definition(outside, in_project):
             def parse_args(self): ...
         Parser.parse = Parser.parse_args
         class Style: ...
+        class Trait:
+            def __get__(self, owner, kind): ...
         def styled():
             style = Style()
             for role in roles():
@@ -112,5 +114,6 @@ def test_what_a_library_supplies_from_outside_a_definition(outside, in_project):
     """
     outside.pypi("lanyard", {"1.0.0": {"files": {"lanyard.py": code}}})
     program = "import lanyard\nlanyard.fetch('a', old=1)\nlanyard.Parser().parse()\nlanyard.Parser().gone()\nlanyard.styled().LOUD()"
+    program += "\ndef f(given: lanyard.Trait): given.items()\nimport ctypes\nctypes.c_void_p.from_buffer(b)"
     report = in_project({"requirements.txt": "lanyard==1.0.0", "a.py": program})
     assert [claim.span.line for claim in report.claims if claim.verdict == "contradicted"] == [4]

@@ -198,7 +198,10 @@ class Names:
         instance = place._replace(is_instance=True, is_exact=place.is_exact and step == CALL and not chooses)
         is_made_by_a_metaclass = step == CALL and any(scope and self._metaclass(scope, "__call__") for scope in lineage)
         is_general = place.module in GENERAL_MODULES and place.title not in TEXTS
-        is_loose = is_general or is_made_by_a_metaclass or (step == INSTANCE and _is_interface(place, lineage))
+        # An annotation that names a descriptor usually means the value that it gives.
+        is_descriptor = any(scope and "__get__" in _members(scope) for scope in lineage)
+        is_only_annotated = step == INSTANCE and (is_descriptor or _is_interface(place, lineage))
+        is_loose = is_general or is_made_by_a_metaclass or is_only_annotated
         return Found((instance,), AT_RUN_TIME.unsure if is_loose else None)
 
     def _result(self, place: Place) -> Found:
@@ -316,7 +319,12 @@ class Names:
         if found.unsure or any(each.kind != "class" or None in self.lineage(each) for each in found.places):
             return AT_RUN_TIME
         owners = [c for each in found.places for c in self.lineage(each) if c and c.module not in ("builtins", "abc")]
-        own = [c._replace(definition=d, owner=c) for c in owners for d in _members(c).get(name, ())]
+        # The class is its metaclass's instance, so a method comes bound.
+        own = [
+            c._replace(definition=d, owner=c, receiver=c._replace(is_instance=True))
+            for c in owners
+            for d in _members(c).get(name, ())
+        ]
         # An enum's call gives one of its members.
         return Found(tuple(own)) if own and not (name == "__call__" and own[0].module == "enum") else None
 
