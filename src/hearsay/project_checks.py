@@ -123,7 +123,8 @@ class ProjectChecks:
         """What is wrong in the files that a change reaches, and was not before it."""
         from hearsay.code import changes
 
-        paths = await in_thread(partial(changes.reached_by, job.changed, self.project))
+        scanner = Scanner(self.lookup.shared.derived_from_input)
+        paths = await in_thread(partial(changes.reached_by, job.changed, self.project, before, scanner))
         moves_pins = any(map(formats.is_project_file, job.changed))
         is_of_code = moves_pins or any(path.endswith(ENDINGS["pypi"] + ENDINGS["npm"]) for path in paths)
         every = self.project.tree.paths

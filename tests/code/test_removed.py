@@ -115,5 +115,6 @@ def test_what_a_library_supplies_from_outside_a_definition(outside, in_project):
     outside.pypi("lanyard", {"1.0.0": {"files": {"lanyard.py": code}}})
     program = "import lanyard\nlanyard.fetch('a', old=1)\nlanyard.Parser().parse()\nlanyard.Parser().gone()\nlanyard.styled().LOUD()"
     program += "\ndef f(given: lanyard.Trait): given.items()\nimport ctypes\nctypes.c_void_p.from_buffer(b)"
+    program += "\nclass Own(lanyard.Parser):\n    def f(self): self.prefix\ntype('Made', (Own,), {'prefix': 1})"
     report = in_project({"requirements.txt": "lanyard==1.0.0", "a.py": program})
     assert [claim.span.line for claim in report.claims if claim.verdict == "contradicted"] == [4]

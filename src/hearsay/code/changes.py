@@ -10,6 +10,7 @@ from hearsay.code.scanning import Scanner
 from hearsay.code.tally import Result
 from hearsay.model.errors import InputError
 from hearsay.model.findings import is_false
+from hearsay.model.text import decode_text
 from hearsay.project import Project, is_own
 from hearsay.project.documents import Document
 from hearsay.project.files import document_of, reason_to_pass_over
@@ -18,11 +19,13 @@ from hearsay.project.source_files import ENDINGS, ecosystem_of
 MAX_IMPORTERS = 300
 
 
-def reached_by(changed: Collection[str], project: Project) -> list[str]:
-    """The changed files and, by a quick look, those that import one of them or one of its importers."""
+def reached_by(changed: Collection[str], project: Project, before: Project, scanner: Scanner) -> list[str]:
+    """The changed files and, by a quick look, the importers of those that now hand on something else."""
     reached = dict.fromkeys(changed)
     for ecosystem, endings in ENDINGS.items():
-        fresh = [path for path in changed if path.endswith(endings)]
+        sources = [path for path in changed if path.endswith(endings)]
+        offered = (_offered(sources, each, scanner, ecosystem) for each in (before, project))
+        fresh = [path for path, old, new in zip(sources, *offered, strict=True) if old != new]
         for _ in range(2):
             if fresh:
                 names = "|".join(sorted({re.escape(_imported_as(path)) for path in fresh}))
@@ -32,6 +35,17 @@ def reached_by(changed: Collection[str], project: Project) -> list[str]:
                 fresh = [p for p, text in texts if p not in reached and words.search(text) and imports.search(text)]
                 reached |= dict.fromkeys(filter(is_own, fresh[:MAX_IMPORTERS]))
     return list(reached)
+
+
+def _offered(paths: Sequence[str], project: Project, scanner: Scanner, ecosystem: str) -> Iterator[object]:
+    """All of each file that another file's uses can lead through. None for one that is missing or does not parse."""
+    for path, data in zip(paths, project.tree.read_all(paths), strict=True):
+        try:
+            scan = scanner.of_file(decode_text(data, path), path, ecosystem) if data is not None else None
+        except InputError:
+            scan = None
+        known = {name: chain for name, chain in scan.exports.items() if chain} if scan else {}
+        yield scan and (scan.definitions, known, scan.stars, scan.fixtures, scan.patches)
 
 
 def _imported_as(path: str) -> str:
