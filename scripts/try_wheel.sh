@@ -13,4 +13,4 @@ grep "^### Hearsay: .* [1-9][0-9]* contradicted, 0 unverifiable" report.md
 
 git init --quiet project
 printf 'import json\n\nprint(json.parse("1"))\n' > project/app.py
-(cd project && ../venv/bin/hearsay check . --format terminal) | grep "app.py:3:12: json.parse"
+(cd project && ../venv/bin/hearsay check . --format terminal) | grep "app.py:3:12: .*json has no .parse"

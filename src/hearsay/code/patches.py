@@ -66,7 +66,12 @@ def supplies(patch: Patch, file: File, linker: Linker, lack: Lack, tops: Collect
     if isinstance(owner, Own):
         # Any other class of its own counts as a subclass, if it is one.
         is_of_the_library = file.path.partition("/")[0].removesuffix(".py") in tops
-        return is_of_the_library and bool(owner.definition and owner.definition.name in lack.owners)
+        is_filled_in = bool(owner.held_as) and patch.variable not in ("self", "cls")  # by the function that makes it
+        return (
+            is_of_the_library
+            and (is_named or is_filled_in)
+            and bool(owner.definition and owner.definition.name in lack.owners)
+        )
     chain = owner.chain if isinstance(owner, Foreign) else patch.owner
     names = list(filter(is_name, _path_of(chain))) if chain else []
     title = names[-1] if names else patch.variable
