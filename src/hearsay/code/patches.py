@@ -66,7 +66,7 @@ def supplies(patch: Patch, file: File, linker: Linker, lack: Lack, tops: Collect
     if isinstance(owner, Own):
         # Any other class of its own counts as a subclass, if it is one.
         is_of_the_library = file.path.partition("/")[0].removesuffix(".py") in tops
-        is_filled_in = bool(owner.held_as) and patch.variable not in ("self", "cls")  # by the function that makes it
+        is_filled_in = patch.owner is not None and patch.owner.steps[-1:] == (CALL,)  # by the function that makes it
         return (
             is_of_the_library
             and (is_named or is_filled_in)
