@@ -75,7 +75,7 @@ def supplies(patch: Patch, file: File, linker: Linker, lack: Lack, tops: Collect
     chain = owner.chain if isinstance(owner, Foreign) else patch.owner
     names = list(filter(is_name, _path_of(chain))) if chain else []
     title = names[-1] if names else patch.variable
-    if title in lack.owners or (lack.is_of_object and _may_be_named_after(patch.variable, lack.owners)):
+    if title in lack.owners or (lack.is_of_object and may_be_named_after(patch.variable, lack.owners)):
         return True
     if not is_named or not lack.is_of_object:
         return False
@@ -95,7 +95,7 @@ def _is_known(owner: Chain, lack: Lack, tops: Collection[str]) -> bool:
     return top in sys.stdlib_module_names or not (lack.extensible and top in tops)
 
 
-def _may_be_named_after(variable: str, classes: Collection[str]) -> bool:
+def may_be_named_after(variable: str, classes: Collection[str]) -> bool:
     """`request` may well be an HttpRequest."""
     bare = variable.replace("_", "")
     return len(bare) > 3 and any(title.lower().endswith(bare) for title in classes)

@@ -1,18 +1,16 @@
 """What some files add to a module or a class from outside. A quick look at the text picks the files to scan."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from hearsay.code import patches
-from hearsay.code.flags import words_of
 from hearsay.code.linking import File, Linker
 from hearsay.code.model import Lack
 from hearsay.code.scans import Patch, Scan
 
-WORKED_OUT = re.compile(
-    r"""setattr\(\s*(?!self\b)([\w.]+),(?!\s*["']\w+["']\s*,)|(?<!self)\.__dict__(?:\.update\(|\[\w+\] =)"""
-)
+SET_BY_A_CALL = re.compile(r"""setattr\(\s*(?!self\b)([\w.]+),(?!\s*["']\w+["']\s*,)""")
+SET_IN_ITS_DICT = re.compile(r"\.__dict__(?<!self\.__dict__)(?:\.update\(|\[\w+\] =)")
 
 
 class Additions:
@@ -58,22 +56,50 @@ class Additions:
 
 
 def _may_set(text: str, lack: Lack) -> bool:
-    has_name, word = lack.name in text, re.escape(lack.name)
-    if not has_name and "setattr(" not in text and "__dict__" not in text:
-        return False
-    is_quoted = f'{lack.name}"' in text or f"{lack.name}'" in text
+    if lack.name in text and _spells_an_assignment(text, lack.name):
+        return True
+    variables = _given_worked_out_names(text)
+    if variables and (_is_quoted(lack.name, text) or f"def {lack.name}(" in text):
+        return True
+    return any(_may_hold(variable, lack.owners, text) for variable in variables)
+
+
+def _spells_an_assignment(text: str, name: str) -> bool:
+    """A method that assigns to its own `self` adds to its own class, and so not from outside."""
+    word = re.escape(name)
     stored = rf"\.{word}\b(?:[ \t]*(?::[^=\n]+)?=(?!=)|[,)\]][\w.,*)\] ]* = |:$| in )"
-    if (has_name and re.search(stored, text, re.MULTILINE)) or f"\ndef {lack.name}(self" in text:
-        return True
-    if is_quoted and re.search(
-        rf"""(?:setattr|register\w*|accessor|add_to_class|object|patch)\([^)]*["'.]{word}["']""", text
-    ):
-        return True
-    if ("setattr(" not in text and "__dict__" not in text) or not _works_names_out(text):
-        return False
-    return has_name or any(word in text for owner in lack.owners for word in (owner, *words_of(owner)[-1:]))
+    for store in re.finditer(stored, text, re.MULTILINE):
+        if not text.endswith(" self", 0, store.start()) or not _is_in_a_method(text, store.start()):
+            return True
+    registered = rf"""(?:setattr|register\w*|accessor|add_to_class|object|patch)\([^)]*["'.]{word}["']"""
+    return f"\ndef {name}(self" in text or (_is_quoted(name, text) and bool(re.search(registered, text)))
+
+
+def _is_in_a_method(text: str, at: int) -> bool:
+    """The last function before it is directly inside a top-level class."""
+    function = text.rfind("def ", 0, at)
+    is_indented_once = text.endswith(("\n    ", "\n    async "), 0, function)
+    return is_indented_once and text.rfind("\nclass ", 0, at) > text.rfind("\ndef ", 0, at)
+
+
+def _is_quoted(name: str, text: str) -> bool:
+    return f'{name}"' in text or f"{name}'" in text
 
 
 @lru_cache(maxsize=256)
-def _works_names_out(text: str) -> bool:
-    return bool(WORKED_OUT.search(text))
+def _given_worked_out_names(text: str) -> set[str]:
+    """The variables on which it sets attributes whose names it does not spell there."""
+    found = [*SET_BY_A_CALL.finditer(text)] if "setattr(" in text else []
+    variables = {match[1].rpartition(".")[2] for match in found}
+    for match in SET_IN_ITS_DICT.finditer(text):
+        variables.update(re.findall(r"\w+$", text[max(0, match.start() - 60) : match.start()]))
+    return variables
+
+
+def _may_hold(variable: str, owners: Sequence[str], text: str) -> bool:
+    """It is named after one of the owners, or some line gives it a value that may be one."""
+    if variable in owners or patches.may_be_named_after(variable, owners):
+        return True
+    if not any(owner in text for owner in owners):
+        return False
+    return bool(re.search(rf"{re.escape(variable)}(?: ?[=:][^=\n]| in )| as {re.escape(variable)}\b", text))
