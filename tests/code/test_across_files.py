@@ -13,6 +13,10 @@ LIBRARY = """
     class Client:
         def get(self, url) -> Reply: ...
         def __enter__(self): return self
+        def pages(self) -> list[Reply]: ...
+        def named(self) -> "dict[str, Reply] | None": ...
+        async def later(self) -> list[Reply]: ...
+        def mixed(self) -> "list[Reply] | list[Other]": ...
     class Other:
         def close(self): ...
     class Meta(type):
@@ -72,6 +76,18 @@ PROJECTS = [
     },
     {
         "a.py": "import sextano\ndef f(a: list[sextano.Reply], b: dict[str, sextano.Reply]):\n [r.ok for r in a] #!\n b['k'].ok #!\n for k, r in b.items():\n  k.ok\n  r.ok #!"
+    },
+    # What a library's own containers hold.
+    {"a.py": f"{MADE}http.pages()[0].json()\nhttp.pages()[0].ok #!\nhttp.pages()[1:].ok\nhttp.pages().ok"},
+    {"a.py": f"{MADE}for r in http.pages():\n r.ok #!\nfor k in http.named():\n k.ok\nhttp.named()['k'].ok #!"},
+    {"a.py": f"{MADE}async def f():\n (await http.later())[0].ok #!\nhttp.mixed()[0].close()\nhttp.mixed()[0].json()"},
+    # What Python's own helpers hand back.
+    {"a.py": f"{MADE}import copy, typing\ncopy.copy(http).send() #!\ntyping.cast(sextano.Other, http).close()"},
+    {"a.py": f"{MADE}class A(sextano.Client):\n def again(self) -> 'Self': ...\nA().again().get('u', a=1) #!"},
+    {
+        "a.py": "from __future__ import annotations\nimport sextano\n"
+        "def f(a: sextano.Typed, b: Annotated[sextano.Typed, sextano.Other()]): ...\n"
+        "def g(a: Annotated[int, sextano.Gone()]): ... #!"
     },
     # What may be something else.
     {

@@ -16,6 +16,10 @@ AWAITABLE, CONTEXT, YIELDING = "(awaitable)", "(context)", "(yielding)"  # steps
 WRAPPERS = {"Awaitable": AWAITABLE, "Coroutine": AWAITABLE}
 WRAPPERS |= dict.fromkeys(("Iterator", "Generator", "AsyncIterator", "AsyncGenerator"), YIELDING)
 WRAPPERS |= {f"{a}{b}ContextManager": CONTEXT for a in ("", "Abstract") for b in ("", "Async")}
+SLICE = "(slice)"
+ELEMENTS, VALUES = "(elements ", "(values "  # each starts a step that names the class of what a container holds
+SEQUENCES = set("list List set Set frozenset FrozenSet Sequence Iterable Collection MutableSequence deque".split())
+MAPPINGS = set("dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict".split())
 MAY_BE_NEWER = re.compile(
     r"""(?:def|class) \w+\[|\btype \w+ ?[=\[]|\b(?i:r?[ft]r?)["']|except [\w.]+,|lazy (?:import|from) """
 )
@@ -107,7 +111,7 @@ def chain_of(node: ast.AST | None) -> str | None:
         case ast.Call():
             return (inner := chain_of(node.func)) and inner + CALL
         case ast.Subscript():
-            return (inner := chain_of(node.value)) and inner + ITEM
+            return (inner := chain_of(node.value)) and inner + (SLICE if isinstance(node.slice, ast.Slice) else ITEM)
     return None
 
 
@@ -180,9 +184,21 @@ def annotated_as(node: ast.expr | None) -> tuple[str, ...]:
             chains += [inner + WRAPPERS[name] for inner in annotated_as(arguments[-1 if name == "Coroutine" else 0])]
         elif name == "LiteralString" or (name == "Literal" and _is_text(each)):
             chains.append("str" + INSTANCE)
+        elif name == "Self":
+            chains.append("self")
         else:
-            chains.append("self" if name == "Self" else chain + INSTANCE if chain else UNKNOWN)
+            chains.append(chain + INSTANCE + _contents_of(each, name) if chain else UNKNOWN)
     return tuple(dict.fromkeys(chains)) or (UNKNOWN,)
+
+
+def _contents_of(container: ast.expr | None, name: str) -> str:
+    """The step that says what it holds, if that is one plain class."""
+    if not isinstance(container, ast.Subscript) or name not in SEQUENCES | MAPPINGS:
+        return ""
+    held = alternatives((getattr(container.slice, "elts", None) or [container.slice])[-1])
+    if len(held) != 1 or not isinstance(held[0], ast.Name | ast.Attribute) or "(" in (chain_of(held[0]) or "("):
+        return ""
+    return f"{ELEMENTS if name in SEQUENCES else VALUES}{chain_of(held[0])})"
 
 
 def _is_text(literal: ast.expr | None) -> bool:

@@ -1,13 +1,14 @@
 """Resolves names through imports, re-exports, inheritance, calls and annotations."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
-from hearsay.code.model import ASYNC_WITH, AWAIT, CALL, FIELD, INSTANCE, ITEM, SUBCLASS, WITH
+from hearsay.code.model import ASYNC_WITH, AWAIT, CALL, ELEMENT, FIELD, INSTANCE, ITEM, SUBCLASS, WITH
 from hearsay.code.python.resolve.places import Found, Place, united
 from hearsay.code.python.surface import typeshed
 from hearsay.code.python.surface.distribution import Distribution
 from hearsay.code.python.surface.facts import UNKNOWN, Decorator, Definition, Made, Version, Wrapping, last_name
-from hearsay.code.python.syntax import AWAITABLE, CONTEXT, YIELDING, steps_of
+from hearsay.code.python.syntax import AWAITABLE, CONTEXT, ELEMENTS, VALUES, YIELDING, steps_of
 
 MAX_STEPS = 6000
 PLAIN_BASES = ("object", "Generic", "Protocol", "ABC")
@@ -19,6 +20,7 @@ PLAIN_DECORATORS = set(
 PROPERTIES = ("property", "cached_property")
 # Their classes stand for anything that looks like them, or are no library's matter.
 GENERAL_MODULES = ("typing", "typing_extensions", "builtins", "_typeshed", "types", "numbers", "_collections_abc")
+CONTAINER = re.compile(rf"(.*?)({re.escape(ELEMENTS)}|{re.escape(VALUES)})([\w.]+)\)(.*)")
 TEXTS = ("str", "bytes")
 AT_RUN_TIME = Found(unsure="it belongs to an object that is made at run time")
 # The release that has a module, given the one that asks for it.
@@ -74,6 +76,8 @@ class Names:
 
     def evaluate(self, chain: str, within: Place) -> Found:
         """A chain as the code at `within` spells it."""
+        if container := CONTAINER.fullmatch(chain):
+            return self._container(*container.groups(), within=within)
         first, *rest = steps_of(chain)
         siblings = within.owner.definition.members if within.owner and within.owner.definition else {}
         if not first.isidentifier():
@@ -92,6 +96,15 @@ class Names:
             if found.places and not found.unsure
             else Found(found.places, found.unsure or f"{chain} could not be followed")
         )
+
+    def _container(self, chain: str, kind: str, held: str, rest: str, *, within: Place) -> Found:
+        """One of Python's own containers, as an annotation describes it, and the steps that follow."""
+        found = self.evaluate(chain, within)
+        if len(found.places) == 1 and found.places[0].is_standard:
+            element = self.evaluate(held + INSTANCE, within)
+            contents = dict.fromkeys([ITEM, ELEMENT] if kind == ELEMENTS else [ITEM], element)
+            found = Found((found.places[0]._replace(contents=contents),))
+        return self.follow(found, steps_of(rest) if rest else ())
 
     def follow(self, found: Found, steps: Sequence[str]) -> Found:
         for step in steps:
@@ -174,6 +187,8 @@ class Names:
         if place.wrapper:
             opens = {AWAITABLE: (AWAIT,), CONTEXT: (WITH, ASYNC_WITH)}.get(place.wrapper, ())
             return Found((place._replace(wrapper=""),)) if step in opens else AT_RUN_TIME
+        if place.contents and step in place.contents:
+            return place.contents[step]
         if is_class and step in (CALL, INSTANCE):
             return self._instance_of(place, step)
         if is_class and (

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from hearsay.code.model import ITEM
 from hearsay.code.python.surface.distribution import Distribution
 from hearsay.code.python.surface.facts import OPENNESS, Definition, Module, Openness
 from hearsay.code.quote import Quote
@@ -24,6 +25,7 @@ class Place(NamedTuple):
     is_exact: bool = True  # else it may as well be a subclass
     wrapper: str = ""  # it has yet to be awaited or entered
     via: "Place | None" = None  # the import or alias that led here
+    contents: "dict[str, Found] | None" = None  # of a container: what an index and a loop give
 
     @property
     def is_standard(self) -> bool:
@@ -63,6 +65,11 @@ def united(found: Iterable[Found]) -> Found:
     every = list(found)
     if len(every) == 1:
         return every[0]
-    places = {(id(p.definition or p.file), p.is_instance, p.is_exact, p.wrapper): p for e in every for p in e.places}
+    places = {_identity(place): place for each in every for place in each.places}
     worst = max((e for e in every if e.unsure), key=lambda each: OPENNESS.index(each.openness), default=Found())
     return Found(tuple(places.values()), worst.unsure, worst.openness)
+
+
+def _identity(place: Place) -> object:
+    held = place.contents and tuple(map(_identity, place.contents[ITEM].places))
+    return id(place.definition or place.file), place.is_instance, place.is_exact, place.wrapper, held

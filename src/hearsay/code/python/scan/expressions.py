@@ -7,13 +7,14 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from hearsay.code.model import AWAIT, CALL, ELEMENT, INSTANCE, ITEM, Kind
-from hearsay.code.python.scan import guards, handlers, patching
+from hearsay.code.python.scan import annotations, guards, handlers, patching
 from hearsay.code.python.scan.scopes import Scope
 from hearsay.code.python.syntax import chain_of, string_of, walk
 from hearsay.code.scans import HERE, SUPER, Chain, Definition, Patch, Scan, agreed, stepped
 
 NARROWS = re.compile(r"isinstance|issubclass|hasattr|type|assertIsInstance|_?is_?\w+")
 FILLS = ("append", "add", "appendleft", "insert", "setdefault", "extend", "update")
+MAKE_OWN_CLASSES = ("collections.namedtuple", "typing.NamedTuple", "typing.TypedDict", "dataclasses.make_dataclass")
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 Word = ast.expr | ast.alias | ast.keyword | ast.stmt
 
@@ -172,7 +173,16 @@ class Expressions:
             self.see("arguments", called, node)
         if name == "importorskip" and node.args and (module := string_of(node.args[0])):
             return Chain(module)
-        return stepped(called, CALL)
+        return self._result_of(called, node, given)
+
+    def _result_of(self, called: Chain | None, node: ast.Call, given: list[Chain | None]) -> Chain | None:
+        """A few of Python's functions give back what the program handed them, or a class of the program's own."""
+        function = ".".join([called.module, *called.steps]) if called else ""
+        if function in ("typing.cast", "typing_extensions.cast") and node.args:
+            return annotations.declared_by(node.args[0], self.value_of, self.scan)
+        if function in ("copy.copy", "copy.deepcopy"):
+            return given[0] if given else None
+        return None if function in MAKE_OWN_CLASSES else stepped(called, CALL)
 
     def _note_effects(self, node: ast.Call, name: str, called: Chain | None, given: list[Chain | None]) -> None:
         if node.args and NARROWS.fullmatch(name):

@@ -200,17 +200,20 @@ class Walk(Expressions):
     def _annotation(self, node: ast.expr | None, *, is_run: bool) -> Chain | None:
         if node is None:
             return None
-        if is_run and not self._postpones_annotations:
-            self.expression(node)
+        if is_run:
+            self._run_annotation(node)
         return annotations.declared_by(node, self.value_of, self.scan)
+
+    def _run_annotation(self, node: ast.expr) -> None:
+        self._parts(*(annotations.calls_in(node) if self._postpones_annotations else [node]))
 
     def _function(self, node: Function) -> None:
         self._parts(*node.args.defaults, *filter(None, node.args.kw_defaults))
         for decorator in node.decorator_list:
             self.expression(decorator, is_called=True)
         parameters = [*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs]
-        if not self._postpones_annotations:
-            self._parts(*filter(None, [node.returns, *(parameter.annotation for parameter in parameters)]))
+        for annotation in filter(None, [node.returns, *(parameter.annotation for parameter in parameters)]):
+            self._run_annotation(annotation)
         self.flags.note_function(node)
         decorators = {_name_of(decorator) for decorator in node.decorator_list}
         definition = Definition("function", node.name, wrapper=_wrapper_of(node, decorators))
@@ -261,6 +264,8 @@ class Walk(Expressions):
         """What a call gives: by the annotation, else by what the body returns."""
         gives_its_yield = not decorators.isdisjoint({"fixture", *CONTEXT_MANAGERS})
         annotation = (annotations.yielded_by(node.returns) if gives_its_yield else None) or node.returns
+        if annotation and annotations.is_self(annotation):
+            return [stepped(self.method_of, INSTANCE)]
         if annotation:
             return [self._annotation(annotation, is_run=False)]
         is_generator = any("yield" in line for line in self._lines[node.lineno - 1 : node.end_lineno])
