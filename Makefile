@@ -19,7 +19,7 @@ NPM_LIBRARIES := react react-dom zod axios lodash express chalk commander date-f
 	@tanstack/react-query react-router vue yup ajv semver js-yaml ws debug dotenv glob minimatch nanoid pino fastify graphql marked
 PYTHON_LIBRARIES := numpy:numpy pandas:pandas opencv-python-headless:cv2 sqlalchemy:sqlalchemy.orm pydantic:pydantic \
 	pytest:pytest httpx:httpx requests:requests flask:flask click:click pillow:PIL.Image scipy:scipy.stats attrs:attrs \
-	:ssl :enum :sqlite3 :asyncio :os :pathlib :datetime :subprocess :logging
+	:ssl :enum :sqlite3 :asyncio :os :pathlib :datetime :subprocess :logging :tty :mmap :tokenize :stat
 # Each is a package, its modules, and the last release of an old major version with what it must be installed beside.
 REMOVALS := numpy:numpy:1.26.4 pandas:pandas:1.5.3+numpy==1.24.4 sqlalchemy:sqlalchemy,sqlalchemy.orm:1.4.54 \
 	pydantic:pydantic:1.10.18 openai:openai:0.28.1 flask:flask:1.1.4+markupsafe==2.0.1 werkzeug:werkzeug.utils,werkzeug.http,werkzeug.wrappers:1.0.1 \

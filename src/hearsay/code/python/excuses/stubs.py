@@ -1,13 +1,16 @@
 """What a stub may leave out though the code has it."""
 
 import builtins
+import importlib
 import re
+import sys
 from collections.abc import Sequence
 
 from hearsay.code.python.resolve.names import GENERAL_MODULES
 from hearsay.code.python.resolve.places import Place
 from hearsay.code.python.surface import typeshed
 
+STAR_IMPORT = re.compile(r"(?m)^from (\w+) import \*")
 PLATFORM_MODULES = ("os", "socket", "signal", "errno", "termios", "fcntl", "resource", "select", "mmap", "locale")
 
 
@@ -28,10 +31,30 @@ def is_undocumented(place: Place, name: str) -> bool:
     # Modules are attributes of those that import them, and constants differ from one platform to the next.
     if not place.definition and (typeshed.lifetime(name) or (name.isupper() and place.module in PLATFORM_MODULES)):
         return True
+    if not place.definition and _is_compiled_in(place.module, name):
+        return True
+    source = typeshed.own_source(place.module)
+    starred = STAR_IMPORT.findall(source) if not place.definition else []
+    return _defines(source, name) or any(
+        _is_compiled_in(module, name) or _defines(typeshed.own_source(module), name) for module in set(starred)
+    )
+
+
+def _defines(source: str, name: str) -> bool:
     word = re.escape(name)
-    defined = rf"(?:def|class|as) {word}\b|import [^\n]*\b{word}\b|[\"']{word}[\"']"
+    defined = rf"(?:def|class|as) {word}\b|import (?:[^\n]|(?<=\\)\n)*\b{word}\b|[\"']{word}[\"']"
     assigned = rf"\b{word}\s*(?:=[^=]|[,)]\s*(?:\n|\w+[,)]|=))"
-    return bool(re.search(f"{defined}|{assigned}", typeshed.own_source(place.module)))
+    return name in source and bool(re.search(f"{defined}|{assigned}", source))
+
+
+def _is_compiled_in(module: str, name: str) -> bool:
+    """One of this interpreter's own modules that has no source can only be asked."""
+    if module not in sys.stdlib_module_names or typeshed.own_source(module):
+        return False
+    try:
+        return hasattr(importlib.import_module(module), name)
+    except ImportError:
+        return False
 
 
 def may_omit_keyword(function: Place, keyword: str, *, is_older: bool) -> bool:
