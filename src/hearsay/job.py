@@ -12,11 +12,9 @@ from hearsay.model.claims import Claim, Dropped, Skipped, Span
 from hearsay.model.deadline import OutOfTimeError, check_time, until
 from hearsay.model.errors import HearsayError, InputError
 from hearsay.model.report import SkippedFile
-from hearsay.model.text import MAX_TEXT_BYTES
 from hearsay.model.upgrades import Request
-from hearsay.project import Project, formats, is_own
+from hearsay.project import Project, formats
 from hearsay.project.documents import Document
-from hearsay.project.files import reason_to_pass_over
 from hearsay.project.source_files import ecosystem_of
 from hearsay.project.trees import Overlay
 from hearsay.read import Extracted
@@ -27,7 +25,6 @@ from hearsay.read.sentence import Sentence
 
 if TYPE_CHECKING:
     from hearsay.code.programs import Program
-    from hearsay.store.lookup import Lookup
 
 Read = Callable[[Document], list[Extracted]]
 READING_SHARE = 0.7  # of the run's time, so that what was read can still be checked
@@ -188,22 +185,6 @@ def _background(document: Document, job: Job, context: Context) -> Background:
     return replace(
         known, pins=cache(partial(job.project.pins_of, file=document.location)), is_member=job.project.is_member
     )
-
-
-def every_program(job: Job, lookup: "Lookup", ecosystem: str) -> "list[Program]":
-    """Of all the project's files, changed or not. Any may use a library through another."""
-    from hearsay.code.programs import program_in_file
-    from hearsay.code.scanning import Scanner
-
-    programs, scanner = [], Scanner(lookup.shared.derived_from_input)
-    for path, text in job.project.code(ecosystem).items() if job.project else ():
-        if is_own(path) and not reason_to_pass_over(path, is_found=True) and len(text) <= MAX_TEXT_BYTES:
-            check_time()
-            try:
-                programs.append(program_in_file(Document(text, path, path, "found"), scanner))
-            except InputError as error:
-                job.skipped.append(SkippedFile(path, str(error), is_gap=True))
-    return list(filter(None, programs))
 
 
 def no_project(context: Context) -> Project:

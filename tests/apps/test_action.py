@@ -1,75 +1,13 @@
-import base64
-import hashlib
-import json
-import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
-import yaml
-from standin.registries import tarred
+from standin.github import ACTION, OWN, repository
 from standin.server import Reply
 
 from hearsay.apps.action import MARKER
 
-ACTION = yaml.safe_load((Path(__file__).parents[2] / "action.yml").read_text())
 FALSE = "tidewrack 2.0.0 fixes CVE-2023-1001."
-OWN = {"login": "github-actions[bot]", "type": "Bot"}
-
-
-@pytest.fixture
-def comments(outside):
-    held = []
-
-    def listing(asked):
-        if asked.method == "POST":
-            held.append({"id": len(held), "user": OWN, "html_url": f"https://github.example/{len(held)}"} | asked.json)
-            return Reply(held[-1], 201)
-        start = (int(asked.query["page"]) - 1) * int(asked.query["per_page"])
-        return held[start : start + int(asked.query["per_page"])]
-
-    def edit(asked):
-        held[int(asked.path.rpartition("/")[2])] |= asked.json
-        return held[int(asked.path.rpartition("/")[2])]
-
-    outside.routes |= {"/github/repos/o/r/issues/7/comments": listing, "/github/repos/o/r/issues/comments/*": edit}
-    outside.routes["/github/user"] = Reply({}, 403)
-    return held
-
-
-@pytest.fixture
-def step(outside, comments, tmp_path):
-    """Runs the composite step's own shell lines, with this interpreter in place of the one that it installs."""
-    python = tmp_path / "hearsay/bin/python"
-    python.parent.mkdir(parents=True)
-    python.write_text(f'#!/bin/sh\nexec {sys.executable} "$@"')
-    python.chmod(0o755)
-    Path("json.py").write_text("raise SystemExit('the pull request ran')")
-    check = next(each for each in ACTION["runs"]["steps"] if each.get("id") == "check")
-
-    def run(body, event="pull_request", status=0, **given):
-        inputs = {name: each.get("default", "") for name, each in ACTION["inputs"].items()} | {"github-token": "s3cret"}
-        inputs |= {name.replace("_", "-"): value for name, value in given.items()}
-        env = {
-            name: inputs[re.fullmatch(r"\$\{\{ inputs\.(\S+) \}\}", value)[1]] for name, value in check["env"].items()
-        }
-        pull = {"number": 7, "title": "Bump", "body": body}
-        Path("event").write_text(json.dumps({event: pull | {"pull_request": {}}}))
-        env |= {"RUNNER_TEMP": str(tmp_path), "GITHUB_REPOSITORY": "o/r", "GITHUB_EVENT_PATH": "event"}
-        env |= {
-            "GITHUB_OUTPUT": "output",
-            "GITHUB_STEP_SUMMARY": "summary",
-            "HEARSAY_GITHUB_URL": f"{outside.url}/github",
-        }
-        done = subprocess.run(
-            ["bash", "-eo", "pipefail", "-c", check["run"]], env=os.environ | env, capture_output=True, text=True
-        )
-        assert (done.returncode, done.stderr) == (status, "")
-        return done.stdout
-
-    return run
 
 
 def test_inputs_reach_the_script_only_as_variables():
@@ -132,19 +70,6 @@ def test_added_lines_become_annotations(outside, step):
 def test_a_long_report_stays_under_githubs_limit(step, comments):
     step("\n".join(f"pip install tidewrack==1.0.{n}" for n in range(1, 480)))
     assert 50_000 < len(comments[0]["body"]) < 65_536
-
-
-def repository(outside, files):
-    """As GitHub's API serves one commit."""
-    blobs = {hashlib.sha1(content.encode()).hexdigest(): (path, content) for path, content in files.items()}
-    tree = [{"path": path, "mode": "100644", "type": "blob", "sha": sha} for sha, (path, _) in blobs.items()]
-    outside.routes["/github/repos/o/r/pulls/7"] = {"head": {"sha": "f00d"}}
-    outside.routes["/github/repos/o/r/git/trees/f00d"] = {"tree": tree, "truncated": False}
-    outside.routes["/github/repos/o/r/tarball/f00d"] = Reply(b"", 302, {"Location": "/codeload"})
-    outside.routes["/codeload"] = tarred({f"o-r-f00d/{path}": content for path, content in files.items()})
-    for sha, (_, content) in blobs.items():
-        encoded = base64.encodebytes(content.encode()).decode()
-        outside.routes[f"/github/repos/o/r/git/blobs/{sha}"] = {"content": encoded, "encoding": "base64"}
 
 
 @pytest.mark.parametrize("others", [0, 100])

@@ -1,16 +1,13 @@
-import contextlib
 import http.client
 import json
 import os
 import shutil
 import socket
 import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import httpx2
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from standin.chat import scripted
@@ -25,21 +22,6 @@ BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "
 MAY_SKIP = not os.environ.get("CI")
 needs_browser = pytest.mark.skipif(MAY_SKIP and not BROWSER, reason="Chromium is not installed")
 needs_redis = pytest.mark.skipif(MAY_SKIP and not shutil.which("redis-server"), reason="redis-server is not installed")
-
-
-@pytest.fixture
-def site(outside):
-    with contextlib.ExitStack() as running:
-
-        def start(**env):
-            command = [sys.executable, "-m", "hearsay", "web", "--port", "0"]
-            process = running.enter_context(
-                subprocess.Popen(command, env=os.environ | env, stderr=subprocess.PIPE, text=True)
-            )
-            running.callback(process.kill)
-            return running.enter_context(httpx2.Client(base_url=process.stderr.readline().split()[-1], timeout=60))
-
-        yield start
 
 
 @pytest.fixture

@@ -147,3 +147,15 @@ def test_node_modules_is_read_where_it_holds_the_locked_version(write, in_projec
     write({"node_modules/plain/index.js": "exports.local = 1;"})
     write({"node_modules/plain/package.json": {"name": "plain", "version": version}})
     assert lines_of(in_project({"a.js": 'require("plain").local();'})) == lines
+
+
+def test_of_two_export_patterns_the_longer_wins(outside, in_project):
+    exports = {"./*": "./bare/*.js", "./*.js": "./full/*.js"}
+    files = {"package.json": json.dumps({"exports": exports}), "full/a.js": "export const here = 1;"}
+    outside.npm("paths", {"1.0.0": {"files": files | {"bare/a.js.js": "export const other = 1;"}, "exports": exports}})
+    project = {
+        "package.json": {"dependencies": {"paths": "1.0.0"}},
+        "a.js": 'import { here, other } from "paths/a.js";',
+    }
+    claims = in_project(project).claims
+    assert [claim.reading.words for claim in claims if claim.verdict == "contradicted"] == ["other"]

@@ -21,7 +21,9 @@ CALL = 'import anthropic\nanthropic.Anthropic({}).messages.create(model="{}")'
 @pytest.fixture(autouse=True)
 def published(outside):
     files = {
-        "trawl/__init__.py": 'FLAGS = ["--max-depth", "--disallow-loops", "--colour"]\nKEYS = ["cache_dir"]',
+        "trawl/__init__.py": 'FLAGS = ["--max-depth", "--disallow-loops", "--colour"]\nKEYS = ["cache_dir", "haul"]\n'
+        "parser.add_subparsers()",
+        "trawl/trawl.schema.json": '{"properties": {"cache-dir": {}}, "additionalProperties": false}',
         "trawl/_fast.so": b"\0\0verbosekeep-goingquiet\0",
         "trawl-1.0.0.dist-info/entry_points.txt": "[console_scripts]\ntrawl = trawl:main",
     }
@@ -105,3 +107,36 @@ def test_a_rename_breaks_an_example_that_the_diff_does_not_touch(commit, write, 
 def test_a_comment_silences_one_kind(write, accused):
     write(LOCKED | {"a.sh": "trawl --wrong # hearsay: ignore[unknown-flag]\ntrawl --wrong # hearsay: ignore[model-id]"})
     assert accused(".") == [("a.sh", 2)]
+
+
+def test_an_unknown_subcommand_and_a_key_outside_the_schema_are_warnings(in_project):
+    script = "trawl haul\ntrawl dredge\ntrawl catch\ntrawl harbour\nrm harbour/a"
+    files = {"a.sh": script, "catch/a.txt": "", "pyproject.toml": "[tool.trawl]\ncache_dir = 1\nhaul = 2"}
+    report = in_project(LOCKED | files, hearsay.check_files, ["."])
+    warned = {(claim.span.file, claim.span.line) for claim in report.claims if claim.warnings}
+    assert warned == {("a.sh", 2), ("pyproject.toml", 3)} and not report.totals.contradicted
+
+
+def test_a_warning_that_a_change_brings_in_is_told_once(commit, write, cli):
+    commit({"requirements.txt": "anthropic==1.0.0", "a.py": CALL.format("", "claude-fine-3")})
+    write({"a.py": CALL.format("", "claude-fine-3") + "\n", "b.py": CALL.format("", "claude-fine-4")})
+    output = cli("check", "--diff").stdout
+    assert "does not list claude-fine-4" in output and "does not list claude-fine-3" not in output
+
+
+def test_a_removed_keyword_breaks_an_example_file(commit, write, accused):
+    commit(OWN | {"examples/a.py": "import demo\ndemo.Client().fetch('a', attempts=2)"})
+    write({"demo/__init__.py": "class Client:\n    def fetch(self, path): ..."})
+    assert accused("--diff") == [("examples/a.py", 2)]
+
+
+def test_what_could_not_be_checked_is_counted_or_named(in_project):
+    files = OWN | {
+        "README.md": fenced("import demo\ndemo.Client().fetch('a').anything"),
+        ".github/workflows/a.yml": "steps:\n- uses: tide/secret@v1\n  with:\n    any: 1",
+        "web/package.json": {"name": "own", "version": "1.0.0", "main": "dist/index.js"},
+        "web/README.md": "```js\nimport { any } from 'own';\n```",
+    }
+    report = in_project(files, hearsay.check_files, ["."])
+    assert [use.symbol for use in report.coverage.uses] == ["demo.Client().fetch().anything"]
+    assert "tide/secret@v1 were not checked" in str(report.notes) and "built first" in str(report.notes)

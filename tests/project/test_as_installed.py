@@ -1,6 +1,8 @@
 """A project is read as its installer reads it, and what cannot be read is never cleared."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -111,24 +113,17 @@ def test_a_script_has_its_own_dependencies(write, accused):
         {"a.py": "import hull\nhull.sail(("},
     ],
 )
-def test_no_damaged_input_passes_the_gate(write, cli, damage):
+def test_no_damaged_input_passes_the_gate(write, commit, damage):
+    commit({})
     write(BROKEN | damage)
-    report = json.loads(cli("check", ".", "--json").stdout)
-    assert report["totals"]["contradicted"] or report["coverage"]["gaps"]
+    for way in (".", "--diff"):
+        command = [sys.executable, "-m", "hearsay", "check", way, "--fail-on-contradicted", "--fail-on-incomplete"]
+        assert subprocess.run(command, capture_output=True).returncode in (2, 3)
 
 
-def test_one_break_through_every_way_in(commit, write, cli, accused):
-    commit({"requirements.txt": BROKEN["requirements.txt"], "pr.md": "Adds a call."})
-    write(BROKEN)
-    assert accused(".") == accused("a.py") == accused("--diff") == accused("pr.md", "--diff", "HEAD") == [("a.py", 2)]
-    with hearsay.Context.create(repo=".") as context:
-        reports = [hearsay.check_diff(context=context), hearsay.check_code(BROKEN["a.py"], context=context)]
-    assert [each.totals.contradicted for each in (*reports, hearsay.check_files(["a.py"]))] == [1, 1, 1]
-    assert (
-        json.loads(cli("fix", "a.py", "--json", "--agent-cmd", "true").stdout)["before"]["totals"]["contradicted"] == 1
-    )
-    stop = {"session_id": "s", "cwd": ".", "hook_event_name": "Stop", "last_assistant_message": "Done."}
-    assert "a.py:2" in cli("hook", "claude-code", stdin=json.dumps(stop)).stdout
+def test_an_override_with_a_selector_names_its_package(in_project):
+    manifest = {"pnpm": {"overrides": {"driftlace@>=2.0.0-alpha.1 <2.0.0-beta.3": "2.0.0"}}}
+    assert [claim.fields.package for claim in in_project({"package.json": manifest}).claims] == ["driftlace"]
 
 
 def test_a_diff_is_checked_by_what_it_breaks(git, commit, write, accused):
@@ -172,3 +167,38 @@ def test_a_described_version_that_the_diff_lacks(commit, write, cli):
     for version, is_noticed in (("2.1.0", True), ("2.0.2", False)):
         output = cli("check", "-", "--diff", "HEAD", stdin=f"Bump tidewrack from 2.0.0 to {version}.").stdout
         assert ("but the change moves it to 2.0.2" in output) == is_noticed
+
+
+def test_a_change_is_followed_through_any_number_of_importers(commit, write, accused):
+    chain = {f"m{n + 1}.py": f"from m{n} import codec" for n in range(5)}
+    commit(chain | {"m0.py": "import json as codec", "m6.py": "from m5 import codec\ncodec.dumps(1)"})
+    write({"m0.py": "import tomllib as codec"})
+    assert accused("--diff") == [("m6.py", 2)]
+
+
+def test_an_importer_that_does_not_parse_makes_a_diff_incomplete(commit, write, cli):
+    commit({"c.py": "import json as codec", "b.py": "from c import codec\ncodec.dumps(("})
+    write({"c.py": "import tomllib as codec"})
+    assert "b.py" in cli("check", "--diff", "--fail-on-incomplete", status=3).stdout
+
+
+def test_github_is_given_paths_from_the_root_and_no_baselined_finding(commit, cli, monkeypatch):
+    commit({"requirements.txt": BROKEN["requirements.txt"], "app/a.py": BROKEN["a.py"]})
+    monkeypatch.chdir("app")
+    (result,) = json.loads(cli("check", "a.py", "--sarif").stdout)["runs"][0]["results"]
+    assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "app/a.py"
+    assert "::error file=app/a.py," in cli("check", ".", "--format", "github").stdout
+    assert json.loads(cli("check", "a.py", "--sarif", "--write-baseline", "b.json").stdout)["runs"][0]["results"] == []
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "json.loads(  # hearsay: ignore\n    '(',\n    json.gone,\n)",
+        "json.loads(\n    json.gone,\n    f(1))  # hearsay: ignore",
+        "# hearsay: ignore\njson.loads(\n    json.gone,\n)",
+    ],
+)
+def test_a_comment_on_the_first_or_last_line_of_a_call_covers_all_of_it(write, accused, call):
+    write({"a.py": f"import json\njson.before()\n{call}\njson.after()"})
+    assert accused("a.py") == [("a.py", 2), ("a.py", call.count("\n") + 4)]

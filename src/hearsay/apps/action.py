@@ -12,22 +12,18 @@ from hearsay.apps.cli.common import CONTRADICTED
 from hearsay.apps.cli.inputs import read_text, write
 from hearsay.apps.reviews import MARKER as REPLY_MARKER
 from hearsay.apps.reviews import reply_for, spelled_out
-from hearsay.context import Context, project_in
-from hearsay.job import Job
+from hearsay.context import Context
 from hearsay.library.checking import arun_job, usable
-from hearsay.library.repository import diff_job
+from hearsay.library.pull_requests import job_at
 from hearsay.model.errors import InputError, SourceError
-from hearsay.model.report import CheckedClaim, Report, SkippedFile
-from hearsay.net.concurrency import in_thread, wait_for
-from hearsay.project import is_own
+from hearsay.model.report import CheckedClaim, Report
+from hearsay.net.concurrency import wait_for
 from hearsay.project.documents import Document
-from hearsay.project.formats import is_project_file
 from hearsay.render.github import escaped, to_annotations
 from hearsay.render.markdown import to_markdown
 from hearsay.render.words import headline, one_line, warnings
 from hearsay.sources import github
 from hearsay.sources.github.pull_requests import Comment, ReviewComment, Thread
-from hearsay.sources.github.trees import GitHubTree
 
 MARKER = "<!-- hearsay-report -->"
 COMMENT_LIMIT = 60_000  # GitHub's is 65,536
@@ -102,7 +98,7 @@ async def _run(
         if _is_an_agents(each.comment)
     }
     texts += [Document(usable(spelled_out(each)), name, each.path) for name, each in by_bots.items()]
-    job = await _job_for_changes(thread, pull, context)
+    job = await job_at(thread, (pull.get("head") or {}).get("sha"), context, with_diff=_is_on("check-diff"))
     job.inputs, job.gaps = chain(texts, job.inputs), gaps + job.gaps
     report = await arun_job(job, context)
     body = f"{MARKER}\n{to_markdown(report, limit=COMMENT_LIMIT)}"
@@ -117,28 +113,6 @@ async def _run(
     _append("GITHUB_OUTPUT", "".join(f"{name}={value}\n" for name, value in outputs.items()))
     print(f"Hearsay: {headline(report)}")
     return report
-
-
-async def _job_for_changes(thread: Thread, pull: dict[str, Any], context: Context) -> Job:
-    """It has the project as the pull request leaves it, even if the changes are not to be checked."""
-    checks_diff, gaps, tree = _is_on("check-diff"), [], None
-    try:
-        head = (pull.get("head") or {}).get("sha") or await thread.head()
-        found = await GitHubTree.at(thread.lookup, thread.repository, head)
-        await found.fetch([path for path in found.paths if is_project_file(path) and is_own(path)])
-        tree = found
-    except SourceError as error:
-        gaps.append(f"The project's files could not be read, so its own packages and pins are unknown. {error}")
-    job = Job(project=project_in(tree, context) if tree else None)
-    try:
-        if checks_diff:
-            diff, too_large = await thread.diff()
-            job = await in_thread(lambda: diff_job(diff, context, tree))
-            job.skipped += [SkippedFile(name, "GitHub gives no diff of it", is_gap=True) for name in too_large]
-    except (SourceError, InputError) as error:
-        gaps.append(f"The pull request's changes could not be read. {error}")
-    job.gaps += gaps
-    return job
 
 
 def _is_an_agents(comment: Comment) -> bool:

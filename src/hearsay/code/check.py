@@ -2,8 +2,6 @@
 
 import asyncio
 import contextlib
-import logging
-import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 
@@ -13,7 +11,6 @@ from hearsay.code.subjects import Subject, Subjects
 from hearsay.code.tally import Result, Tally
 from hearsay.model.errors import HearsayError, SourceError
 from hearsay.project import Project
-from hearsay.store.lookup import Lookup
 
 AT_ONCE = 6  # packages. Their downloads overlap; their reading takes turns anyway
 Progress = Callable[[int, int], None]
@@ -24,21 +21,18 @@ Recall = Callable[[Subject], Awaitable[list[Result] | None]]
 async def check_programs(
     programs: Sequence[Program],
     project: Project,
-    lookup: Lookup,
-    seconds: float,
+    fetcher: Fetcher,
+    tally: Tally,
     recall: Recall,
     progress: Progress | None = None,
-) -> Tally:
-    fetcher, tally = Fetcher(lookup, time.monotonic() + seconds), Tally(lists_all=lookup.settings.explains)
+) -> None:
     try:
         subjects = await fetcher.run(lambda: list(Subjects(fetcher, project).of(programs)))
     except Exception as error:
         if isinstance(error, HearsayError) and not isinstance(error, SourceError):
             raise
-        tally.unchecked[_why(error, "the project's imports")] += sum(
-            len(program.file.scan.occurrences) for program in programs
-        )
-        return tally
+        tally.unchecked[fetcher.why(error)] += sum(len(program.file.scan.occurrences) for program in programs)
+        return
     by_package = defaultdict(list)
     for subject in subjects:
         by_package[subject.top].append(subject)
@@ -53,14 +47,14 @@ async def check_programs(
                     progress(len(subjects) - len(waiting), len(subjects))
 
     with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
+        async with asyncio.timeout_at(fetcher.deadline):
             await asyncio.gather(*map(check_package, by_package.values()))
     tally.unchecked[fetcher.too_late] += sum(len(subject.uses) for subject in waiting)
     if tally.noteworthy:
         from hearsay.code.findings import findings_on
 
-        tally.results += await findings_on(tally.noteworthy, fetcher)
-    return tally
+        findings = await findings_on(tally.noteworthy, fetcher)
+        tally.results += findings
 
 
 async def _check(subject: Subject, tally: Tally, recall: Recall) -> None:
@@ -75,11 +69,4 @@ async def _check(subject: Subject, tally: Tally, recall: Recall) -> None:
         else:
             tally.unchecked[str(error)] += len(subject.uses)
     except Exception as error:  # a fault in one package's reading must not cost the other verdicts
-        tally.unchecked[_why(error, subject.top)] += len(subject.uses)
-
-
-def _why(error: Exception, what: str) -> str:
-    if isinstance(error, SourceError):
-        return str(error)
-    logging.getLogger(__name__).info("The check of %a crashed", what, exc_info=error)
-    return f"Hearsay itself failed on {what} ({type(error).__name__}). Run it with -v for the traceback."
+        tally.unchecked[subject.environment.fetcher.why(error)] += len(subject.uses)

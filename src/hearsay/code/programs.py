@@ -1,6 +1,7 @@
 """A program's scan, placed in the document that holds it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,9 +9,13 @@ from hearsay.code.linking import File, Passed
 from hearsay.code.model import Use
 from hearsay.code.scanning import Scanner
 from hearsay.code.scans import Occurrence, Scan
+from hearsay.model.deadline import check_time
 from hearsay.model.errors import InputError
 from hearsay.model.pins import Pin
+from hearsay.model.report import SkippedFile
+from hearsay.project import Project
 from hearsay.project.documents import Document
+from hearsay.project.files import documents_at, reason_to_pass_over
 from hearsay.project.source_files import Offset, Snippet, ecosystem_of, top_of
 
 
@@ -63,6 +68,22 @@ def program_in_file(document: Document, scanner: Scanner) -> Program | None:
     # Only Python takes a lone carriage return for the end of a line.
     starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n" if ecosystem == "pypi" else r"\n", document.text))]
     return Program(ecosystem, document, _file(document, scan), lambda line, column: starts[line] + column)
+
+
+def programs_at(paths: Iterable[str], project: Project, scanner: Scanner, skipped: list[SkippedFile]) -> list[Program]:
+    """Those among the paths. One that cannot be read is added to `skipped`."""
+    sources = [path for path in paths if ecosystem_of(path) and not reason_to_pass_over(path, is_found=True)]
+    programs = []
+    for document in documents_at(list(filter(project.tree.has, sources)), project.tree):
+        check_time()
+        if isinstance(document, SkippedFile):
+            skipped.append(document)
+            continue
+        try:
+            programs.append(program_in_file(document, scanner))
+        except InputError as error:
+            skipped.append(SkippedFile(document.name or "", str(error), is_gap=True))
+    return list(filter(None, programs))
 
 
 def program_in_snippet(snippet: Snippet, document: Document, scanner: Scanner) -> Program | None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import starmap
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,8 +14,9 @@ from hearsay.code.programs import Placed
 from hearsay.code.subjects import Subject
 from hearsay.model.claims import Claim
 from hearsay.model.findings import Finding
-from hearsay.model.report import CheckedUse, Coverage
+from hearsay.model.report import CheckedUse, Coverage, SkippedFile
 from hearsay.model.text import counted
+from hearsay.project.documents import Document
 
 Result = tuple[Claim, Finding]
 MAX_LISTED = 500  # undecided uses, unless the run is asked to explain itself
@@ -34,23 +36,28 @@ class Tally:
     results: list[Result] = field(default_factory=list)
     noteworthy: list[Answered] = field(default_factory=list)  # those that may be worth a finding
     unchecked: Counter[str] = field(default_factory=Counter)  # by reason
+    other_gaps: list[str] = field(default_factory=list)  # what went unchecked besides uses
+    skipped: list[SkippedFile] = field(default_factory=list)
     _held: int = 0
     _broken: int = 0
     _causes: Counter[str] = field(default_factory=Counter)
-    _listed: list[Answered] = field(default_factory=list)
+    _listed: list[tuple[Document, Placed, Outcome]] = field(default_factory=list)
 
     def add(self, subject: Subject, outcomes: Sequence[Outcome]) -> None:
         for placed, outcome in zip(subject.uses, outcomes, strict=True):
-            if isinstance(outcome, Undecided):
-                self._causes[outcome.cause] += 1
-            elif isinstance(outcome, Holds):
-                self._held += 1
-            else:
-                self._broken += 1
+            self.count(subject.program.document, placed, outcome)
             if _is_noteworthy(outcome):
                 self.noteworthy.append(Answered(subject, placed, outcome))
-            if self.lists_all or isinstance(outcome, Undecided):
-                self._listed.append(Answered(subject, placed, outcome))
+
+    def count(self, document: Document, placed: Placed, outcome: Outcome) -> None:
+        if isinstance(outcome, Undecided):
+            self._causes[outcome.cause] += 1
+        elif isinstance(outcome, Holds):
+            self._held += 1
+        else:
+            self._broken += 1
+        if self.lists_all or isinstance(outcome, Undecided):
+            self._listed.append((document, placed, outcome))
 
     def add_unread(self, subject: Subject, cause: str) -> None:
         self.add(subject, [undecided(cause)] * len(subject.uses))
@@ -61,17 +68,18 @@ class Tally:
 
     @property
     def gaps(self) -> list[str]:
-        return [f"{counted(n, 'use')} in code went unchecked. {why}" for why, n in self.unchecked.most_common() if n]
+        of_uses = (f"{counted(n, 'use')} in code went unchecked. {why}" for why, n in self.unchecked.most_common() if n)
+        return [*of_uses, *self.other_gaps]
 
     def added_to(self, coverage: Coverage) -> Coverage:
-        listed = sorted(self._listed, key=lambda each: (each.subject.program.document.name or "", each.placed.start))
+        listed = sorted(self._listed, key=lambda each: (each[0].name or "", each[1].start))
         return replace(
             coverage,
             uses_checked=self.decided + self._causes.total(),
             uses_held=self._held,
             uses_undecided=self._causes.total(),
             undecided_causes=dict(sorted(self._causes.items(), key=lambda item: (-item[1], item[0]))),
-            uses=tuple(map(_row, listed if self.lists_all else listed[:MAX_LISTED])),
+            uses=tuple(starmap(_row, listed if self.lists_all else listed[:MAX_LISTED])),
         )
 
 
@@ -83,13 +91,13 @@ def _is_noteworthy(outcome: Outcome) -> bool:
     return outcome.cause == "no_provider"
 
 
-def _row(answered: Answered) -> CheckedUse:
-    (use, start, end, *_), outcome = answered.placed, answered.outcome
+def _row(document: Document, placed: Placed, outcome: Outcome) -> CheckedUse:
+    use, start, end, *_ = placed
     row = CheckedUse(
         symbol=use.symbol,
         parameter=use.keyword or None,
         kind=use.kind,
-        span=answered.subject.program.document.span(start, end, with_columns=True),
+        span=document.span(start, end, with_columns=True),
         outcome="holds",
     )
     if isinstance(outcome, Undecided):

@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import Iterable, Mapping
-from datetime import date
 
 from hearsay import pipeline
 from hearsay.context import Context
@@ -59,15 +58,6 @@ def claims_job(claims: Iterable[Mapping[str, object]]) -> Job:
             dropped.append(Dropped(shorten(ascii(given), 200), str(error)))
     gaps = [f"{counted(len(dropped), 'invalid claim')} went unchecked."] if dropped else []
     return Job(given=valid, dropped=dropped, gaps=gaps)
-
-
-async def pull_request(reference: str, context: Context) -> tuple[str, Context]:
-    """Its title and description, and a context that judges a closed one by the day that it closed."""
-    from hearsay.sources import github
-
-    pull = await github.pull_request(context.lookup(), reference)
-    as_of = context.settings.as_of or (pull.closed and date.fromisoformat(pull.closed))
-    return pull.text, context.with_settings(as_of=as_of or None)
 
 
 def run_job(job: Job, context: Context | None, progress: Progress | None = None) -> Report:

@@ -64,7 +64,8 @@ class Naming(IntEnum):
 
 
 KINDS_BY_RULE = """install-fresh install-runtime install-lowest install-conflict undeclared-import runtime-name
-    runtime-syntax stale-example unknown-extra unknown-flag unknown-setting unknown-input model-id""".split()
+    runtime-syntax stale-example unknown-extra unknown-flag unknown-subcommand unknown-setting unknown-input
+    model-id""".split()
 
 
 class Reading(Struct, frozen=True, kw_only=True):

@@ -2,17 +2,18 @@
 
 import time
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import TYPE_CHECKING
 
 from hearsay.context import Context
-from hearsay.job import Job, every_program, no_project, read
+from hearsay.job import Job, no_project, read
 from hearsay.model.claims import Claim
 from hearsay.model.errors import HearsayError
 from hearsay.model.findings import Undecided
 from hearsay.model.report import Report
 from hearsay.pipeline.claims import claims_of
 from hearsay.pipeline.reporting import INTERNAL_ERROR, Result, report_of, report_on
+from hearsay.project import is_own
+from hearsay.project.source_files import ecosystem_of
 
 if TYPE_CHECKING:
     from hearsay.code.tally import Tally
@@ -91,11 +92,15 @@ async def _check_code(
 ) -> "Tally | None":
     if not needs_code(job, context):
         return None
-    from hearsay.project_checks import ProjectChecks
+    from hearsay.code.releases.fetcher import Fetcher
+    from hearsay.code.tally import Tally
+    from hearsay.project_checks import check_files_of
+    from hearsay.project_checks.checks import Checks
 
-    checks = ProjectChecks(job.project or no_project(context), lookup, time.monotonic() + seconds)
-    tally = await checks.of_job(job, progress)
-    job.gaps += checks.gaps
+    tally = Tally(lists_all=lookup.settings.explains)
+    fetcher = Fetcher(lookup, time.monotonic() + seconds)
+    await check_files_of(job, Checks(job.project or no_project(context), fetcher, tally), progress)
+    job.skipped += [each for each in dict.fromkeys(tally.skipped) if each not in job.skipped]
     return tally
 
 
@@ -109,8 +114,15 @@ async def _check_upgrades(
 ) -> "Surveyed | None":
     if not job.project or not (job.change or claims):
         return None
+    from hearsay.code.programs import Program, programs_at
+    from hearsay.code.scanning import Scanner
     from hearsay.code.upgrades.check import check_upgrades
 
-    return await check_upgrades(
-        job.project, job.change, claims, partial(every_program, job, lookup), lookup, seconds, progress
-    )
+    project, scanner = job.project, Scanner(lookup.shared.derived_from_input)
+
+    def every_program(ecosystem: str) -> list[Program]:
+        """Changed or not, since any file may use a library through another."""
+        paths = [path for path in project.tree.paths if is_own(path) and ecosystem_of(path) == ecosystem]
+        return programs_at(paths, project, scanner, job.skipped)
+
+    return await check_upgrades(project, job.change, claims, every_program, lookup, seconds, progress)

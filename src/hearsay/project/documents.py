@@ -12,6 +12,9 @@ from hearsay.model.patterns import pattern
 
 IGNORE = pattern(r"(?:#|//|/\*|<!--|--|;)[^\n]{0,200}?\bhearsay:\s*ignore\b(?:\[([\w, -]+)\])?", re.IGNORECASE)
 
+STRING_OR_COMMENT = pattern(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?:#|//).*""")
+LONGEST_CALL = 60  # lines
+
 
 @dataclass
 class Document:
@@ -38,14 +41,30 @@ class Document:
 
     @cached_property
     def ignored_kinds(self) -> dict[int, list[str]]:
-        """A comment silences its line and, if it stands alone, the next. One that names no kind silences all."""
+        """A comment silences its line and, if it stands alone, the next, with the rest of a call that is split there.
+
+        One that names no kind silences all.
+        """
         lines: dict[int, list[str]] = {}
         for found in IGNORE.finditer(self.text) if "hearsay:" in self.text.lower() else ():
             line = self.line_at(found.start())
             stands_alone = not self.text[self._starts[line - self.first_line] : found.start()].strip("\t {")
             kinds = (found[1] or "").replace(",", " ").split()
-            lines |= dict.fromkeys([line, line + 1] if stands_alone else [line], kinds)
+            is_last = line - self.first_line + 1 == len(self._starts)
+            meant = line + 1 if stands_alone and not is_last else line
+            lines |= dict.fromkeys([line, *self._lines_of_the_call_at(meant)], kinds)
         return lines
+
+    def _lines_of_the_call_at(self, line: int) -> range:
+        """From a line with a bracket that is not matched to the line that matches it."""
+        depth = _brackets_opened_by(self.line(line))
+        step, other = 1 if depth > 0 else -1, line
+        while depth * step > 0:
+            other += step
+            if not 0 <= other - self.first_line < len(self._starts) or abs(other - line) > LONGEST_CALL:
+                return range(line, line + 1)
+            depth += _brackets_opened_by(self.line(other))
+        return range(min(line, other), max(line, other) + 1)
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self._starts, offset) - 1 + self.first_line
@@ -80,3 +99,8 @@ class Document:
 
     def words_at(self, span: Span) -> str:
         return (self.diff if self.diff_offsets else self.text)[span.start : span.end]
+
+
+def _brackets_opened_by(line: str) -> int:
+    code = STRING_OR_COMMENT.sub("", line[:2000])
+    return code.count("(") - code.count(")")

@@ -12,7 +12,7 @@ from hearsay.model.text import MAX_TEXT_BYTES, decode_text, require_size
 from hearsay.project import formats
 from hearsay.project.documents import Document
 from hearsay.project.source_files import ecosystem_of
-from hearsay.project.trees import INSTALLED, MAX_FILE_BYTES, WorkTree
+from hearsay.project.trees import INSTALLED, MAX_FILE_BYTES, Tree, WorkTree
 
 GENERATED = pattern(r"(?:\.lock|-lock\.(?:json|yaml)|\.sum|\.min\.js|\.snap|\.svg|\.jsonl?|\.[ct]sv|\.map)$")
 SCRIPT = pattern(r"(?:^|/)(?:Dockerfile[\w.-]*|Makefile|Justfile)$|\.(?:sh|bash|zsh|ps1|dockerfile|ya?ml)$")
@@ -52,6 +52,12 @@ def document_of(
     if len(text) > MAX_TEXT_BYTES:
         return SkippedFile(name, "it is larger than 2 MB", is_gap=True)
     return Document(text, name, location, origin, added if "\n" in text else None)
+
+
+def documents_at(paths: Sequence[str], tree: Tree) -> Iterator[Document | SkippedFile]:
+    """One for each of these paths in a project."""
+    for path, data in zip(paths, tree.read_all(paths), strict=True):
+        yield document_of(data, path, path, "found")
 
 
 def documents_of(names: Sequence[str], root: Path | None) -> Iterator[Document | SkippedFile]:

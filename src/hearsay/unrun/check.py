@@ -1,19 +1,16 @@
 """Runs each check of unrun lines over some files of a project."""
 
 import asyncio
-import logging
-import re
-from collections.abc import Awaitable, Sequence
+from collections.abc import Sequence
 from importlib import import_module
 from typing import NamedTuple
 
 from hearsay.code.releases.fetcher import Fetcher
-from hearsay.code.tally import Result
-from hearsay.model.errors import SourceError
+from hearsay.code.tally import Result, Tally
 from hearsay.project import Project
 from hearsay.project.documents import Document
 from hearsay.project.source_files import ecosystem_of
-from hearsay.unrun.files import Files
+from hearsay.unrun.kinds import is_page_or_example
 
 
 class Check(NamedTuple):
@@ -26,8 +23,8 @@ class Check(NamedTuple):
 
     def may_concern(self, document: Document) -> bool:
         path = document.location or ""
-        is_source = ecosystem_of(path) and not re.search(r"example|sample|docs?/|\.ipynb", path)
-        return not is_source or bool(self.sign and self.sign in document.text)
+        is_plain_source = ecosystem_of(path) and not is_page_or_example(path)
+        return not is_plain_source or bool(self.sign and self.sign in document.text)
 
 
 CHECKS = (
@@ -39,27 +36,20 @@ CHECKS = (
 )
 
 
-async def check_unrun(
-    documents: Sequence[Document], project: Project, fetcher: Fetcher, gaps: list[str]
-) -> list[Result]:
-    files, skipped = Files(documents, project, fetcher, gaps), await fetcher.run(lambda: project.settings.skip)
+async def check_unrun(documents: Sequence[Document], project: Project, fetcher: Fetcher, tally: Tally) -> None:
+    async def run(check: Check) -> list[Result]:
+        from hearsay.unrun.files import Files
 
-    async def guarded(what: str, work: Awaitable[list[Result]]) -> list[Result]:
         try:
             async with asyncio.timeout_at(fetcher.deadline):
-                return await work
-        except (SourceError, TimeoutError) as error:
-            gaps.append(f"{what} went unchecked. {str(error) or fetcher.too_late}")
+                module = import_module(f"hearsay.unrun.{check.module}")
+                results: list[Result] = await module.check(Files(documents, project, fetcher, tally))
         except Exception as error:  # a fault in one check must not cost the others
-            logging.getLogger(__name__).info("The check of %a crashed", what, exc_info=True)
-            gaps.append(f"{what} went unchecked. Hearsay itself failed ({type(error).__name__}).")
-        return []
+            tally.other_gaps.append(f"{check.what} went unchecked. {fetcher.why(error)}")
+            return []
+        return results
 
-    found = await asyncio.gather(
-        *(
-            guarded(each.what, import_module(f"hearsay.unrun.{each.module}").check(files))
-            for each in CHECKS
-            if each.setting not in skipped and any(each.may_concern(document) for document in documents)
-        )
-    )
-    return [result for own in found for result in own]
+    skipped = await fetcher.run(lambda: project.settings.skip)
+    wanted = [check for check in CHECKS if check.setting not in skipped and any(map(check.may_concern, documents))]
+    for results in await asyncio.gather(*map(run, wanted)):
+        tally.results += results

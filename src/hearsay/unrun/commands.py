@@ -1,13 +1,9 @@
-"""The long flags in a project's scripts, each with the program that it is given to."""
+"""The commands in a project's scripts, with the long flags that each is given."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-SCRIPTS = re.compile(
-    r"(?:^|/)(?:(?:GNU)?[Mm]akefile|[Jj]ustfile|Procfile|Dockerfile[\w.-]*|package\.json|tox\.ini|\.pre-commit-config\.yaml|"
-    r"\.gitlab-ci\.yml|\.github/workflows/[^/]+\.ya?ml)$|\.(?:sh|bash|mk|dockerfile|py)$"
-)
 NPM_SCRIPTS = re.compile(r'"scripts"\s*:\s*\{((?:\s*"[^"]*"\s*:\s*"(?:\\.|[^"\\])*"\s*,?)*)')
 NPM_SCRIPT = re.compile(r':\s*"((?:\\.|[^"\\])*)"')
 SUBPROCESS = re.compile(r"\b(?:subprocess\.\w+|check_call|check_output|Popen)\(\s*\[([^\[\]]*)\]")
@@ -27,6 +23,7 @@ LAUNCHERS = re.compile(
 PROGRAMS = set(
     "node python python3 npm npx pnpm yarn bun deno sh bash make git docker cargo go pip uv -m -c --exec -x".split()
 )
+PLAIN_WORD = re.compile(r"[a-z]{2,}(?:-[a-z]+)*")
 FLAG = re.compile(r"--([A-Za-z][\w-]*[A-Za-z0-9])(?:=.*)?")
 
 
@@ -34,6 +31,11 @@ class Command(NamedTuple):
     program: str
     is_module: bool  # it is run by `python -m`
     arguments: list[tuple[str, int]]  # each with its offset
+
+    @property
+    def subcommand(self) -> tuple[str, int] | None:
+        """A plain word that directly follows the program."""
+        return next((first for first in self.arguments[:1] if PLAIN_WORD.fullmatch(first[0])), None)
 
     def flags(self, is_a_tool: set[str]) -> Iterator[tuple[str, int]]:
         """Up to where the arguments may be another program's."""
@@ -52,13 +54,14 @@ class Command(NamedTuple):
 
 
 def commands_in(path: str, text: str) -> Iterator[Command]:
-    for start, script in _scripts_in(path, text) if "--" in text else ():
+    for start, script in _scripts_in(path, text):
         words: list[tuple[str, int]] = []
         for found in WORD.finditer(f"{script}\n"):
             if found["word"]:
                 bare = found["word"].lstrip("[@(\"'")
                 at = start + found.end() - len(bare)
-                words += [(bare.rstrip("],)\"'"), at)] if bare.rstrip("],)\"'") else []
+                if word := bare.rstrip("],)\"'"):
+                    words.append((word, at))
             elif found["end"]:
                 yield from _command(words)
                 words = []

@@ -2,29 +2,34 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
+from hearsay.code.installs.promises import Promise, promises_of
 from hearsay.code.releases.fetcher import Fetcher
+from hearsay.code.tally import Tally
 from hearsay.model.claims import Claim, ClaimType, Fields, Reading
-from hearsay.model.text import shorten
+from hearsay.model.text import listed, shorten
 from hearsay.project import Project
 from hearsay.project.documents import Document
-
-SETTINGS = re.compile(r"\.(?:toml|ini|cfg)$|(?:^|/)(?:\.[\w-]+rc(?:\.json|\.ya?ml)?|\.flake8|[\w.-]+\.jsonc?)$")
-NOT_THE_PROJECTS = re.compile(
-    r"(?:^|/)(?:node_modules|site-packages|\.?venv|_?vendor\w*|fixtures?|test_?data|templates?|third_party)/"
-)
+from hearsay.unrun.kinds import NOT_THE_PROJECTS
 
 
-class Files(NamedTuple):
+@dataclass
+class Files:
     documents: Sequence[Document]
     project: Project
     fetcher: Fetcher
-    gaps: list[str]
+    tally: Tally
 
     def named(self, pattern: re.Pattern[str]) -> list[Document]:
-        own = (each for each in self.documents if each.location and pattern.search(each.location))
-        return [each for each in own if not NOT_THE_PROJECTS.search(each.location or "")]
+        matching = (each for each in self.documents if each.location and pattern.search(each.location))
+        return [each for each in matching if not NOT_THE_PROJECTS.search(each.location or "")]
+
+    def leave_out(self, what: str, document: Document) -> None:
+        self.tally.other_gaps.append(f"Left out the {what} in {document.name}: it does not parse.")
+
+    async def promises(self) -> list[Promise]:
+        return await self.fetcher.run(lambda: list(promises_of(self.project)))
 
 
 def claim_at(
@@ -38,3 +43,7 @@ def claim_at(
         span=document.span(start, end, with_columns=True),
         reading=Reading(rule=rule, words=shorten(document.text[start:end], 200)),
     )
+
+
+def nearest_of(names: Sequence[str]) -> str | None:
+    return f"Nearest: {listed([f'`{name}`' for name in names], 'or')}." if names else None

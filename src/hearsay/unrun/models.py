@@ -1,6 +1,7 @@
 """Model ids, against the lists and the tables of retirements in each vendor's newest SDK."""
 
 import re
+from collections.abc import Iterator
 from datetime import date, datetime
 from difflib import get_close_matches
 from functools import partial
@@ -8,14 +9,16 @@ from typing import NamedTuple
 
 from hearsay.code.releases.fetcher import Fetcher
 from hearsay.code.tally import Result
-from hearsay.model.claims import Fields
+from hearsay.model.claims import Claim, Fields
 from hearsay.model.findings import Decided, Finding, Proof, Undecided
+from hearsay.project.documents import Document
 from hearsay.unrun.files import Files, claim_at
 
 SOURCE = re.compile(r"\.(?:py|[cm]?[jt]sx?)$")
 IN_A_CALL = re.compile(
     r"""\.(?:create|stream|parse|generate_?[cC]ontent\w*)\((?:[^()]|\([^()]*\)){0,600}?\bmodel\s*[=:]\s*["']([\w.-]+)["']"""
 )
+OF_A_TEST = re.compile(r"(?<![a-z])(?:conf)?tests?(?![a-z])|\.spec\.")
 OTHER_HOST = re.compile(r"(?i)base_?url|api_?base|azure|bedrock|vertex")
 RETIREMENT = re.compile(r'"([\w.-]+)": "([A-Z][a-z]+ \d+)(?:st|nd|rd|th)?, (\d{4})"')
 
@@ -40,28 +43,29 @@ class Listed(NamedTuple):
 
 
 async def check(files: Files) -> list[Result]:
-    sources = [each for each in files.named(SOURCE) if "model" in each.text and "test" not in (each.location or "")]
-    given = [(document, found) for document in sources for found in IN_A_CALL.finditer(document.text)]
-    results: list[Result] = []
+    calls = list(_calls_with_an_id(files))
+    results = []
     for vendor in VENDORS:
-        own = [
-            (doc, found)
-            for doc, found in given
-            if re.fullmatch(vendor.form, found[1]) and doc.is_reported(*found.span(1))
-        ]
-        is_spoken_to = await files.fetcher.run(partial(_speaks_to, vendor, files)) if own else False
-        if is_spoken_to:
-            listed = await files.fetcher.run(partial(_listed_by, vendor, files.fetcher))
-            for document, found in own:
-                if finding := _finding(found[1], vendor, listed, files.fetcher.lookup.settings.today):
-                    fields, statement = (
-                        Fields(subject=vendor.sdk, value=found[1]),
-                        f"{found[1]} is a model that can be called.",
-                    )
-                    results.append(
-                        (claim_at(document, *found.span(1), "other_external", "model-id", statement, fields), finding)
-                    )
+        of_vendor = [(document, call) for document, call in calls if re.fullmatch(vendor.form, call[1])]
+        if not of_vendor or not await files.fetcher.run(partial(_speaks_to, vendor, files)):
+            continue
+        listed = await files.fetcher.run(partial(_listed_by, vendor, files.fetcher))
+        for document, call in of_vendor:
+            if finding := _finding(call[1], vendor, listed, files.fetcher.lookup.settings.today):
+                results.append((_claim(document, call, vendor), finding))
     return results
+
+
+def _calls_with_an_id(files: Files) -> Iterator[tuple[Document, re.Match[str]]]:
+    for document in files.named(SOURCE):
+        if "model" in document.text and not OF_A_TEST.search(document.location or ""):
+            calls = IN_A_CALL.finditer(document.text)
+            yield from ((document, call) for call in calls if document.is_reported(*call.span(1)))
+
+
+def _claim(document: Document, call: re.Match[str], vendor: Vendor) -> Claim:
+    fields, statement = Fields(subject=vendor.sdk, value=call[1]), f"{call[1]} is a model that can be called."
+    return claim_at(document, *call.span(1), "other_external", "model-id", statement, fields)
 
 
 def _speaks_to(vendor: Vendor, files: Files) -> bool:

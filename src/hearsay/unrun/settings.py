@@ -18,24 +18,36 @@ class Setting(NamedTuple):
     tool: str
     key: str
     at: int
+    is_outermost: bool = False
 
 
 def settings_in(path: str, text: str, tools: set[str]) -> Iterator[Setting]:
     """Raises ValueError if a file of one of the tools does not parse."""
-    own = OWN_FILE.search(path)
+    if path.endswith((".ini", ".cfg", ".flake8")):
+        yield from (setting for setting in _in_ini(text) if setting.tool in tools)
+        return
+    for tool, table, heading in _tables_in(path, text, tools):
+        if tool in tools and isinstance(table, dict):
+            start = max(0, text.find(heading))
+            for key in filter(KEY.fullmatch, _keys(table)):
+                written = re.compile(rf"""(?m)(?:^[ \t]*|["'])({re.escape(key)})["']?\s*[=:]""")
+                if found := written.search(text, start):
+                    yield Setting(tool, key, found.start(1), is_outermost=key in table and tool != "typescript")
+
+
+def _tables_in(path: str, text: str, tools: set[str]) -> Iterator[tuple[str, object, str]]:
+    """Each with its tool, and the words with which it starts."""
     if path.endswith("pyproject.toml"):
-        for tool, table in tomllib.loads(text).get("tool", {}).items():
-            yield from _placed(tool, _keys(table), text, max(0, text.find(f"[tool.{tool}"))) if tool in tools else ()
-    elif path.endswith((".ini", ".cfg", ".flake8")):
-        yield from (each for each in _in_ini(text) if each.tool in tools)
-    elif TSCONFIG.search(path) and "typescript" in tools:
-        yield from _placed("typescript", _keys(_json(text).get("compilerOptions")), text, 0)
+        yield from ((tool, table, f"[tool.{tool}") for tool, table in tomllib.loads(text).get("tool", {}).items())
     elif path.endswith("package.json"):
-        for tool, table in _json(text).items():
-            is_its_table = tool in tools and isinstance(table, dict)
-            yield from _placed(tool, _keys(table), text, max(0, text.find(f'"{tool}": {{'))) if is_its_table else ()
-    elif own and own[1] in tools and (path.endswith(".toml") or text.lstrip().startswith("{")):
-        yield from _placed(own[1], _keys(tomllib.loads(text) if path.endswith(".toml") else _json(text)), text, 0)
+        yield from ((tool, table, f'"{tool}": {{') for tool, table in _json(text).items())
+    elif TSCONFIG.search(path) and "typescript" in tools:
+        yield "typescript", _json(text).get("compilerOptions"), ""
+    elif (named := OWN_FILE.search(path)) and named[1] in tools:
+        if path.endswith(".toml"):
+            yield named[1], tomllib.loads(text), ""
+        elif text.lstrip().startswith("{"):
+            yield named[1], _json(text), ""
 
 
 def _json(text: str) -> dict[str, Any]:
@@ -53,12 +65,6 @@ def _keys(table: object) -> Iterator[str]:
             yield key
         elif key in TABLES_OF_OPTIONS:
             yield from _keys(value)
-
-
-def _placed(tool: str, keys: Iterator[str], text: str, start: int) -> Iterator[Setting]:
-    for key in filter(KEY.fullmatch, keys):
-        if found := re.compile(rf"""(?m)(?:^[ \t]*|["'])({re.escape(key)})["']?\s*[=:]""").search(text, start):
-            yield Setting(tool, key, found.start(1))
 
 
 def _in_ini(text: str) -> Iterator[Setting]:

@@ -4,6 +4,7 @@ import re
 
 from hearsay.sources.packages.vocabulary import Vocabulary, squeezed
 
+SIGNS_OF_SUBCOMMANDS = ("addsubparsers", "addcommand", "subcommand", "subcommands", "invokewithoutcommand")
 OPPOSITES = [
     ("allow", "disallow"),
     ("show", "hide"),
@@ -36,3 +37,11 @@ def may_know(vocabulary: Vocabulary, word: str, *, is_flag: bool, is_the_tool: b
 
 def _is_short_for(form: str, flag: str) -> bool:
     return flag.startswith(form) or (flag.endswith("-") and form.startswith(flag[:-1]))
+
+
+def has_subcommands(vocabulary: Vocabulary) -> bool:
+    return any(f" {word} " in vocabulary.spaced for word in SIGNS_OF_SUBCOMMANDS)
+
+
+def is_outside_the_schema(vocabulary: Vocabulary, key: str) -> bool:
+    return bool(vocabulary.schema_keys) and squeezed(key) not in vocabulary.schema_keys

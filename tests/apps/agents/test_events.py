@@ -200,3 +200,13 @@ def test_pre_commit_reads_what_it_is_run_on(cli, commit, write, git):
     write({"new.md": "Also fine."})
     git("add", "-A")
     cli("hook", "pre-commit")
+
+
+def test_what_did_not_fit_into_a_message_does_not_count_as_told(commit, write, hook):
+    commit({"requirements.txt": ""})
+    write({"a.py": "import json\n" + "".join(f"json.missing_{n}()\n" for n in range(40))})
+    edit = {"tool_name": "Write", "tool_input": {"file_path": "a.py"}}
+    messages = [hook("PostToolUse", **edit).get("additionalContext", "") for _ in range(8)]
+    assert "did not fit" in messages[0] and not messages[-1]
+    assert all("".join(messages).count(f": json.missing_{n}()") == 1 for n in range(40))
+    assert "json.missing_" in hook("Stop", last_assistant_message="Done.")["additionalContext"]

@@ -75,3 +75,11 @@ def test_the_plugin_has_what_init_writes(cli):
         read(".mcp.json"),
     )
     assert read(plugin / ".claude-plugin/plugin.json")["version"] == __version__
+
+
+def test_an_empty_file_of_the_users_stays(cli):
+    Path("AGENTS.md").touch()
+    cli("init")
+    assert "hearsay show" in Path("AGENTS.md").read_text()
+    cli("init", "--remove")
+    assert Path("AGENTS.md").read_bytes() == b""

@@ -70,6 +70,7 @@ PAYLOADS = {
         "end": copilots_end,
     },
 }
+GATES = ("beforeShellExecution", "beforeMCPExecution")
 DENIED = "hookSpecificOutput.permissionDecision hookSpecificOutput.permissionDecisionReason"
 CONTEXT = "hookSpecificOutput.additionalContext"
 # The file, and the fields for a refusal, for feedback on an edit and for feedback at the end.
@@ -99,9 +100,9 @@ class Agent:
             done = subprocess.run(
                 ["/bin/sh", "-c", command], input=json.dumps(payload), env=env, text=True, capture_output=True
             )
-            assert done.returncode == 0
+            assert done.returncode == 0 or (event in GATES and done.returncode != 2)  # only 2 blocks there
         if not fields:
-            return done.stdout.strip().removeprefix("{}")
+            return done.stdout.strip().removeprefix("{}").removeprefix('{"permission": "allow"}')
         answer = json.loads(done.stdout.splitlines()[-1] if done.stdout else "{}")
         return " ".join(
             (answer | {f"hookSpecificOutput.{k}": v for k, v in answer.get("hookSpecificOutput", {}).items()}).get(
@@ -145,3 +146,27 @@ def test_a_failure_reaches_the_user_and_stops_nothing(agent):
         answer = agent.fire("shell", "pip install tidewrack==9.9.9", **env)
         assert words in answer and "deny" not in answer
     assert agent.fire("shell", "pip install tidewrack==9.9.9", PATH="/nowhere") == ""
+
+
+def test_cursors_gates_are_always_answered(cli):
+    cli("init", "cursor")
+    assert Agent("cursor").fire("shell", "ls", fields="permission") == "allow"
+
+
+@pytest.mark.parametrize(("version", "field"), [("2.1.162", "reason"), ("2.1.163", "hookSpecificOutput")])
+def test_an_old_claude_code_is_stopped_in_the_way_that_it_knows(cli, version, field):
+    Path("log.jsonl").write_text(json.dumps({"type": "user", "version": version}))
+    stop = {"hook_event_name": "Stop", "last_assistant_message": FALSE, "transcript_path": "log.jsonl"}
+    assert field in json.loads(cli("hook", "claude-code", stdin=json.dumps(stop)).stdout)
+
+
+def test_geminis_folder_may_be_absolute(cli, write, tmp_path):
+    write({"sub/body.md": FALSE})
+    given = {"command": "git commit -F body.md", "dir_path": str(tmp_path / "sub")}
+    event = {
+        "hook_event_name": "BeforeTool",
+        "tool_name": "run_shell_command",
+        "tool_input": given,
+        "cwd": "/elsewhere",
+    }
+    assert json.loads(cli("hook", "gemini", stdin=json.dumps(event)).stdout)["decision"] == "deny"

@@ -176,3 +176,19 @@ def test_a_regenerated_lock_puts_direct_dependencies_first_and_says_what_it_left
     report = json.loads(cli("check", "--diff", "--json", "--timeout", 12, "--fail-on-incomplete", status=3).stdout)
     assert (report["upgrades"][0]["package"], report["upgrades"][0]["breaks"]) == ("rope", 1)
     assert "fish19" in report["coverage"]["gaps"][0]
+
+
+def test_a_call_is_followed_into_another_dependency(outside, in_project):
+    files = {"keel.py": "import rope\nclass Hull:\n    def __init__(self):\n        rope.gone()\ndef idle(): ..."}
+    outside.pypi("keel", {"1.0.0": {}}, files=files, requires_dist=["rope"])
+    for call, breaks in (("keel.Hull()", 1), ("keel.idle()", 0)):
+        project = {"requirements.txt": "rope==1.0.0\nkeel==1.0.0", "app.py": f"import keel\n{call}"}
+        assert in_project(project, hearsay.check_upgrade, ["rope==2.0.0"]).upgrades[0].breaks == breaks
+
+
+def test_no_break_is_not_said_where_nothing_was_checked_or_something_broke(cli, write):
+    write({"requirements.txt": "rope==1.0.0", "app.py": "print(1)"})
+    assert "not checked" in cli("upgrade", "rope==2.0.0").stdout.lower()
+    write({"requirements.txt": "rope>=1", "app.py": "from rope import fresh"})
+    lowest = cli("upgrade", "--lowest").stdout
+    assert "has no `fresh`" in lowest and "No break found at 1.0.0" not in lowest

@@ -259,3 +259,25 @@ def test_a_scope_goes_to_its_own_registry_with_its_own_token(outside, check, mon
 def test_a_field_that_a_mirror_drops_is_unknown(outside, one):
     outside.npm("inflight", {"1.0.6": {}})
     assert one("The npm package driftlace is deprecated.").verdict == UNSURE
+
+
+def test_pypis_json_may_lose_its_list_of_releases(outside, one):
+    del outside.routes["/pypi/pypi/tidewrack/json"]["releases"]
+    assert one("pip install tidewrack==2.0.2").verdict == "supported"
+    assert one("pip install tidewrack==2.0.9").verdict == "contradicted"
+
+
+def test_an_index_address_is_taken_as_it_is(outside, one, monkeypatch):
+    outside.routes["/whl/cpu/tidewrack/"] = outside.routes["/pypi/simple/tidewrack/"]
+    monkeypatch.delenv("HEARSAY_PYPI_URL")
+    monkeypatch.setenv("PIP_INDEX_URL", f"{outside.url}/whl/cpu")
+    assert one("pip install tidewrack==2.0.2").verdict == "supported"
+
+
+def test_a_malware_record_on_a_later_page(outside, one):
+    def paged(asked):
+        is_later = "page_token" in asked.json["queries"][0]
+        return {"results": [{"vulns": [{"id": "MAL-2024-1"}]} if is_later else {"next_page_token": "more"}]}
+
+    outside.routes["/osv/v1/querybatch"] = paged
+    assert "MAL-2024-1" in str(one("pip install tidewrack==2.0.2").warnings)

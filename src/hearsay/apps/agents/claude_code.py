@@ -1,8 +1,11 @@
 """Claude Code's hooks. Cursor and Copilot run them too."""
 
+import re
+
 from hearsay.apps.agents import events
 from hearsay.apps.agents.events import Act, Agent, Edited, Ending, Event, Json, Reply
 
+FIRST_WITH_CONTEXT = (2, 1, 163)
 MISSING = """{"systemMessage": "Hearsay is not on the PATH, so its hooks check nothing."}"""
 
 
@@ -42,8 +45,8 @@ def event(payload: Json) -> Event:
 
 def answer(payload: Json, act: Act | None, reply: Reply, *, blocks: bool = False) -> list[Json]:
     own: Json = {"systemMessage": reply.to_user} if reply.to_user else {}
-    # A block is shown as an error, but it is all that the others who run these hooks know.
-    only_blocks = isinstance(act, Ending) and (blocks or "timestamp" in payload or "cursor_version" in payload)
+    # A block is shown as an error, so it is only for those that know nothing else.
+    only_blocks = isinstance(act, Ending) and (blocks or not _takes_context_at_the_end(payload))
     if reply.to_agent and only_blocks:
         own |= {"decision": "block", "reason": reply.to_agent}
     elif reply.to_agent or (reply.context and not only_blocks):
@@ -52,6 +55,17 @@ def answer(payload: Json, act: Act | None, reply: Reply, *, blocks: bool = False
             said = {"permissionDecision": "deny", "permissionDecisionReason": reply.to_agent}
         own["hookSpecificOutput"] = {"hookEventName": payload["hook_event_name"]} | said
     return [own] if own else []
+
+
+def _takes_context_at_the_end(payload: Json) -> bool:
+    """The others who run these hooks do not, nor does an old Claude Code, whose transcript gives its version."""
+    if "timestamp" in payload or "cursor_version" in payload:
+        return False
+    try:
+        versions = re.findall(rb'"version": ?"(\d+)\.(\d+)\.(\d+)"', events.end_of(payload.get("transcript_path")))
+    except OSError:
+        return True
+    return not versions or tuple(map(int, versions[-1])) >= FIRST_WITH_CONTEXT
 
 
 AGENT = Agent("claude-code", (".claude", "CLAUDE.md"), ".claude/settings.json", _hooks, ".mcp.json", event, answer)

@@ -3,10 +3,13 @@
 from hearsay.apps.agents import events
 from hearsay.apps.agents.events import Act, Agent, Answered, Edited, Ending, Event, Json, Reply
 
+GATES = ("beforeShellExecution", "beforeMCPExecution")
+
 
 def _hooks(command: str) -> Json:
     entry = {"command": f"{command}; exit 0", "timeout": events.SECONDS}
-    own = {name: [entry] for name in ("beforeShellExecution", "beforeMCPExecution", "afterAgentResponse")}
+    # A gate that ends well with no answer may block the tool. One that is not on the PATH fails, which blocks nothing.
+    own = {name: [entry | {"command": command}] for name in GATES} | {"afterAgentResponse": [entry]}
     # Cursor counts follow-ups over the whole conversation. Hearsay's own memory ends a loop.
     more = {"postToolUse": [entry | {"matcher": "Write"}], "stop": [entry | {"loop_limit": None}]}
     return {"version": 1, "hooks": own | more}
@@ -30,14 +33,15 @@ def _event(payload: Json) -> Event:
 
 
 def _answer(payload: Json, act: Act | None, reply: Reply) -> list[Json]:
-    """It never says "allow", which is for the user's own rules to say."""
+    """A gate must say "allow" or "deny". Cursor applies the user's own rules after it."""
     own = {"user_message": reply.to_user}
     if isinstance(act, Ending):
         own["followup_message"] = reply.to_agent
     elif isinstance(act, Edited):  # only the agent can be told here
         own["additional_context"] = reply.to_agent or reply.to_user
     else:
-        own |= {"agent_message": reply.to_agent, "permission": "deny" if reply.refuses else ""}
+        passing = "allow" if payload.get("hook_event_name") in GATES else ""
+        own |= {"agent_message": reply.to_agent, "permission": "deny" if reply.refuses else passing}
     return [{name: value for name, value in own.items() if value}]
 
 

@@ -119,22 +119,24 @@ def _patched(patch: str) -> Iterator[tuple[str, Replacements]]:
         yield (moved or path).strip(), [(old, new) for old, new in sides]
 
 
-def last_answer(transcript: object) -> str:
-    """From a transcript in JSON lines, as Claude Code, Codex and Copilot write them."""
+def end_of(transcript: object) -> bytes:
     if not isinstance(transcript, str) or not transcript:
-        return ""
+        return b""
     with open(transcript, "rb") as file:  # noqa: PTH123 - pathlib is slow to load
         file.seek(max(0, file.seek(0, 2) - 2**21))
-        lines = file.read().splitlines()
-    for line in reversed(lines):
-        entry = json.loads(line) if line.startswith(b"{") and line.endswith(b"}") and b"assistant" in line else {}
-        message = entry.get("message") or entry.get("data") or entry.get("payload") or {}
-        if entry.get("type") in ("assistant", "assistant.message") or message.get("role") == "assistant":
-            content = message.get("content") or ""
-            if (
-                text := content
-                if isinstance(content, str)
-                else "\n\n".join(filter(None, (p.get("text") for p in content)))
-            ):
-                return text
-    return ""
+        return file.read()
+
+
+def last_answer(transcript: object) -> str:
+    """From a transcript in JSON lines, as Claude Code, Codex and Copilot write them."""
+    lines = reversed(end_of(transcript).splitlines())
+    entries = (json.loads(line) for line in lines if line[:1] + line[-1:] == b"{}" and b"assistant" in line)
+    return next(filter(None, map(_answer_in, entries)), "")
+
+
+def _answer_in(entry: Json) -> str:
+    message = entry.get("message") or entry.get("data") or entry.get("payload") or {}
+    if entry.get("type") not in ("assistant", "assistant.message") and message.get("role") != "assistant":
+        return ""
+    content = message.get("content") or ""
+    return content if isinstance(content, str) else "\n\n".join(filter(None, (part.get("text") for part in content)))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, cast
 
 import click
+from msgspec.structs import replace
 
 from hearsay.apps.cli.common import FILE
 from hearsay.apps.cli.inputs import read_bytes, read_text, write
@@ -14,7 +15,7 @@ from hearsay.context import Context
 from hearsay.job import Job
 from hearsay.library import checking
 from hearsay.model.errors import InputError
-from hearsay.model.report import Report
+from hearsay.model.report import CheckedClaim, Report
 from hearsay.model.text import decode_text
 from hearsay.project import project_root
 from hearsay.project.documents import Document
@@ -22,7 +23,7 @@ from hearsay.project.documents import Document
 
 @click.command()
 @click.argument("files", nargs=-1, metavar="[FILE|DIR|-]...")
-@click.option("--github-pr", metavar="OWNER/REPO#N|URL", help="Check a pull request's title and description.")
+@click.option("--github-pr", metavar="OWNER/REPO#N|URL", help="Check a pull request; with --diff, its changes too.")
 @click.option(
     "--diff",
     is_flag=False,
@@ -39,21 +40,23 @@ from hearsay.project.documents import Document
 @reporting
 def check(files: tuple[str, ...], github_pr: str | None, diff: str | None, commits: str | None, **options: Any) -> int:
     """Find the claims in texts, files, folders or changes, and check each against its source."""
-    if sum(map(bool, (files or diff, github_pr, commits))) > 1 or (diff == "-" and "-" in files):
-        raise InputError("give files and --diff, or --commits, or --github-pr, but only one of them")
+    _require_one_input(files, github_pr, diff, commits)
     if options["dry_run"] and not options["fix"]:
         raise InputError("--dry-run goes with --fix")
-    if options["fix"] and (not (files or diff) or "-" in (*files, diff)):
+    if options["fix"] and (github_pr or not (files or diff) or "-" in (*files, diff)):
         raise InputError("--fix needs files, a folder or a revision")
     named = [Path(name) for name in (*files, diff) if name and name != "-" and os.path.exists(name)]  # noqa: PTH110
     folders = [path if path.is_dir() else path.parent for path in named[:1]]
     repo = None if github_pr else next(filter(None, map(project_root, [*folders, Path()])), None)
     with opened(options, repo=repo, reads_dotenv=True) as context:
         if github_pr:
+            from hearsay.library.pull_requests import pull_request_job
             from hearsay.net.concurrency import wait_for
 
-            text, context = wait_for(checking.pull_request(github_pr, context))
-            job = checking.text_job(text)
+            with_project = not options["repo"] and not options["no_project"]
+            job, context = wait_for(
+                pull_request_job(github_pr, context, with_project=with_project, with_diff=bool(diff))
+            )
         elif diff or commits or files not in ((), ("-",)):
             job = _repository_job(files, diff, commits, context)
         else:
@@ -69,7 +72,27 @@ def check(files: tuple[str, ...], github_pr: str | None, diff: str | None, commi
             if options["write_baseline"]:
                 write(path, accepted := baseline_of(report, path.parent, root))
             report = against(report, accepted, path, root)
+        if options["sarif"] or options["format"] in ("sarif", "github"):
+            report = _with_paths_from_the_root(report, job)
         return emit(report, options)
+
+
+def _require_one_input(files: tuple[str, ...], github_pr: str | None, diff: str | None, commits: str | None) -> None:
+    """A bare --diff beside --github-pr means that pull request's changes."""
+    is_local = files or (diff and not (github_pr and diff == "HEAD"))
+    if sum(map(bool, (is_local, github_pr, commits))) > 1 or (diff == "-" and "-" in files):
+        raise InputError("give files and --diff, or --commits, or --github-pr, but only one of them")
+
+
+def _with_paths_from_the_root(report: Report, job: Job) -> Report:
+    """GitHub knows a file only by its path in the repository, wherever the command was run."""
+    paths = {document.name: document.location for document in job.documents if document.location}
+
+    def moved(claim: CheckedClaim) -> CheckedClaim:
+        span = claim.span
+        return replace(claim, span=replace(span, file=paths[span.file])) if span and span.file in paths else claim
+
+    return replace(report, claims=tuple(map(moved, report.claims)))
 
 
 def _fix(report: Report, context: Context, *, is_of_a_diff: bool, is_dry: bool) -> bool:

@@ -72,7 +72,7 @@ def init(target: str | None, action: str, remove: bool, dry_run: bool) -> None:
         shown = difflib.unified_diff(old[name].splitlines(), new[name].splitlines(), name, name, lineterm="")
         print("\n".join(shown).encode(errors="replace").decode())
         if not dry_run:
-            _save(root / name, saved[name].bytes_of(new[name]))
+            _save(root / name, saved[name], new[name])
     if changed and not dry_run:
         print(
             f"\n{'Took Hearsay out of' if remove else 'Wrote'} {listed(changed)}.", *([] if remove else steps), sep="\n"
@@ -99,10 +99,12 @@ def _saved(root: Path, name: str) -> Saved:
     return saved_as(read_bytes(str(root / name), MAX_BYTES) if (root / name).exists() else b"", name)
 
 
-def _save(path: Path, data: bytes) -> None:
-    if data:
+def _save(path: Path, old: Saved, text: str) -> None:
+    """A file that `init` made goes when nothing is left in it. A blank first line marks one that was there, empty."""
+    if text or old.text.startswith("\n"):
+        was_empty = path.exists() and not old.text
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, data)
+        write_whole(path, old.bytes_of(f"\n{text}" if was_empty else text))
         return
     path.unlink()
     if not any(path.parent.iterdir()):

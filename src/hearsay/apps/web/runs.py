@@ -11,7 +11,7 @@ from hearsay.apps.web.visitors import for_visitors
 from hearsay.asking.releases import releases_of
 from hearsay.context import Context
 from hearsay.job import Job
-from hearsay.library import asking, checking
+from hearsay.library import asking, checking, pull_requests
 from hearsay.library.citing import acheck_claim, require_citable
 from hearsay.library.code import code_job, move_job
 from hearsay.library.examples import EXAMPLES, Example
@@ -130,7 +130,8 @@ async def _run(tab: str, values: dict[str, str], context: Context, *, may_fix: b
         return Run(await acheck_taste(question, answer, context=context), answer)
     text, limit = values["text"], context.settings.web_max_chars
     if PULL.fullmatch(text.strip()):
-        text, context = await checking.pull_request(text, context)
+        pull, context = await pull_requests.described(text, context)
+        text = pull.text
         cut = [f"Only the first {limit:,} characters of the pull request were checked."] if text[limit:] else []
         text, context = text[:limit], replace(context, notices=(*context.notices, *cut))
     return Run(await checking.acheck(text, context=context), text)

@@ -2,7 +2,6 @@
 
 import asyncio
 import hashlib
-import logging
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -24,7 +23,7 @@ from hearsay.code.releases.fetcher import Fetcher
 from hearsay.code.subjects import Subject, Subjects
 from hearsay.code.tally import Result
 from hearsay.model.ecosystems import ECOSYSTEMS
-from hearsay.model.errors import SourceError
+from hearsay.model.findings import is_false
 from hearsay.model.symbols import NODE, PYTHON
 from hearsay.model.versions import numbers
 from hearsay.project import Project
@@ -38,6 +37,14 @@ class Installed:
     results: list[Result] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)
     explained: set[Place] = field(default_factory=set)  # the uses that a finding here accounts for
+
+    def accounts_for(self, other: Result) -> bool:
+        """Whether a finding here says more than this warning or confirmation of another check."""
+        span = other[0].span
+        if not span or is_false(*other):
+            return False
+        lines = ((claim.span.file, claim.span.line) for claim, _ in self.results if claim.span)
+        return (span.file, span.start) in self.explained or (span.file, span.line) in lines
 
 
 async def check_installs(
@@ -55,16 +62,7 @@ async def check_installs(
             async with asyncio.timeout_at(fetcher.deadline):
                 await _Check(promise, project, fetcher, known, installed).of(programs)
         except Exception as error:  # a fault in one folder must not cost the rest
-            logging.getLogger(__name__).info("The installs of %a failed", promise.path, exc_info=True)
-            crashed = f"Hearsay itself failed ({type(error).__name__}). Run it with -v for the traceback."
-            why = (
-                fetcher.too_late
-                if isinstance(error, TimeoutError)
-                else str(error)
-                if isinstance(error, SourceError)
-                else crashed
-            )
-            installed.gaps.append(f"What {promise.path} allows went unchecked. {why}")
+            installed.gaps.append(f"What {promise.path} allows went unchecked. {fetcher.why(error)}")
 
     await asyncio.gather(*map(check_one, promises))
     return installed

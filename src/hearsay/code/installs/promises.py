@@ -4,13 +4,14 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from hearsay.model.ecosystems import ECOSYSTEMS
+from hearsay.model.ecosystems import ECOSYSTEMS, loose_name
 from hearsay.model.pins import Workspace
 from hearsay.model.versions import dotted, numbers
 from hearsay.project import Project, formats
 from hearsay.project.formats.facts import OPTIONAL, PEER, Declared, Facts
 
 MANIFESTS = {"pypi": ("pyproject.toml", "setup.cfg", "setup.py", "requirements.txt"), "npm": ("package.json",)}
+NEVER_PACKAGED = ("tests", "test", "examples", "docs")
 NEWEST_PYTHON = 13  # the minor version that a new user is taken to have, where the manifest allows it
 OLDEST_RESOLVED = (3, 8)  # uv resolves for none before it
 
@@ -91,3 +92,17 @@ def _promise(workspace: Workspace, main: str, files: dict[str, Facts]) -> Promis
     required = {canonical(each.alias or each.name): (each, path) for each, path in lines if not each.only_constrains}
     is_whole = all(files[path].is_whole for path in paths)
     return Promise(workspace, main, files[main], required, tuple(each for each, _ in lines), files, is_whole)
+
+
+def packaged_by(promise: Promise, project: Project) -> dict[str, str]:
+    """The top-level names that a build of a Python project takes, each with the folder that holds it.
+
+    It takes the one that has the project's name, if there is one, and else every package.
+    """
+    homes = (promise.folder, posixpath.join(promise.folder, "src"))
+    tops = {name: home for name, folders in project.top_modules.items() for home in folders if home in homes}
+    own_name = loose_name(promise.facts.own_name or "")
+    if namesakes := {name: home for name, home in tops.items() if loose_name(name) == own_name}:
+        return namesakes
+    is_package = {name: posixpath.join(home, name, "__init__.py") in project.tree.paths for name, home in tops.items()}
+    return {name: home for name, home in tops.items() if is_package[name] and name not in NEVER_PACKAGED}

@@ -5,9 +5,10 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
-from hearsay.code.installs.promises import Promise
+from hearsay.code.installs.promises import Promise, packaged_by
 from hearsay.code.model import EDITION
 from hearsay.code.programs import Program
 from hearsay.code.project_files import ProjectFiles
@@ -64,13 +65,12 @@ class Shipped:
             return False
         if self.promise.ecosystem == "npm" or not self.promise.is_published:
             return True
-        return self._is_of_the_package(inside.removeprefix("src/").partition("/")[0].removesuffix(".py"), inside)
+        top = inside.removeprefix("src/").partition("/")[0].removesuffix(".py")
+        return top in self._packaged if self._packaged else "/" in inside  # as in a namespace package
 
-    def _is_of_the_package(self, top: str, inside: str) -> bool:
-        """A build takes the package that has the project's name, if there is one."""
-        name = re.sub(r"[-.]", "_", self.promise.facts.own_name or "").lower()
-        has_namesake = any(each.lower() == name for each in self.project.top_modules)
-        return top.lower() == name if has_namesake else "/" in inside
+    @cached_property
+    def _packaged(self) -> dict[str, str]:
+        return packaged_by(self.promise, self.project)
 
     def _starts(self) -> list[str]:
         paths, folder = self.project.tree.paths, self.promise.folder

@@ -2,6 +2,7 @@
 
 import asyncio
 import concurrent.futures
+import logging
 import threading
 from collections.abc import Callable, Coroutine, Hashable, Iterable
 from functools import partial
@@ -28,6 +29,13 @@ class Fetcher:
     @property
     def too_late(self) -> str:
         return f"The run's {self.lookup.settings.timeout:g} seconds ran out."
+
+    def why(self, error: Exception) -> str:
+        """What to tell the user of an error that ended a check."""
+        if isinstance(error, SourceError | TimeoutError):
+            return str(error) or self.too_late
+        logging.getLogger(__name__).info("A check crashed", exc_info=error)
+        return f"Hearsay itself failed ({type(error).__name__}). Run it with -v for the traceback."
 
     async def run(self, work: Callable[[], T]) -> T:
         """Runs synchronous work in a thread, until the deadline."""

@@ -17,6 +17,7 @@ PULL = re.compile(r"(?:https?://[\w.-]+/)?(\w[\w.-]*/(?!\.\.?[/#])[\w.-]+)(?:#|/
 class PullRequest(NamedTuple):
     text: str
     closed: str | None
+    head: str = ""  # its last commit
 
 
 def service(lookup: Lookup) -> Service:
@@ -50,7 +51,8 @@ async def pull_request(lookup: Lookup, reference: str) -> PullRequest:
 
     def parse(response: Response) -> PullRequest:
         pull = msgspec.json.decode(response.body)
-        return PullRequest(text_of(pull), pull.get("closed_at") and pull["closed_at"][:10])
+        closed = pull.get("closed_at") and pull["closed_at"][:10]
+        return PullRequest(text_of(pull), closed, (pull.get("head") or {}).get("sha", ""))
 
     asked = request(lookup, f"repos/{found[1]}/pulls/{found[2]}", accept=(200,))
     try:

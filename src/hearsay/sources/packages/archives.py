@@ -19,6 +19,11 @@ Read = Callable[[Wanted], Members]
 
 
 async def download(lookup: Lookup, index: Index, archive: Archive, use: Callable[[Read], T]) -> T:
+    data = await downloaded(lookup, index, archive)
+    return await parse_in_thread(lambda: use(partial(members, data)))
+
+
+async def downloaded(lookup: Lookup, index: Index, archive: Archive) -> bytes:
     def verified(response: Response) -> bytes:
         algorithm, _, expected = (archive.digest or "").partition(":")
         if expected and hashlib.new(algorithm, response.body).hexdigest() != expected.lower():
@@ -30,8 +35,7 @@ async def download(lookup: Lookup, index: Index, archive: Archive, use: Callable
     lookup.budgets.spend_download()
     request = index.request(archive.url, accept="*/*", megabytes=lookup.settings.max_download_mb)
     request = replace(request, accept=(200,), patience=40)
-    data = await lookup.fetch(index.service, request, verified)
-    return await parse_in_thread(lambda: use(partial(members, data)))
+    return await lookup.fetch(index.service, request, verified)
 
 
 async def part_of(lookup: Lookup, index: Index, archive: Archive, first: int, last: int) -> Response:

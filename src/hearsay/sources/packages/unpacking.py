@@ -5,6 +5,8 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import IO
 
 from hearsay.model.errors import SourceError, TooLargeError
 
@@ -13,35 +15,51 @@ MAX_MEMBERS = 60_000
 MAX_MEMBER_BYTES = 40 * MB
 MAX_READ_BYTES = 200 * MB
 MAX_UNPACKED_BYTES = 600 * MB  # a tarball has to be unpacked even to skip a member
+BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # the others have no bound on a single read
 
 Wanted = Callable[[str], bool]
 Members = Iterator[tuple[str, bytes]]
+Streams = Iterator[tuple[str, IO[bytes]]]
 
 
 def members(data: bytes, wanted: Wanted) -> Members:
     """Each wanted file with its path. `wanted` sees every file's path. No path is ever opened on disk."""
     read = 0
-    try:
-        for path, content in _zip(data, wanted) if data.startswith(b"PK") else _tar(data, wanted):
+    with unpacking():
+        for path, file in streams(data, wanted):
+            content = file.read(MAX_MEMBER_BYTES + 1)
             read += len(content)
             _require(read <= MAX_READ_BYTES and len(content) <= MAX_MEMBER_BYTES)
             yield path, content
+
+
+def streams(data: bytes, wanted: Wanted) -> Streams:
+    """The same as open files, each good until the next is asked for. Read them inside `unpacking()`."""
+    return _zip(data, wanted) if data.startswith(b"PK") else _tar(data, wanted)
+
+
+@contextmanager
+def unpacking() -> Iterator[None]:
+    try:
+        yield
     except (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError, RuntimeError, ValueError):
         raise SourceError("The published archive cannot be read.", "inconclusive") from None
 
 
-def _zip(data: bytes, wanted: Wanted) -> Members:
+def _zip(data: bytes, wanted: Wanted) -> Streams:
     _require(data.count(b"PK\x01\x02") <= MAX_MEMBERS)
+    unpacked = 0
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         for entry in archive.infolist():
             if not entry.is_dir() and wanted(entry.filename):
-                yield entry.filename, zip_member(archive, entry)
+                unpacked += entry.file_size
+                _require(unpacked <= MAX_UNPACKED_BYTES and entry.compress_type in BOUNDED_METHODS)
+                with archive.open(entry) as file:
+                    yield entry.filename, file
 
 
 def zip_member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
-    # The other methods are unpacked with no bound on a single read.
-    _require(entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED))
-    _require(entry.file_size <= MAX_MEMBER_BYTES)
+    _require(entry.compress_type in BOUNDED_METHODS and entry.file_size <= MAX_MEMBER_BYTES)
     with archive.open(entry) as file:
         return file.read(MAX_MEMBER_BYTES + 1)
 
@@ -60,7 +78,7 @@ class _CappedGzip(io.RawIOBase):
         return self._file.read(size)
 
 
-def _tar(data: bytes, wanted: Wanted) -> Members:
+def _tar(data: bytes, wanted: Wanted) -> Streams:
     stream = _CappedGzip(data)
     stream.allowed = MB
     with tarfile.open(fileobj=stream, mode="r|") as archive:
@@ -68,10 +86,8 @@ def _tar(data: bytes, wanted: Wanted) -> Members:
             end = entry.offset_data + entry.size
             _require(count < MAX_MEMBERS and end <= MAX_UNPACKED_BYTES)
             stream.allowed = end + MB
-            if entry.isfile() and wanted(entry.name):
-                _require(entry.size <= MAX_MEMBER_BYTES)
-                if file := archive.extractfile(entry):
-                    yield entry.name, file.read()
+            if entry.isfile() and wanted(entry.name) and (file := archive.extractfile(entry)):
+                yield entry.name, file
 
 
 def _require(within_limits: bool) -> None:

@@ -95,14 +95,23 @@ async def records_of(lookup: Lookup, ecosystem: Ecosystem, name: str) -> tuple[S
 
 
 async def malware_records(lookup: Lookup, ecosystem: Ecosystem, name: str, version: str) -> tuple[str, ...]:
-    def parse(response: Response) -> tuple[str, ...]:
-        ids = (entry["id"] for each in msgspec.json.decode(response.body)["results"] for entry in each.get("vulns", []))
-        return tuple(identifier for identifier in dict.fromkeys(ids) if identifier.startswith("MAL-"))
+    def parse(response: Response) -> list[tuple[list[str], str | None]]:
+        pages = msgspec.json.decode(response.body)["results"]
+        return [([entry["id"] for entry in page.get("vulns", [])], page.get("next_page_token")) for page in pages]
 
     async def ask() -> tuple[str, ...]:
         packages = ({"name": each, "ecosystem": ecosystem.osv} for each in await _spellings(lookup, ecosystem, name))
-        request = _post(lookup, "querybatch", {"queries": [{"package": each, "version": version} for each in packages]})
-        return await lookup.fetch(_service(lookup), replace(request, patience=4), parse)
+        queries, ids = [{"package": package, "version": version} for package in packages], list[str]()
+        for _ in range(MAX_PAGES):
+            request = replace(_post(lookup, "querybatch", {"queries": queries}), patience=4)
+            pages = await lookup.fetch(_service(lookup), request, parse)
+            ids += [identifier for listed, _ in pages for identifier in listed if identifier.startswith("MAL-")]
+            queries = [
+                query | {"page_token": token} for query, (_, token) in zip(queries, pages, strict=False) if token
+            ]
+            if not queries:
+                return tuple(dict.fromkeys(ids))
+        raise SourceError("OSV's list of records does not end.")
 
     question = f"malware {ecosystem.name} {ecosystem.canonical(name)} {version}"
     try:

@@ -41,7 +41,7 @@ class _File(Struct):
 
 class _Project(Struct):
     info: dict[str, Any]
-    releases: dict[str, list[_File]]
+    releases: dict[str, list[_File]] | None = None  # deprecated; without it, the Simple API tells
 
 
 class _Version(Struct):
@@ -98,8 +98,9 @@ async def _archives(lookup: Lookup, index: Index, name: str) -> dict[str, Archiv
     def parse(response: Response) -> dict[str, list[File]] | None:
         if response.status != 200:
             return None
-        project = msgspec.json.decode(response.body, type=_Project)
-        best = {version: _best(_files(files), response.url) for version, files in project.releases.items()}
+        if (releases := msgspec.json.decode(response.body, type=_Project).releases) is None:
+            return None
+        best = {version: _best(_files(files), response.url) for version, files in releases.items()}
         return {version: [file] for version, file in best.items() if file}
 
     async def ask() -> dict[str, Archive]:
@@ -129,10 +130,13 @@ async def deprecation(lookup: Lookup, package: Package, version: str) -> Depreca
 async def _on_index(lookup: Lookup, index: Index, name: str) -> Package | None:
     async def ask() -> Package | None:
         request = replace(index.request(f"{index.url}/pypi/{quote(name)}/json"), accept=NO_JSON_API)
-        if found := await lookup.fetch(index.service, request, _parse_project):
-            return found
-        page = await simple_api.page(lookup, index, name)
-        return page and _package(name, page.url, page.releases)
+        described = await lookup.fetch(index.service, request, _parse_project)
+        if described and described.releases:
+            return described
+        if not (page := await simple_api.page(lookup, index, name)):
+            return None
+        listed = _package(name, page.url, page.releases)
+        return replace(listed, links=described.links, inactive=described.inactive) if described else listed
 
     return await lookup.fact(index.service, f"package {name}", Package | None, ask, lasts=HOURS)
 
@@ -142,8 +146,8 @@ def _parse_project(response: Response) -> Package | None:
         return None
     project = msgspec.json.decode(response.body, type=_Project)
     info = project.info
-    releases = {version: _files(files) for version, files in project.releases.items()}
-    if info["version"] not in releases:
+    releases = {version: _files(files) for version, files in (project.releases or {}).items()}
+    if project.releases is not None and info["version"] not in releases:
         raise ValueError("the list of releases is incomplete")
     links = {"Homepage": info.get("home_page"), "Documentation": info.get("docs_url")} | (
         info.get("project_urls") or {}

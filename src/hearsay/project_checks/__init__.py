@@ -1,0 +1,37 @@
+"""The checks of a project's files: the uses in code, what its manifests allow, and the lines that nothing runs."""
+
+import asyncio
+from collections.abc import Iterator
+from pathlib import Path
+
+from hearsay.code.check import Progress
+from hearsay.job import Job
+from hearsay.project import formats
+from hearsay.project.documents import Document
+from hearsay.project.files import document_of, location_of
+from hearsay.project_checks.checks import Checks
+from hearsay.unrun.kinds import is_script_or_settings
+
+
+async def check_files_of(job: Job, checks: Checks, progress: Progress | None) -> None:
+    """All that is found goes into the tally of `checks`."""
+    if job.before:
+        from hearsay.project_checks.changes import check_change
+
+        await checks.of_uses(job.programs, progress)
+        await check_change(job.changed, job.before, checks)
+        return
+    documents = [*job.documents, *_passed_over(job, checks)] if job.project else []
+    await asyncio.gather(checks.of_uses(job.programs, progress), checks.of_unrun_lines(documents))
+    if manifests := {each.location for each in documents if formats.is_project_file(each.location or "")}:
+        promises = [promise for promise in await checks.promises() if promise.path in manifests]
+        await checks.of_installs(promises, job.all_programs)
+
+
+def _passed_over(job: Job, checks: Checks) -> Iterator[Document]:
+    """Scripts and settings hold no prose, so the reading has left them out."""
+    for name in (each.file for each in job.skipped if not each.is_gap and is_script_or_settings(each.file)):
+        if location := location_of(Path(name), checks.project.root):
+            document = document_of(checks.project.tree.read(location), name, location, "found")
+            if isinstance(document, Document):
+                yield document
