@@ -139,6 +139,7 @@ PYTHON = [
     "s._fast._own #? left_out_of_a_stub\ns._fast.pack(1, _own=1) #? left_out_of_a_stub\ns._fast.own #!",
     "import tty, mmap\ntty.tcgetattr(0) #? left_out_of_a_stub\nmmap.error #? left_out_of_a_stub\ntty.tcget(0) #!",
     "s.Table().price #? may_be_data\ns.Table().total() #? undeclared_method\ns.Table().append() #!",
+    "def f(r: s.Reply):\n r.items() #? undeclared_method\n r.odd() #!\ns.Reply().items() #!",
     "s.made.thing #? generated_name\ns.core.thing #!",
     "s._fast.hidden #? spelled_behind_a_stub\ns._fast.pack(1, speed=1) #? spelled_behind_a_stub\ns._fast.pack(1, pace=1) #!",
     "s.Reply().elapsed #? set_elsewhere\ns.Reply().commented #!",

@@ -1,7 +1,7 @@
-"""Follows a call into a library, as far as it goes for certain, to the keywords that it hands to other packages."""
+"""Follows a call into a library, as far as it goes for certain, to the calls that it makes of other packages."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from hearsay.code.model import Use
@@ -10,7 +10,8 @@ from hearsay.code.python.surface.imports import Import
 from hearsay.code.python.syntax import chain_of, own_statements, parse, walk, words_in
 
 DEEPEST, MOST_STEPS = 8, 60
-Handed = dict[str, tuple[str, str]]  # each keyword, with the place and the line that spell it. The project's have none
+Place = tuple[str, str]  # a location, and its line
+Handed = Mapping[str, Place | None]  # each keyword, with where the library spells it. The project's own have no place
 
 
 class Found(NamedTuple):
@@ -25,7 +26,7 @@ class Reach:
 
     def of_call(self, module: str, name: str, keywords: tuple[str, ...]) -> list[Import]:
         self._steps = 0
-        return list(self._call(self._named(module, name), dict.fromkeys(keywords, ("", "")), DEEPEST))
+        return list(self._call(self._named(module, name), dict.fromkeys(keywords), DEEPEST))
 
     def _module(self, name: str) -> tuple[str, list[str], list[ast.stmt]]:
         if name not in self._trees:
@@ -55,18 +56,22 @@ class Reach:
     def _call(self, target: Found | Use | None, handed: Handed, depth: int) -> Iterator[Import]:
         self._steps += 1
         if isinstance(target, Use):
-            for keyword, (location, line) in handed.items():
-                if location:
-                    yield Import(Use("keyword", target.module, target.steps, True, keyword), location, line)
+            for keyword, place in handed.items():
+                if place:
+                    yield Import(Use("keyword", target.module, target.steps, True, keyword), *place)
         elif target and depth and self._steps < MOST_STEPS:
-            node = target.node
-            own = [each for each in node.body if getattr(each, "name", "") in ("__init__", "__new__")]
-            if isinstance(node, ast.FunctionDef):
-                yield from self._body(target, node, handed, depth)
-            elif not own:
-                yield from self._call(self._base(target), handed, depth - 1)
-            elif isinstance(own[-1], ast.FunctionDef) and all(vars(each)["name"] == "__init__" for each in own):
-                yield from self._body(target, own[-1], handed, depth) if not own[-1].decorator_list else ()
+            if isinstance(target.node, ast.FunctionDef):
+                yield from self._body(target, target.node, handed, depth)
+            else:
+                yield from self._constructor(target, handed, depth)
+
+    def _constructor(self, owner: Found, handed: Handed, depth: int) -> Iterator[Import]:
+        makers = [each for each in owner.node.body if getattr(each, "name", "") in ("__init__", "__new__")]
+        plain = [each for each in makers if isinstance(each, ast.FunctionDef) and each.name == "__init__"]
+        if not makers:
+            yield from self._call(self._base(owner), handed, depth - 1)
+        elif plain == makers and not plain[-1].decorator_list:
+            yield from self._body(owner, plain[-1], handed, depth)
 
     def _base(self, owner: Found) -> Found | Use | None:
         bases = getattr(owner.node, "bases", ())
@@ -76,19 +81,38 @@ class Reach:
     def _body(self, owner: Found, function: ast.FunctionDef, handed: Handed, depth: int) -> Iterator[Import]:
         path, lines, _ = self._module(owner.module)
         parameters = {each.arg for each in walk(function.args) if isinstance(each, ast.arg)}
+        of_the_project = {name for name, place in handed.items() if not place}
         # A keyword that the function spells, it may take out.
-        rest = {name: place for name, place in handed.items() if name not in parameters | words_in(function)}
-        for call in _certain_calls(function, given={name for name, place in handed.items() if not place[0]}):
-            onward = {k.arg: (f"{path}:{k.lineno}", lines[k.lineno - 1].strip()) for k in call.keywords if k.arg}
-            onward |= {name: ("", "") for name in onward if name in handed and not handed[name][0]}
-            spread = function.args.kwarg and any(
-                not k.arg and chain_of(k.value) == function.args.kwarg.arg for k in call.keywords
-            )
-            called = chain_of(call.func) or ""
-            if called == "super().__init__":
-                yield from self._call(self._base(owner), (rest if spread else {}) | onward, depth - 1)
-            elif called and "(" not in called and called.partition(".")[0] not in parameters:
-                yield from self._call(self._named(owner.module, called), (rest if spread else {}) | onward, depth - 1)
+        in_kwargs = {name: place for name, place in handed.items() if name not in parameters | words_in(function)}
+
+        def place_of(node: ast.keyword | ast.Call) -> Place:
+            return f"{path}:{node.lineno}", lines[node.lineno - 1].strip()
+
+        for call in _certain_calls(function, given=of_the_project):
+            target = self._callee(call, owner, local_names=parameters | _bound_in(function))
+            if isinstance(target, Use):
+                yield Import(Use("member", target.module, target.steps, is_called=True), *place_of(call))
+            onward = dict(in_kwargs) if _spreads_kwargs(call, function) else {}
+            onward |= {k.arg: None if k.arg in of_the_project else place_of(k) for k in call.keywords if k.arg}
+            yield from self._call(target, onward, depth - 1)
+
+    def _callee(self, call: ast.Call, owner: Found, local_names: set[str]) -> Found | Use | None:
+        called = chain_of(call.func) or ""
+        if called == "super().__init__":
+            return self._base(owner)
+        is_plain = called and "(" not in called and called.partition(".")[0] not in local_names
+        return self._named(owner.module, called) if is_plain else None
+
+
+def _bound_in(function: ast.FunctionDef) -> set[str]:
+    nodes = walk(*function.body)
+    imported = {(each.asname or each.name).partition(".")[0] for each in nodes if isinstance(each, ast.alias)}
+    return imported | {each.id for each in nodes if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)}
+
+
+def _spreads_kwargs(call: ast.Call, function: ast.FunctionDef) -> bool:
+    spread = [chain_of(keyword.value) for keyword in call.keywords if not keyword.arg]
+    return function.args.kwarg is not None and function.args.kwarg.arg in spread
 
 
 def _at_run_time(body: list[ast.stmt]) -> Iterator[ast.stmt]:

@@ -105,8 +105,15 @@ def unread_plugin(absence: PythonAbsence) -> bool:
 
 def undeclared_method(absence: MissingMember) -> bool:
     """The project's own plain class has only what it declares, and what its library can spell or put together."""
+    if _may_be_annotated_wrongly(absence):
+        return True
     if not absence.found.unsure or absence.is_of_module:
         return False
     if SUBCLASS not in absence.use.steps[-3:]:
         return True
     return any(release_wide.may_generate(release, absence.name) for release in (*absence.releases, *absence.neighbours))
+
+
+def _may_be_annotated_wrongly(absence: MissingMember) -> bool:
+    """Nothing checks an annotation, and a common slip is to name a class where a list or a table of it is given."""
+    return absence.use.steps[-2:-1] == (INSTANCE,) and any(hasattr(kind, absence.name) for kind in (dict, list))
