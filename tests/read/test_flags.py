@@ -24,6 +24,18 @@ def said(report):
         ("A user wants tidewrack 2.1.0 on Python 3.8.", {"flag"}),
         ("The linter rejects sentences like tidewrack 2.1.0 is licensed under MIT.", {"flag"}),
         ("Bump tidewrack to 2.2.0 for the release.", {"flag"}),
+        # Who stands behind it.
+        ("I confirmed that tidewrack 2.0.0 fixes CVE-2023-1001.", {"contradicted"}),
+        ("A caller swore that tidewrack 2.0.0 fixes CVE-2023-1001.", {"flag"}),
+        ("Security: tidewrack 2.0.0 fixes CVE-2023-1001.", {"contradicted"}),
+        ("Conjecture: tidewrack 2.0.0 fixes CVE-2023-1001.", {"flag"}),
+        ("Their line is: tidewrack 2.0.0 fixes CVE-2023-1001.", {"flag"}),
+        ("Python's `json.loads_all` exists in Python 3.11.", {"contradicted"}),
+        ("Somebody assured me `json.loads_all` exists in Python 3.11.", {"flag"}),
+        ("tidewrack 2.0.2 was the latest release.", {"flag"}),
+        # Things that stand further apart.
+        ("CVE-2023-1001 threatens tidewrack 2.0.2.", {"flag"}),
+        ("I moved to tidewrack 2.1.0. It gets along with Python 3.8.", {"flag"}),
         ("tidewrack 2.0.2 puts CVE-2023-1001 to rest.", set()),
         ("Does tidewrack 2.0.0 put CVE-2023-1001 to rest?", set()),
         ("The old comment said that tidewrack 2.1.0 gets along with Python 3.8.", set()),
@@ -50,7 +62,28 @@ def test_a_model_is_asked_whether_it_is_asserted(outside, check, answer, expecte
 
 
 @pytest.mark.parametrize(
-    ("lead_in", "expected"), [("Use this:", "contradicted"), ("Here is the call that hung:", "flag")]
+    ("lead_in", "expected"),
+    [
+        ("Use this:", "contradicted"),
+        ("Here is the call that hung:", "flag"),
+        ("A visitor pasted this:", "flag"),
+        ("I added this:", "contradicted"),
+    ],
 )
 def test_code_that_may_only_be_told_of(check, lead_in, expected):
     assert said(check(f"{lead_in}\n\n```python\nimport json\njson.dumps_all(1)\n```\n")) == {expected}
+
+
+@pytest.mark.parametrize(
+    ("after", "expected"), [("Then run it.", "contradicted"), ("And that is why it failed.", "flag")]
+)
+def test_a_command_that_is_blamed_afterwards(check, after, expected):
+    assert said(check(f"```sh\npip install tidewrack==2.0.9\n```\n\n{after}")) == {expected}
+
+
+def test_of_two_namesakes_the_well_known_one_draws_a_flag(outside, check):
+    releases = {f"1.{minor}.0": {} for minor in range(20)}
+    outside.pypi("httpx", releases, license="BSD-3-Clause")
+    outside.npm("httpx", releases, license="MIT")
+    assert said(check("httpx is licensed under MIT.")) == {"flag"}
+    assert said(check("httpx is licensed under BSD-3-Clause.")) == set()

@@ -17,7 +17,7 @@ from hearsay.model.statements import FORMS, statement_of, structured_claim
 from hearsay.model.text import shorten
 from hearsay.net.concurrency import each_of
 from hearsay.read import Extracted, with_sentence
-from hearsay.read.admit import ANOTHERS_WORDS, UNSAID
+from hearsay.read.assertion import ANOTHERS_WORDS, UNSAID
 from hearsay.read.document.dates import DATE, iso_date
 from hearsay.read.sentence import Sentence
 from hearsay.store.lookup import Lookup

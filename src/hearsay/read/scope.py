@@ -79,7 +79,8 @@ CUES = [
         |(?:broken|bad|invalid|unknown|wrong|fake|unavailable|unpublished)\ (?:pin|version|release|requirement)s?"""),
     Cue(PAST, "onward", r"""(?:previous|earlier|last|original|first)\ (?:commit|pr|change|attempt)|supersedes
         |(?:asks?|asked|tells|wants)\ (?:me|us)\ to"""),
-    Cue(PAST, "phrase", r"""previous(?:ly)?|originally|formerly|earlier|initially|(?<!has\ )(?<!have\ )had|old
+    Cue(PAST, "phrase", r"""previous(?:ly)?|originally|formerly|earlier|initially|(?<!has\ )(?<!have\ )had
+        |(?<!plain\ )(?<!good\ )old
         |(?:was|were)\ (?:pinn|us|on)\w*|(?:you|_)\ (?:\w+ly\ )?(?:pins|pinned|specifie[sd]|lists|asks\ for)
         |asked\ for|requested"""),
     Cue(DIAGNOSIS, "sentence", FAULT.replace(" ", r"\ ")),

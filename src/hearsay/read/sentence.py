@@ -59,6 +59,7 @@ class Draft:
     is_guess: bool = False  # nothing but its form shows that the subject is from outside
     by_the_way: bool = False
     place: tuple[int, int] | None = None
+    subject: Token | None = None  # the first word of a symbol that it is about
 
 
 @dataclass

@@ -7,14 +7,17 @@ from typing import NamedTuple
 from hearsay.model.claims import Claim, Naming
 from hearsay.model.ecosystems import DEFAULT_ECOSYSTEMS, ECOSYSTEMS, Ecosystem
 from hearsay.model.errors import SourceError
-from hearsay.model.findings import Decided, Finding, Undecided, is_false, noted, unanimous
+from hearsay.model.findings import Decided, Finding, Undecided, flagged, is_false, noted, unanimous
 from hearsay.model.packages import Manifest, Package
+from hearsay.model.patterns import pattern
 from hearsay.model.text import listed
 from hearsay.model.versions import dotted, numbers
+from hearsay.model.words import well_known_on
 from hearsay.net.concurrency import each_of, together
 from hearsay.sources.packages.registries import manifest_of, registry_of
 from hearsay.store.lookup import Lookup
 
+FULL_VERSION = pattern(r"\d+\.\d+\.\d+")
 # With fewer releases than this, a package may be a mere namesake of what the text means.
 ESTABLISHED = 15
 ESTABLISHED_FOR_PLAIN_WORDS = 50
@@ -79,6 +82,8 @@ def agreed(claim: Claim, answers: Sequence[tuple[Located, Finding]]) -> Finding:
     found, findings = zip(*sorted(answers, key=lambda answer: -len(answer[0].package.releases)), strict=True)
     name, labels = claim.fields.package, listed([each.ecosystem.label for each in found])
     if not unanimous(findings):
+        if clash := _clash_in_the_well_known(claim, answers):
+            return flagged(clash, f"{name} is on {labels}, and the text may mean the less known one.")
         reasons = tuple(f"{e.ecosystem.label}: {f.reason}" for e, f in zip(found, findings, strict=True))
         return Undecided(
             "ambiguous", f"{name} is on {labels}, and the answer depends on which is meant.", notes=reasons
@@ -87,8 +92,17 @@ def agreed(claim: Claim, answers: Sequence[tuple[Located, Finding]]) -> Finding:
     is_guess = isinstance(finding, Decided) and claim.reading.naming == Naming.GUESS
     if (is_false(claim, finding) or is_guess) and not any(_is_meant(claim, each) for each in found):
         reason = f"The package {name} on {labels} may be only a namesake of what the text means."
-        return Undecided("ambiguous", reason, notes=(finding.reason,))
+        clash = _clash_in_the_well_known(claim, answers) if FULL_VERSION.fullmatch(claim.fields.version or "") else None
+        return flagged(clash, reason) if clash else Undecided("ambiguous", reason, notes=(finding.reason,))
     return noted(finding, f"The answer is the same on {labels}.") if len(found) > 1 else finding
+
+
+def _clash_in_the_well_known(claim: Claim, answers: Sequence[tuple[Located, Finding]]) -> Decided | None:
+    """The finding against the text, if only one of the namesakes is widely used and has it."""
+    known = [finding for each, finding in answers if each.ecosystem.name in well_known_on(each.package.name)]
+    is_open = not claim.reading.is_disowned and not claim.reading.may_be_own
+    clashes = [finding for finding in known if isinstance(finding, Decided) and is_false(claim, finding)]
+    return clashes[0] if is_open and clashes and len(clashes) == len(known) else None
 
 
 def not_found(claim: Claim) -> Undecided:

@@ -6,10 +6,10 @@ from dataclasses import replace
 from hearsay.model import words
 from hearsay.model.claims import Naming
 from hearsay.model.patterns import pattern
-from hearsay.read.admit import naming_of
 from hearsay.read.document.tokens import Token
 from hearsay.read.link.subjects import bare, topic
 from hearsay.read.link.symbols import in_library, things_in
+from hearsay.read.naming import naming_of
 from hearsay.read.rules.symbols import BEHAVIOUR
 from hearsay.read.sentence import Draft, Sentence
 

@@ -7,10 +7,10 @@ from typing import Any
 from hearsay.model.claims import Naming
 from hearsay.model.versions import is_range
 from hearsay.read import match
-from hearsay.read.admit import naming_of
 from hearsay.read.link.subjects import bare, objects_after, packages_in, subjects_before, topic
 from hearsay.read.match import Frame, Rule
 from hearsay.read.names import Evidence
+from hearsay.read.naming import naming_of
 from hearsay.read.rules.mentions import BY_ID
 from hearsay.read.rules.packages import LISTED_AS
 from hearsay.read.sentence import Draft, Mention, Sentence

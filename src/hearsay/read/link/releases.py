@@ -10,9 +10,9 @@ from hearsay.model.ecosystems import ECOSYSTEMS
 from hearsay.model.patterns import pattern
 from hearsay.project.requirement import Requirement, python_requirement
 from hearsay.read import match, scope
-from hearsay.read.admit import naming_of
 from hearsay.read.document.tokens import Token
 from hearsay.read.names import Evidence, Name
+from hearsay.read.naming import naming_of
 from hearsay.read.rules import mentions as rules
 from hearsay.read.sentence import Mention, Role, Sentence
 
@@ -192,7 +192,8 @@ def role_of(sentence: Sentence, first: Token, version: Token) -> Role:
     start, at = sentence.units.index(first), sentence.units.index(version)
     if sentence.goes_on("')'? (<arrow> (?!<advisory>)|to (NOUN|LATEST)* (VERSION|PACKAGE '@'? VERSION))", at + 1):
         return "old"
-    if sentence.has("(from|was|were) (NOUN|QUALITY|'(')* $", max(0, start - 5), start):
+    is_the_last = sentence.has("^ (last|LATEST)")  # "the last release was…" tells of no move
+    if sentence.has("(from|was|were) (NOUN|QUALITY|'(')* $", max(0, start - 5), start) and not is_the_last:
         return "old"
     moved = "(to|<arrow>|LATEST|pin|lock|require|install|force|add|adopt|to use) (NOUN|QUALITY|at|'('|','|':')* $"
     is_new = sentence.has(moved, max(0, start - 6), start)

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from hearsay.model import words
 from hearsay.read import match
-from hearsay.read.admit import naming_of
 from hearsay.read.document.tokens import Token
 from hearsay.read.link.releases import name_at, role_of
+from hearsay.read.naming import naming_of
 from hearsay.read.sentence import Mention, Sentence
 
 SEVERAL = "The text names several things that this may be about."

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from hearsay.model import symbols, words
 from hearsay.model.ecosystems import loose_name
 from hearsay.read import match
-from hearsay.read.admit import naming_of
 from hearsay.read.document.tokens import Token
 from hearsay.read.link.packages import drafted
 from hearsay.read.link.subjects import SEVERAL, bare, mentions_in, topic
 from hearsay.read.match import Frame
+from hearsay.read.naming import naming_of
 from hearsay.read.rules.symbols import THINGS
 from hearsay.read.sentence import Draft, Mention, Sentence
 
@@ -188,7 +188,7 @@ def in_library(
         draft.is_guess = True
     else:
         return
-    draft.parts = parts | draft.parts
+    draft.parts, draft.subject = parts | draft.parts, sentence.units[thing.first]
     yield draft
 
 

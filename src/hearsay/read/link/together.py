@@ -5,32 +5,40 @@ Only light words between the things make a plain statement. With any other, a cl
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from hearsay.model.claims import ClaimType
 from hearsay.model.patterns import pattern
 from hearsay.model.versions import is_range
+from hearsay.model.words import GRAMMAR, well_known_on
 from hearsay.read import match
-from hearsay.read.admit import UNKNOWN_WORDING
+from hearsay.read.assertion import UNKNOWN_WORDING
 from hearsay.read.document.tokens import MAY_BE_LICENSE, Token
 from hearsay.read.link.advisories import cues_in, ids_in, linked
-from hearsay.read.link.subjects import bare, is_package, mentions_in, topic
+from hearsay.read.link.subjects import bare, is_package, packages_in, topic
 from hearsay.read.link.symbols import TYPES_AND_VALUES, Thing, in_library, is_built_in, things_in
 from hearsay.read.rules.advisories import OPEN
 from hearsay.read.rules.together import (
     ADVISORY,
+    HARM,
     KEYWORD,
     LICENSE,
     LIGHT_WORDS,
     NARROWED,
     NEWEST,
+    OF_ANOTHER_THING,
     RUNTIME,
     SUPERLATIVE,
     SYMBOL,
+    TROUBLE,
     VERSION,
 )
 from hearsay.read.sentence import Draft, Mention, Sentence
 
+MAY_HAVE_SYMBOLS = pattern(r"[`(]|[a-z]\.[a-z]+_")
 KEYWORD_IN_CALL = pattern(r"[(,]\s*([a-z_]\w*)=(?!=)")
+FULL_VERSION = pattern(r"\d+\.\d+\.\d+")
+RUNTIME_VERSION = pattern(r"(?i)(?:python|node)\S* v?[>\d]")
 MOST_WORDS_BETWEEN = 14
 ALMOST_NOT = ("barely", "hardly", "rarely", "scarcely", "poorly", "badly", "partly", "mostly", "formerly")
 
@@ -40,15 +48,16 @@ def drafts(sentence: Sentence, found: list[Draft]) -> Iterator[Draft]:
     kinds = {each.kind for each in found}
     if "license_is" not in kinds and MAY_BE_LICENSE.search(sentence.raw):
         yield from _licenses(sentence)
-    if sentence.releases and not kinds & {"requires_runtime", "depends_on", "end_of_life"}:
+    if RUNTIME_VERSION.search(sentence.raw) and not kinds & {"requires_runtime", "depends_on", "end_of_life"}:
         yield from _runtimes(sentence)
-    if sentence.releases:
-        yield from _versions(sentence)
-    if sentence.releases and "latest_version" not in kinds:
+    for about in _loosely_joined(sentence) if FULL_VERSION.search(sentence.raw) else ():
+        yield _unsure(VERSION, "version_exists", [about.first, about.last], about)
+    has_a_release = sentence.releases or FULL_VERSION.search(sentence.raw)
+    if has_a_release and "latest_version" not in kinds:
         yield from _newest(sentence)
-    if sentence.releases and sentence.story.memo["has advisories"]:
+    if has_a_release and sentence.story.memo["has advisories"]:
         yield from _advisories(sentence, {each.parts.get("vulnerability") for each in found if each.about})
-    has_symbols = "`" in sentence.raw or "(" in sentence.raw
+    has_symbols = MAY_HAVE_SYMBOLS.search(sentence.raw)
     if has_symbols and sentence.story.lexicon.background.is_an_answer and not any("symbol" in e.parts for e in found):
         yield from _symbols(sentence)
 
@@ -82,46 +91,57 @@ def _nearest(sentence: Sentence, token: Token, mentions: list[Mention]) -> Menti
 
 
 def _releases(sentence: Sentence) -> list[Mention]:
-    return [
-        each
-        for each in sentence.releases
-        if each.version and each.role in ("plain", "new") and each.first.kind != "runtime" and is_package(each)
-    ]
+    meant = (each for each in sentence.releases if each.version and each.role in ("plain", "new"))
+    return [each for each in meant if each.first.kind != "runtime" and is_package(each)] or [*_loosely_joined(sentence)]
+
+
+def _unsure(rule: match.Rule, kind: ClaimType, tokens: list[Token], about: Mention | None, **parts: Any) -> Draft:
+    return Draft(rule, kind, tokens, about, parts, UNKNOWN_WORDING, by_the_way=True)
+
+
+def _packages(sentence: Sentence) -> list[Mention]:
+    """With the everyday words that are well-known packages, where they stand as names do."""
+    if named := [each for each in packages_in(sentence) if each.first.kind != "runtime" and each.name.evidence]:
+        return named
+    words = (each for each in sentence.units if each.kind == "word" and not match.is_known(each))
+    mentions = [bare(sentence, word) for word in words if word.value not in GRAMMAR and well_known_on(word.text)]
+    return [each for each in mentions if not each.name.refusal and _stands_as_a_name(sentence, each.first)]
+
+
+def _stands_as_a_name(sentence: Sentence, word: Token) -> bool:
+    at = sentence.units.index(word)
+    if word.article:
+        return sentence.goes_on("license|licence|PACKAGE_NOUN|release|version", at + 1) is not None
+    return sentence.has("(^|BREAK|since|as|of|for|add|use|choose|chose|pick) $", 0, at)
+
+
+def _subject_of(sentence: Sentence, token: Token, mentions: list[Mention]) -> tuple[Mention, Token] | None:
+    """The nearest, else what "it" or "the licence" points back to. With the word that stands for it here."""
+    if about := _nearest(sentence, token, mentions):
+        return about, about.last
+    points_back = sentence.has("^ (it|its)") or (
+        sentence.units[0].article == "the" and sentence.has("^ (license|licence)")
+    )
+    return (around, sentence.units[0]) if points_back and not mentions and (around := topic(sentence)) else None
 
 
 def _licenses(sentence: Sentence) -> Iterator[Draft]:
     licenses = [each for each in sentence.units if each.kind == "license"]
     if len(licenses) != 1 or licenses[0].article in ("our", "my"):
         return
-    words = [each for each in sentence.units if each.kind == "word" and not match.is_known(each) and not each.article]
-    opening = [bare(sentence, each) for each in words if sentence.has("(^|BREAK) $", 0, sentence.units.index(each))]
-    named = [each for each in opening if each.name.has("listed")]
-    named = [each for each in mentions_in(sentence) if is_package(each) and each.first.kind != "runtime"] or named
-    if about := _nearest(sentence, licenses[0], named):
-        draft = _joined(sentence, LICENSE, "license_is", about, about.last, licenses[0])
-    elif sentence.has("^ (it|its)") and (about := topic(sentence)):
-        draft = _joined(sentence, LICENSE, "license_is", about, sentence.units[0], licenses[0])
-    else:
-        return
-    draft.parts["license"] = licenses[0].text
-    yield _unsure_if_it_goes_on(sentence, draft, "(license|licence|licensed|terms)?")
+    if subject := _subject_of(sentence, licenses[0], _packages(sentence)):
+        draft = _joined(sentence, LICENSE, "license_is", *subject, licenses[0])
+        draft.parts["license"] = licenses[0].text
+        yield _unsure_if_it_goes_on(sentence, draft, "(license|licence|licensed|terms)?")
 
 
-def _versions(sentence: Sentence) -> Iterator[Draft]:
-    """A package, a verb and a version, where the verb was taken for the version's name."""
-    for stray in (each for each in sentence.releases if (each.version or "").count(".") > 1 and not each.name.evidence):
-        at = sentence.units.index(stray.first) if stray.first in sentence.units else 0
-        named = bare(sentence, sentence.units[at - 1]) if at else None
-        if (
-            named
-            and stray.first.value.endswith(("s", "ed"))
-            and named.name.has("listed", "project")
-            and is_package(named)
-        ):
-            about = replace(named, version=stray.version, last=stray.last)
-            yield Draft(
-                VERSION, "version_exists", [named.first, stray.last], about, {}, UNKNOWN_WORDING, by_the_way=True
-            )
+def _loosely_joined(sentence: Sentence) -> Iterator[Mention]:
+    """The sentence's one package, with a full version that no rule has given to a package."""
+    owned = {each.last for each in sentence.releases if each.name.evidence or each.first.kind == "runtime"}
+    strays = [each for each in sentence.units if FULL_VERSION.fullmatch(each.value) and each not in owned]
+    named = [each for each in _packages(sentence) if each.name.has("listed", "project")] if strays else []
+    if len(named) == 1 and not named[0].version and not sentence.has(OF_ANOTHER_THING):
+        yield replace(named[0], version=strays[-1].value, last=strays[-1])
 
 
 def _runtimes(sentence: Sentence) -> Iterator[Draft]:
@@ -129,9 +149,10 @@ def _runtimes(sentence: Sentence) -> Iterator[Draft]:
         if token.kind != "runtime" or token.value == "JavaScript" or number.kind not in ("version", "number"):
             continue
         version = number.value.lstrip(">=").removesuffix(".x")
-        about = _nearest(sentence, token, _releases(sentence))
-        if about and version[0].isdigit() and ("." in version or token.value != "Python"):
-            draft = _joined(sentence, RUNTIME, "requires_runtime", about, about.last, token)
+        subject = _subject_of(sentence, token, _releases(sentence))
+        if subject and subject[0].version and version[0].isdigit() and ("." in version or token.value != "Python"):
+            draft = _joined(sentence, RUNTIME, "requires_runtime", *subject, token)
+            draft.parts["negated"] &= not sentence.has(TROUBLE)
             draft.parts |= {"runtime": token.value, "value": version}
             draft.tokens = [*draft.tokens, number]
             yield _unsure_if_it_goes_on(sentence, draft, "")
@@ -157,7 +178,7 @@ def _newest(sentence: Sentence) -> Iterator[Draft]:
 
 def _advisories(sentence: Sentence, linked_ids: set[str | None]) -> Iterator[Draft]:
     cues = cues_in(sentence)
-    if any(cue.rule is OPEN for cue in cues):
+    if any(cue.rule is OPEN for cue in cues) and not sentence.has("present in|open to"):
         return
     for token in (each for each in ids_in(sentence) if each.value not in linked_ids):
         if not (about := _nearest(sentence, token, _releases(sentence))):
@@ -170,8 +191,11 @@ def _advisories(sentence: Sentence, linked_ids: set[str | None]) -> Iterator[Dra
             is_plain = is_ours and sentence.has("(we|you) AUX? $", 0, cue.first)
             negated, doubt = cue.is_denied != (cue.rule.denial == "affirms"), "" if is_plain else UNKNOWN_WORDING
             found = linked(ADVISORY, "affected_by_vulnerability", [token], [about], negated=negated, doubt=doubt)
-        elif sentence.says("still"):
-            found = linked(ADVISORY, "affected_by_vulnerability", [token], [about], doubt=UNKNOWN_WORDING)
+        elif sentence.says("still") or sentence.has(HARM):
+            negated = any(each.is_denied or each.value == "nothing" for each in sentence.units)
+            found = linked(
+                ADVISORY, "affected_by_vulnerability", [token], [about], negated=negated, doubt=UNKNOWN_WORDING
+            )
         else:
             found = linked(ADVISORY, "fixes_vulnerability", [token], [about], doubt=UNKNOWN_WORDING)
         yield from (replace(each, by_the_way=bool(each.doubt)) for each in found)
@@ -179,7 +203,9 @@ def _advisories(sentence: Sentence, linked_ids: set[str | None]) -> Iterator[Dra
 
 def _symbols(sentence: Sentence) -> Iterator[Draft]:
     things = things_in(sentence)
-    dotted = [each for each in things if "." in each.symbol]
+    # Of a symbol that stands by itself and with a parameter too, the latter says more.
+    with_parameter = {each.symbol for each in things if each.parameter}
+    dotted = [each for each in things if "." in each.symbol and (each.parameter or each.symbol not in with_parameter)]
     for thing in dotted or [each for each in things if each.symbol[0].isupper()][:1]:
         for draft, about, version in _said_of(sentence, thing, is_alone=len(dotted) < 2):
             for own in in_library(sentence, draft, about, version, needs_evidence=True):
@@ -192,15 +218,17 @@ def _said_of(sentence: Sentence, thing: Thing, *, is_alone: bool) -> Iterator[tu
     own = sentence.units[thing.first : thing.end]
     token = next((each for each in reversed(own) if each.kind in ("symbol", "identifier")), own[0])
     keywords = [each for each in sentence.units if _is_keyword(sentence, each) and each is not token]
+    if thing.parameter:
+        is_denied = any(each.is_denied or each.value == "nothing" for each in sentence.units)
+        yield _unsure(KEYWORD, "parameter_exists", [token], None, negated=is_denied), thing, None
+        return
     for keyword in keywords if is_alone else ():
         yield (
             _joined(sentence, KEYWORD, "parameter_exists", None, token, keyword),
             thing._replace(parameter=keyword.value),
             None,
         )
-    unsure = Draft(
-        SYMBOL, "symbol_exists", [token], None, {"negated": token.is_denied}, UNKNOWN_WORDING, by_the_way=True
-    )
+    unsure = _unsure(SYMBOL, "symbol_exists", [token], None, negated=token.is_denied)
     for name in KEYWORD_IN_CALL.findall(token.text) if token.text.count("(") == 1 else ():
         yield (
             replace(unsure, rule=KEYWORD, kind="parameter_exists", parts=dict(unsure.parts)),

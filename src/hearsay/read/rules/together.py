@@ -25,7 +25,13 @@ LIGHT_WORDS = {
     "|SYMBOL_NOUN",
 }
 SUPERLATIVE = (
-    "LATEST|newer|top out|as new as|current|freshest|(last|final) (?=patch|NOUN|VERSION|one)|recent|up-to-date"
+    "LATEST|(newer|later) (?=than|END|PACKAGE? VERSION|NOUN|PACKAGE than)|top|head|as new as"
+    "|current|freshest|(last|final) (?=PACKAGE? (patch|NOUN|VERSION|one))|recent"
+    "|up-to-date|up to date|nothing ... since"
 )
 # The newest of some kind, which the registry does not know.
 NARROWED = "lts|compatible|support|as of|at time|work|<runtime>|before|without|allow"
+# Beside an advisory, these say that a release has it. With none of them, the release is taken to be its fix.
+HARM = "exploit|exploitable|risk|danger|threaten|fear|open to|present|apply|applies|concern|touch|hit|bite|hurt|range"
+TROUBLE = "trouble|problem|issue|complaint|difficulty"  # to deny one of these is to say that it works
+OF_ANOTHER_THING = "image|action|chart|binary|server|schema|format|app|project|our version|tag|changelog"
