@@ -265,3 +265,22 @@ def test_the_locked_releases_docstring_is_a_passage(outside, write, one):
     )
     write({"requirements.txt": "oarlock==1.0.0"})
     assert one("`oarlock.row` splashes the crew.", repo=".").evidence[0].text == "Never splashes the crew."
+
+
+def test_a_library_with_no_site_is_searched_by_its_docstrings(outside, write, one):
+    code = 'def row():\n    "Never splashes the crew."\ndef moor():\n    "Ties up at the nearest post."\n'
+    outside.pypi("oarlock", {"1.0.0": {"files": {"oarlock.py": code}}})
+    write({"requirements.txt": "oarlock==1.0.0"})
+    passages = one("The oarlock library splashes the whole crew.", repo=".").evidence
+    assert [passage.text for passage in passages] == ["Never splashes the crew."]
+
+
+def test_a_judge_that_fails_the_reading_test_supports_nothing(outside, ask):
+    def verdict(reads_well):
+        quote = ask(WAITS).evidence[0].text
+        env = scripted(outside, reads_well, **{f"m{reads_well}": [{"verdict": "supported", "quote": quote}]})
+        return ask(WAITS, HEARSAY_JUDGE_MODELS=f"m{reads_well}", **env)
+
+    assert verdict(reads_well=True).verdict == "supported"
+    weak = verdict(reads_well=False)
+    assert weak.verdict == "unverifiable" and "failed Hearsay's reading test" in repr(weak)

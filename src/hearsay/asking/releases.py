@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hearsay.checks.packages.cautions import likely_meant
-from hearsay.code.engine import with_resolver
-from hearsay.code.model import EDITION
 from hearsay.code.releases.environment import Environment
-from hearsay.code.symbols import only
+from hearsay.code.symbols import catalogue_of, only
 from hearsay.model.answers import Entry
 from hearsay.model.ecosystems import ECOSYSTEMS
 from hearsay.model.errors import InputError
@@ -17,7 +15,7 @@ from hearsay.model.versions import numbers
 from hearsay.model.words import well_known_on
 from hearsay.project import Project
 from hearsay.sources.packages.registries import registry_of
-from hearsay.store.lookup import FOREVER, Lookup
+from hearsay.store.lookup import Lookup
 
 
 @dataclass(frozen=True)
@@ -36,13 +34,7 @@ class Release:
         return only(self.lookup, self.ecosystem, {self.package.name: self.version})
 
     async def entries(self) -> list[Entry]:
-        name, environment = self.package.name, self.environment
-
-        async def ask() -> list[Entry]:
-            return await with_resolver(environment, name, lambda resolver: resolver.catalogue(name))
-
-        question = f"catalogue{EDITION} {self.title}"
-        return await self.lookup.fact(environment.service, question, list[Entry], ask, lasts=FOREVER)
+        return await catalogue_of(self.lookup, self.ecosystem, self.package.name, self.version)
 
 
 async def releases_of(

@@ -1,10 +1,15 @@
 """Claims that only the official documentation can settle."""
 
+import asyncio
+import contextlib
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
-from hearsay.checks.packages.locate import ESTABLISHED, locate
+from hearsay.checks.packages.locate import ESTABLISHED, Located, locate, releases_meant
 from hearsay.checks.symbols.descriptions import described
 from hearsay.checks.symbols.libraries import packages_for, runtimes_for
+from hearsay.code.symbols import catalogue_of
 from hearsay.judges.restating import by_restating
 from hearsay.judges.structure import by_structure
 from hearsay.model.claims import Claim, Naming
@@ -19,42 +24,75 @@ from hearsay.sources.docs.sites import Site, site_of, vendors
 from hearsay.store.lookup import Lookup
 
 NEEDS_JUDGE = "Reading the passages takes a judge; `--judge claude` or HEARSAY_JUDGE_MODELS sets one."
+SECONDS_FOR_DOCSTRINGS = 10
 
 
 async def check(claim: Claim, lookup: Lookup) -> Finding:
     fields = claim.fields
-    site, (docstring, missing) = await _site(claim, lookup), await _docstring(claim, lookup)
-    if site is None and not docstring:
-        raise missing or SourceError(
-            f"No official documentation is known for {fields.package or fields.subject or fields.symbol}.", "no_source"
-        )
     symbol = fields.symbol and unabbreviated(fields.symbol)
     # A history is told best by the newest pages.
-    version = fields.version or claim.reading.locked_version if claim.type not in ("added_in", "removed_in") else None
+    version = None if claim.type in ("added_in", "removed_in") else fields.version or claim.reading.locked_version
+    site, (docstrings, missing) = await _site(claim, lookup), await _docstring(claim, lookup)
     question = Question(claim.statement, symbol, fields.parameter, version)
-    read = await attempt(excerpts_for(lookup, site, question)) if site else (Excerpts(), None)
-    if isinstance(read, SourceError) and not docstring:
-        raise read
-    excerpts, failure = (Excerpts(notes=(str(read),)), None) if isinstance(read, SourceError) else read
-    passages = (*docstring, *excerpts.passages)[: MAX_PASSAGES + 1]
+    read = await attempt(excerpts_for(lookup, site, question)) if site else missing or _no_site(claim)
+    if isinstance(read, SourceError):
+        if not (docstrings := docstrings or await _among_all_docstrings(claim, lookup)):
+            raise read
+        read = Excerpts(notes=(str(read),) if site else ()), None
+    excerpts, failure = read
+    passages = (*docstrings, *excerpts.passages)[: MAX_PASSAGES + 1]
     finding: Finding | None = by_structure(claim, excerpts.stated, is_of_version=excerpts.is_of_version)
     if not finding and claim.type in ("api_behavior", "other_external") and not fields.negated:
         is_current = not version or excerpts.is_of_version
         subject = f"{site.name if site else ''} {fields.subject or fields.package or ''}"
-        finding = by_restating(claim.statement, subject, symbol, passages if is_current else docstring)
+        finding = by_restating(claim.statement, subject, symbol, passages if is_current else docstrings)
     if finding:
         return replace(finding, evidence=passages)
     if not passages:
         return Undecided("no_source", f"No page of the documentation of {site and site.name} bears on this.")
-    if failure and (failure.cause == "budget" or lookup.settings.judge_models):
-        finding = Undecided(failure.cause, f"Not all of the pages could be read. {failure}")
-    elif lookup.settings.judge_models:
-        from hearsay.judges.jury import by_jury
-
-        finding = await by_jury(lookup, claim, symbol, passages)
-    else:
-        finding = Undecided("not_configured", NEEDS_JUDGE, notes=(str(failure),) * bool(failure))
+    finding = await _by_judges(claim, symbol, passages, failure, lookup)
     return replace(finding, evidence=passages, notes=finding.notes + excerpts.notes)
+
+
+def _no_site(claim: Claim) -> SourceError:
+    subject = claim.fields.package or claim.fields.subject or claim.fields.symbol
+    return SourceError(f"No official documentation is known for {subject}.", "no_source")
+
+
+async def _by_judges(
+    claim: Claim, symbol: str | None, passages: tuple[Passage, ...], failure: SourceError | None, lookup: Lookup
+) -> Finding:
+    if failure and (failure.cause == "budget" or lookup.settings.judge_models):
+        return Undecided(failure.cause, f"Not all of the pages could be read. {failure}")
+    if not lookup.settings.judge_models:
+        return Undecided("not_configured", NEEDS_JUDGE, notes=(str(failure),) if failure else ())
+    from hearsay.judges.jury import by_jury
+
+    return await by_jury(lookup, claim, symbol, passages)
+
+
+async def _among_all_docstrings(claim: Claim, lookup: Lookup) -> list[Passage]:
+    """For a statement about a whole library whose site cannot be read. It is a second best, so it fails quietly."""
+    if claim.fields.symbol or not claim.fields.package or lookup.settings.is_public:
+        return []
+    with contextlib.suppress(SourceError, TimeoutError):
+        async with asyncio.timeout(SECONDS_FOR_DOCSTRINGS):
+            found = _established(await locate(claim, lookup), claim)
+            if found and found.ecosystem.name in ("pypi", "npm"):
+                name, version = found.package.name, releases_meant(claim, found)[-1]
+                entries = await catalogue_of(lookup, found.ecosystem.name, name, version)
+                sections = [_section(found.title(version), e.name, e.location, e.documentation) for e in entries]
+                return best_passages([Document(url=found.package.url, sections=sections)], claim.statement, None, name)
+    return []
+
+
+def _section(release: str, symbol: str, location: str | None, docstring: str) -> Section:
+    return Section(
+        heading_path=(release, f"{symbol} ({location})"),
+        api_heading=symbol,
+        names=(symbol,),
+        blocks=[" ".join(paragraph.split()) for paragraph in docstring.split("\n\n") if paragraph.strip()],
+    )
 
 
 async def _docstring(claim: Claim, lookup: Lookup) -> tuple[list[Passage], SourceError | None]:
@@ -72,12 +110,7 @@ async def _docstring(claim: Claim, lookup: Lookup) -> tuple[list[Passage], Sourc
     if not seen.documentation or not seen.proof:
         return [], None
     symbol = unabbreviated(fields.symbol)
-    section = Section(
-        heading_path=(f"{name} {version}", f"{symbol} ({seen.proof.location})"),
-        api_heading=symbol,
-        names=(symbol,),
-        blocks=[" ".join(each.split()) for each in seen.documentation.split("\n\n") if each.strip()],
-    )
+    section = _section(f"{name} {version}", symbol, seen.proof.location, seen.documentation)
     return best_passages([Document(url=seen.proof.url, sections=[section])], claim.statement, symbol, name)[:2], None
 
 
@@ -99,11 +132,14 @@ async def _site(claim: Claim, lookup: Lookup) -> Site | None:
         found = (await packages_for(claim, lookup))[1]
     else:
         return None
+    meant = _established(found, claim)
+    return site_of(meant.ecosystem.name, meant.package) if meant else None
+
+
+def _established(found: Sequence[Located], claim: Claim) -> Located | None:
+    """The one package that has far more releases than any namesake."""
     is_sure = claim.reading.naming == Naming.SURE and len(found) == 1
     most = max((len(each.package.releases) for each in found), default=0)
-    found = [
-        each
-        for each in found
-        if (is_sure or len(each.package.releases) >= ESTABLISHED) and len(each.package.releases) * 4 > most
-    ]
-    return site_of(found[0].ecosystem.name, found[0].package) if len(found) == 1 else None
+    least = max(0 if is_sure else ESTABLISHED, most // 4 + 1)
+    likely = [each for each in found if len(each.package.releases) >= least]
+    return likely[0] if len(likely) == 1 else None

@@ -9,9 +9,11 @@ from functools import partial
 from msgspec.structs import replace
 
 from hearsay.code.causes import CAUSES, UNDECLARED
+from hearsay.code.engine import with_resolver
 from hearsay.code.model import EDITION, Broken, Holds, Outcome, Undecided, Use, cause_of, is_absent
 from hearsay.code.releases.environment import Environment
 from hearsay.code.releases.fetcher import Fetcher
+from hearsay.model.answers import Entry
 from hearsay.model.ecosystems import ECOSYSTEMS, loose_name
 from hearsay.model.packages import Package
 from hearsay.model.pins import Pin, Runtime, Workspace
@@ -146,3 +148,14 @@ def _lacking(outcome: Broken | Undecided, described: SymbolAnswer) -> SymbolAnsw
         undeclared=bool(broken) and cause in UNDECLARED,
         cause=cause,
     )
+
+
+async def catalogue_of(lookup: Lookup, ecosystem: str, name: str, version: str) -> list[Entry]:
+    """Every public name of a release, with its docstring."""
+    environment = only(lookup, ecosystem, {name: version})
+
+    async def ask() -> list[Entry]:
+        return await with_resolver(environment, name, lambda resolver: resolver.catalogue(name))
+
+    question = f"catalogue{EDITION} {name} {version}"
+    return await lookup.fact(environment.service, question, list[Entry], ask, lasts=FOREVER, exported=False)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from hearsay.model import words
 from hearsay.model.claims import Naming
 from hearsay.model.patterns import pattern
+from hearsay.read import scope
 from hearsay.read.document.tokens import Token
 from hearsay.read.link.subjects import bare, topic
 from hearsay.read.link.symbols import in_library, things_in
@@ -24,7 +25,9 @@ PREFACE = (
     "((note|issue|problem|reason|remember) be? (that|':'))? "
     "((by default|out of box) ','?|(with|when|if|in|on|since|unlike|under) ((?!',') ANY)+ ',')?"
 )
-PRESENT = pattern(r"can|cannot|will|must|is|are|do|does|(?!was$|has$|exists$|as$|its$|this$)[a-z]+[^s']s|passes")
+PRESENT = pattern(
+    r"can|cannot|may|will|must|have|is|are|do|does|(?!was$|has$|exists$|as$|its$|this$)[a-z]+[^s']s|passes"
+)
 # "X is set up", "X is updated": these tell of the author's work.
 DONE_TO_IT = pattern(r"\w+ed|set|built|run|\w+ing")
 LONGEST_SUBJECT = 5
@@ -41,7 +44,7 @@ def may_tell(sentence: Sentence) -> bool:
 
 def _opens_with_a_known_name(sentence: Sentence) -> bool:
     """A quick look, before any token is made."""
-    opening = (each.strip("*_,:").removesuffix("'s") for each in sentence.raw.split(maxsplit=4)[:4])
+    opening = (each.strip("*_,:").removesuffix("'s") for each in sentence.raw.split(maxsplit=6)[:6])
     return any(sentence.story.lexicon.background.is_vendor(each) or words.well_known_on(each) for each in opening)
 
 
@@ -52,8 +55,10 @@ def link(sentence: Sentence) -> Iterator[Draft]:
         return
     place = (sentence.start, sentence.start + len(sentence.raw))
     draft = Draft(BEHAVIOUR, "api_behavior", units[at:], statement=text, place=place)
-    if any(each.stance == "hedged" for each in units[:at]) and units[0].value in ("if", "unless"):
-        draft.tokens = [replace(units[at], stance="")]  # a condition is part of the rule that it tells
+    # A condition is part of the rule that it tells, and so is what a library "may" do.
+    is_a_rule = units[0].value in ("if", "unless") or sentence.goes_on("PACKAGE+ may (?!have)", at)
+    if is_a_rule and any(each.stance == scope.HEDGED for each in units[: at + 1]):
+        draft.tokens = [replace(units[at], stance="")]
     if found := list(_of_a_symbol(sentence, draft, at)):
         yield from found
     elif verb := _verb_after(sentence, at):
