@@ -149,6 +149,7 @@ agreement: .venv/installed-dev ## Compare ranges with OSV's lists and version or
 
 held-out: .venv/installed-dev ## Score the reader on the texts that were set aside (needs SHARED)
 	$(SCORE) tests/cases/held_out/false.jsonl tests/cases/held_out/told.jsonl tests/cases/held_out/behaviour.jsonl
+	$(SCORE) tests/cases/held_out/later_false.jsonl tests/cases/held_out/later_told.jsonl
 
 answers: .venv/installed-dev ## Measure show and its search on published releases (needs the registries)
 	$(BIN)/python scripts/answers.py $(WORK)/answers
@@ -156,9 +157,9 @@ answers: .venv/installed-dev ## Measure show and its search on published release
 promises: .venv/installed-dev ## Check the manifests and unrun lines of published packages (needs the registries)
 	$(BIN)/python scripts/promises.py $(WORK)/promises $(NAMES)
 
-examples: .venv/installed-dev ## Record the bundled examples again (needs SHARED)
+examples: .venv/installed-dev ## Record the bundled examples again (needs SHARED and PyPI)
 	$(WORLD) -- $(BIN)/python scripts/record_examples.py
-	$(WORLD) -- $(BIN)/python scripts/record_examples.py project
+	$(REGISTRIES_ONLY) $(BIN)/python scripts/record_examples.py project
 
 bench: .venv/installed-peers ## Measure speed and memory as ratios (needs SHARED and the registries)
 	$(BIN)/python scripts/bench $(abspath $(SHARED)) $(PARTS)

@@ -10,7 +10,7 @@ from uv import find_uv_bin
 
 import hearsay
 
-QUESTIONS = Path(__file__).parent.parent / "tests/cases/held_out/questions.jsonl"
+HELD_OUT = Path(__file__).parent.parent / "tests/cases/held_out"
 MODULES = """httpx requests click flask jinja2 pydantic rich tenacity packaging attrs more_itertools starlette werkzeug
     urllib3 anyio redis tomlkit arrow babel filelock""".split()
 SIGNATURES = """
@@ -57,12 +57,12 @@ def signatures(work: Path, context: hearsay.Context) -> None:
     print(f"Of {10 * len(MODULES)} symbols, {agreed} agree and {unsure} say that they are unsure")
 
 
-def questions(context: hearsay.Context) -> None:
-    cases, right = [json.loads(line) for line in QUESTIONS.read_text().splitlines()], 0
+def questions(name: str, context: hearsay.Context) -> None:
+    cases, right = [json.loads(line) for line in (HELD_OUT / name).read_text().splitlines()], 0
     for case in cases:
         matches = hearsay.search(case["package"], case["question"], ecosystem=case["ecosystem"], context=context)
         names = [entry.name for entry in matches.entries[:5]]
-        if any(name.rpartition(".")[2] in case["answers"] for name in names):
+        if any(found.rpartition(".")[2] in case["answers"] for found in names):
             right += 1
         else:
             print(f"  missed {case['question']}: {names}")
@@ -70,5 +70,6 @@ def questions(context: hearsay.Context) -> None:
 
 
 with hearsay.Context.create(timeout=300) as shared:
-    questions(shared)
+    questions("questions.jsonl", shared)
+    questions("later_questions.jsonl", shared)
     signatures(Path(sys.argv[1]), shared)

@@ -18,13 +18,17 @@ from hearsay.sources.packages.release_notes import README, texts_of
 
 MOST_ENTRIES, MOST_PASSAGES, SECONDS_FOR_DOCS = 8, 3, 8
 IN_NAME, IN_SUMMARY, IN_PARAMETERS, IN_REST = 3.0, 2.0, 1.6, 0.8
+POPULARITY = 0.2
 OF_AN_ERROR = re.compile(r"(?i)error|exception|warning|raise")
+IN_CODE = re.compile(r"(\w+)(?:\(|`|\]\[)")
 OF_THE_PAST = re.compile(r"\.(?:v\d|deprecated|legacy|compat)\.")
 
 
 async def matches(question: str, release: Release) -> Matches:
     entries, (passages, notes) = await asyncio.gather(release.entries(), _passages(question, release))
-    best = ranked(question, [_fields_of(each) for each in entries], [_prominence(each, question) for each in entries])
+    mentions = _mentions_among(entries)
+    boosts = [_prominence(each, question) * (1 + POPULARITY * math.log1p(mentions[each.name])) for each in entries]
+    best = ranked(question, list(map(_fields_of, entries)), boosts)
     return Matches(
         question=question,
         package=release.package.name,
@@ -53,6 +57,12 @@ def _fields_of(entry: Entry) -> dict[str, float]:
     for term in (own := _terms(name)):
         weights[term] = weights.get(term, 0) / 2 + IN_NAME * (0.6 + 0.4 / len(own))
     return weights
+
+
+def _mentions_among(entries: Sequence[Entry]) -> Counter[str]:
+    """How many docstrings point to each name. What a library's own docs keep naming is what it is used by."""
+    named = Counter(word for entry in entries for word in set(IN_CODE.findall(entry.documentation)))
+    return Counter({entry.name: named[entry.name.rpartition(".")[2]] for entry in entries})
 
 
 def _prominence(entry: Entry, question: str) -> float:

@@ -45,7 +45,8 @@ def may_tell(sentence: Sentence) -> bool:
 def _opens_with_a_known_name(sentence: Sentence) -> bool:
     """A quick look, before any token is made."""
     opening = (each.strip("*_,:").removesuffix("'s") for each in sentence.raw.split(maxsplit=6)[:6])
-    return any(sentence.story.lexicon.background.is_vendor(each) or words.well_known_on(each) for each in opening)
+    known = sentence.story.lexicon.background
+    return any(known.is_vendor(word) or words.well_known_on(word) or known.pins(word) for word in opening)
 
 
 def link(sentence: Sentence) -> Iterator[Draft]:

@@ -11,11 +11,13 @@ from hearsay.code.python.resolve.names import Names
 from hearsay.code.python.resolve.places import Place
 from hearsay.code.python.surface.descriptions import without_notes
 from hearsay.code.python.surface.distribution import Distribution
+from hearsay.code.python.surface.facts import last_name
 from hearsay.code.python.syntax import Function, chain_of, parse, walk
 from hearsay.model.answers import Entry
 from hearsay.model.deadline import check_time
 
 NOT_PUBLIC = re.compile(r"(?:^|\.)(?:_|tests?\b|conftest|vendor|migrations|locale|setup$)")
+TRICKS_OF_FIELDS = re.compile(r"ClassVar|InitVar|KW_ONLY|kw_only|init=")
 LONGEST_DOCSTRING = 6000
 Defining = Function | ast.ClassDef
 
@@ -113,28 +115,52 @@ class Listing:
         makers = [each for each in makers if each.module != "builtins" and each.definition]
         nodes = self._nodes(makers[0]) if makers else []
         entry = replace(entry, documentation="\n\n".join(filter(None, [_docstring([node]), _docstring(nodes)])))
-        is_plain = all(
-            scope and scope.definition and (scope.is_standard or not scope.definition.metaclass)
-            for scope in self._names.lineage(place)
-        )
-        if nodes and not node.decorator_list:
+        is_plain = self._is_made_plainly(place)
+        if nodes and not _is_a_record(node):
             called = self._as_called(entry, makers[0], nodes, True)
             return called if is_plain and len(makers) == 1 else replace(called, parameters=None)
-        fields = [ast.unparse(without_notes(each)) for each in node.body if isinstance(each, ast.AnnAssign)]
+        fields = [without_notes(each) for each in node.body if isinstance(each, ast.AnnAssign)]
         bases = f"({', '.join(map(ast.unparse, node.bases))})" if node.bases else ""
-        own = [_heading(each, entry.name, True) for each in nodes[-1:]]
-        return replace(entry, signatures=(f"class {node.name}{bases}", *(own or fields)))
+        written = [_heading(each, entry.name, True) for each in nodes[-1:]] or list(map(ast.unparse, fields))
+        entry = replace(entry, signatures=(f"class {node.name}{bases}", *written))
+        return replace(entry, parameters=self._without_a_constructor(place, node)) if is_plain and not nodes else entry
+
+    def _is_made_plainly(self, place: Place) -> bool:
+        """No base is unread, and no metaclass or decorator stands between a call and the constructor."""
+        lineage = self._names.lineage(place)
+        if None in lineage or self._names.changing_decorator(place):
+            return False
+        return not any(scope and self._names.metaclass_has(scope, "__call__") for scope in lineage)
+
+    def _without_a_constructor(self, place: Place, node: ast.ClassDef) -> dict[str, str | None] | None:
+        """A record takes its fields, and any other class nothing."""
+        scopes = self._names.scopes_of(place)
+        if not _is_a_record(node):
+            is_bare = not any(
+                scope.is_standard or (scope.definition and scope.definition.decorators) for scope in scopes
+            )
+            return {} if is_bare and not any("Protocol" in ast.unparse(base) for base in node.bases) else None
+        fields = [each for each in node.body if isinstance(each, ast.AnnAssign)]
+        has_tricks = TRICKS_OF_FIELDS.search(" ".join(map(ast.unparse, [*fields, *node.decorator_list])))
+        if has_tricks or any(not scope.is_standard for scope in scopes[1:]):
+            return None
+        return {ast.unparse(field.target): ast.unparse(field.value) if field.value else None for field in fields}
 
     def _as_called(self, entry: Entry, place: Place, nodes: list[Defining], is_method: bool) -> Entry:
         functions = [each for each in nodes if isinstance(each, Function)]
         overloads = [each for each in functions if any("overload" in (chain_of(d) or "") for d in each.decorator_list)]
-        is_sure = (
-            len(functions) - len(overloads) == 1 and not place.is_stub and not self._names.changing_decorator(place)
-        )
+        bodies = [_parameters(each.args, is_method) for each in functions if each not in overloads]
+        is_sure = bodies and all(each == bodies[0] for each in bodies) and self._is_as_written(place)
         signatures = tuple(_heading(each, entry.name, is_method) for each in overloads or functions[-1:])
-        return replace(
-            entry, signatures=signatures, parameters=_parameters(functions[-1].args, is_method) if is_sure else None
-        )
+        return replace(entry, signatures=signatures, parameters=bodies[0] if is_sure else None)
+
+    def _is_as_written(self, function: Place) -> bool:
+        """Its decorators hand the arguments on, and its module does not set methods on its class from outside."""
+        wrappings = self._names.wrappings(function).values()
+        if function.is_stub or any(not does or does.replaces_keywords or does.edits_keywords for does in wrappings):
+            return False
+        holder = function.receiver
+        return not holder or f"setattr({holder.title}," not in holder.release.files.text(holder.file.path)
 
     def _nodes(self, place: Place) -> list[Defining]:
         """Its definitions in the source: several where it has overloads."""
@@ -156,6 +182,11 @@ class Listing:
                     by_line |= dict.fromkeys((each.lineno for each in (node, *node.decorator_list)), namesakes)
             self._files[key] = (ast.get_docstring(tree) or "")[:LONGEST_DOCSTRING] if tree else "", by_line
         return self._files[key]
+
+
+def _is_a_record(node: ast.ClassDef) -> bool:
+    marks = (last_name(chain_of(mark) or "") for mark in (*node.decorator_list, *node.bases))
+    return not {"dataclass", "NamedTuple"}.isdisjoint(marks)
 
 
 def _docstring(nodes: list[Defining]) -> str:

@@ -211,7 +211,9 @@ class Names:
         # __new__ may choose a subclass, and a metaclass anything at all.
         chooses = any(scope and not scope.is_standard and "__new__" in _members(scope) for scope in lineage)
         instance = place._replace(is_instance=True, is_exact=place.is_exact and step == CALL and not chooses)
-        is_made_by_a_metaclass = step == CALL and any(scope and self._metaclass(scope, "__call__") for scope in lineage)
+        is_made_by_a_metaclass = step == CALL and any(
+            scope and self.metaclass_has(scope, "__call__") for scope in lineage
+        )
         is_general = place.module in GENERAL_MODULES and place.title not in TEXTS
         # An annotation that names a descriptor usually means the value that it gives.
         is_descriptor = any(scope and "__get__" in _members(scope) for scope in lineage)
@@ -311,9 +313,11 @@ class Names:
                 # A stub declares __setattr__ to say that any attribute may be set.
                 found += [AT_RUN_TIME for d in _members(each).get("__setattr__", ()) if d.quote.stub]
         else:
-            found += [self._metaclass(each, name) or Found() for each in lineage if each]
+            found += [self.metaclass_has(each, name) or Found() for each in lineage if each]
             found += [
-                self._served(hook, name) for each in lineage if each and (hook := self._metaclass(each, "__getattr__"))
+                self._served(hook, name)
+                for each in lineage
+                if each and (hook := self.metaclass_has(each, "__getattr__"))
             ]
             builtin = self.absolute("abc.ABCMeta").places
             found += [Found(self.in_class(each._replace(is_instance=True), name).places) for each in builtin]
@@ -325,7 +329,7 @@ class Names:
             return Found((declared,), AT_RUN_TIME.unsure)
         return found
 
-    def _metaclass(self, place: Place, name: str) -> Found | None:
+    def metaclass_has(self, place: Place, name: str) -> Found | None:
         """What the class's own metaclass has under a name, if it has or may have anything."""
         chain = place.definition.metaclass if place.definition else None
         if not chain or last_name(chain) in ("type", "ABCMeta"):
@@ -381,7 +385,7 @@ class Names:
             return Found()
         found = [self._made(place, definition.made or Made(), name)] if name != "__init__" else []
         for hook in ("__new__", "__init__", "__prepare__", *(["__call__"] if name == "__init__" else [])):
-            if (made := self._metaclass(place, hook)) and not (
+            if (made := self.metaclass_has(place, hook)) and not (
                 made.places and made.places[0].module == "enum" and name != "__init__"
             ):
                 found.append(Found((), f"{place.title} has a metaclass", "generated" if made.places else "anything"))
