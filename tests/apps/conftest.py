@@ -78,3 +78,10 @@ def step(outside, comments, tmp_path):
         return done.stdout
 
     return run
+
+
+@pytest.fixture
+def oar(outside):
+    files = {"1.0.0": "def row(pace=1): ...", "2.0.0": "def row(speed=1): ..."}
+    outside.pypi("oarlock", {version: {"files": {"oarlock.py": code}} for version, code in files.items()})
+    return "import oarlock\noarlock.row(pace=2)\n"

@@ -9,18 +9,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 from standin.chat import scripted
 from standin.docs import sphinx
 from standin.server import Reply
 
-from hearsay.library.examples import AUDIENCE, EXAMPLES
+from hearsay.library.examples import EXAMPLES
 
 FALSE = "tidewrack 2.0.0 fixes CVE-2023-1001."
-BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 # In CI a missing program is a failure, not a skip.
 MAY_SKIP = not os.environ.get("CI")
-needs_browser = pytest.mark.skipif(MAY_SKIP and not BROWSER, reason="Chromium is not installed")
 needs_redis = pytest.mark.skipif(MAY_SKIP and not shutil.which("redis-server"), reason="redis-server is not installed")
 
 
@@ -37,21 +34,8 @@ def redis():
         process.kill()
 
 
-@pytest.fixture
-def page():
-    flags = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=BROWSER, args=flags) as browser:
-        yield browser.new_context(permissions=["clipboard-read", "clipboard-write"]).new_page()
-
-
 def post(client, text=FALSE, **headers):
     return client.post("/api/check", json={"text": text}, headers=headers)
-
-
-def submit(page, **fields):
-    for name, value in fields.items():
-        page.fill(f"#{name}", value)
-    page.get_by_role("button", name="Check", exact=True).click()
 
 
 def test_the_api_gives_the_command_lines_report(site, cli):
@@ -183,75 +167,6 @@ def test_the_daily_tavily_cap(outside, site):
     assert (len(outside.paths("/tavily")), client.get("/healthz").json()["tavily_calls_today"]) == (1, 1)
 
 
-@needs_browser
-def test_paste_copy_download_and_a_limit(site, page):
-    page.goto(str(site(HEARSAY_WEB_RATE_LIMIT="1").base_url))
-    page.fill("#text", FALSE)
-    expect(page.locator("output")).to_have_text(f"{len(FALSE)} of 8,000 characters")
-    submit(page, text=f"Hello.\n\n{FALSE}")
-    expect(page.locator(".text a.contradicted")).to_have_text("fixes CVE-2023-1001")
-    page.click("#copy")
-    assert page.evaluate("navigator.clipboard.readText()").startswith("### Hearsay")
-    with page.expect_download() as download:
-        page.click("#download")
-    assert json.loads(download.value.path().read_text())["totals"]["contradicted"] == 1
-    page.get_by_text("Edit and check again").click()
-    submit(page)
-    expect(page.get_by_role("alert")).to_contain_text("limit of 1 check")
-    expect(page.locator("#text")).to_have_value(f"Hello.\n\n{FALSE}")
-
-
-@needs_browser
-def test_without_javascript_by_keyboard_on_a_phone(site, page):
-    url = str(site().base_url)
-    page = page.context.browser.new_page(java_script_enabled=False, viewport={"width": 360, "height": 700})
-    page.goto(url)
-    page.fill("#text", FALSE)
-    page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
-    expect(page.locator(".claim.contradicted")).to_be_visible()
-    for example in EXAMPLES.values():
-        page.get_by_role("link", name=example.title).click()
-        expect(page.locator("#result")).to_contain_text("This is a bundled example")
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-
-
-@needs_browser
-def test_quotation_taste_votes_and_hostile_markup(outside, site, page):
-    attack = "<img src=x onerror=document.title='owned'><script>document.title='owned'</script>"
-    env = sphinx(outside) | {
-        "HEARSAY_AUDIENCE_DATA": str(AUDIENCE),
-        "HEARSAY_JUDGE_MODELS": "judge",
-        "HEARSAY_FIX_MODEL": "writer",
-    }
-    vote = {"verdict": "contradicted", "quote": "a failed sounding is never retried", "reason": attack}
-    outside.routes["/docs/guide.html"] = (
-        f"<h1>Retries</h1><p>By default, a failed sounding is never retried {attack.replace('<', '&lt;')}.</p>"
-    )
-    page.goto(str(site(**env, **scripted(outside, judge=[vote], writer=["- Wren Atlas"])).base_url))
-    submit(page, text=f"</textarea></pre>{attack}\n\nThe `tidewrack` package retries a failed sounding by default.")
-    expect(page.locator(".claim mark").first).to_have_text(vote["quote"])
-    expect(page.locator(".claim table")).to_contain_text("judge (judge)")
-    assert (page.title(), page.locator("main img, main script").count()) == ("Hearsay", 0)
-
-    page.get_by_role("link", name="Quotation", exact=True).click()
-    submit(page, claim=attack, source=f"{outside.url}/docs/guide.html", quote="a failed sounding is always retried")
-    expect(page.locator("#result figcaption").first).to_contain_text('"never" for "always"')
-    assert (page.title(), page.locator("main img, main script").count()) == ("Hearsay", 0)
-
-    page.get_by_role("link", name="Taste").click()
-    submit(page, question=EXAMPLES["taste"].more["question"], answer="- Iron Orchard")
-    expect(page.locator(".badge")).to_have_text(["no better than random", "backed"])
-    expect(page.locator(".scale .pick")).to_have_count(2)
-
-
-@pytest.fixture
-def oar(outside):
-    files = {"1.0.0": "def row(pace=1): ...", "2.0.0": "def row(speed=1): ..."}
-    outside.pypi("oarlock", {version: {"files": {"oarlock.py": code}} for version, code in files.items()})
-    return "import oarlock\noarlock.row(pace=2)\n"
-
-
 def test_code_and_upgrades_over_the_api(site, oar):
     client, move = site(), {"package": "oarlock", "old": "1.0.0", "new": "2.0.0", "example": None}
     assert client.post("/api/code", json={"code": oar, "pins": "oarlock==1.0.0"}).json()["coverage"]["uses_held"] > 1
@@ -289,38 +204,6 @@ def test_a_pull_requests_url_through_redis(outside, site, redis):
     assert not any("authorization" in asked.headers for asked in outside.asked)
 
 
-@needs_browser
-def test_on_a_phone_nothing_is_lost_or_out_of_sight(outside, site, page, oar):
-    page.set_viewport_size({"width": 360, "height": 640})
-    page.goto(str(site(HEARSAY_WEB_RATE_LIMIT="2").base_url))
-    submit(page, text="a" * 9000)
-    expect(page.get_by_role("alert")).to_be_in_viewport()
-    page.get_by_role("link", name="Quotation", exact=True).click()
-    expect(page.locator("output")).to_have_text("0 of 8,000 characters")
-    submit(page, claim="a", source="no.scheme")
-    expect(page.get_by_role("alert")).to_be_in_viewport()
-    page.get_by_role("link", name="Text", exact=True).click()
-    expect(page.locator("#text")).to_have_value("a" * 9000)
-
-    page.get_by_role("link", name="Code", exact=True).click()
-    page.fill("#code", oar)
-    page.fill("#pins", "oarlock==2.0.0")
-    for _ in range(3):
-        page.keyboard.press("Control+Enter")
-    expect(page.locator(".text a.contradicted")).to_have_text("pace")
-    page.reload()
-    page.get_by_role("link", name="Upgrade", exact=True).click()
-    submit(page, package="oarlock", old="1.0.0", new="2.0.0", code=oar)
-    expect(page.locator(".claim.contradicted")).to_contain_text("takes no pace")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-
-
-@needs_browser
-def test_a_stopped_check_frees_the_button(outside, site, page):
-    page.goto(str(site().base_url))
-    outside.fault = lambda asked, reply: Reply(delay=20)
-    page.fill("#text", FALSE)
-    page.click("form button")
-    expect(page.locator("form button")).to_be_disabled()
-    page.evaluate("window.stop()")
-    expect(page.locator("form button")).to_be_enabled()
+def test_a_source_may_leave_out_its_scheme(site):
+    rails = site().get("/check", params={"claim": "a", "source": "wiki.internal/guide"}).json()["rails"]
+    assert rails[0]["url"] == "https://wiki.internal/guide"

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from hearsay.context import Context
 from hearsay.library import within
 from hearsay.library.checking import usable
-from hearsay.model.citations import Citation, Stance
+from hearsay.model.citations import TITLES, Citation, Stance
 from hearsay.model.errors import InputError
 from hearsay.net.concurrency import wait_for
 
@@ -52,7 +52,8 @@ async def acheck_claim(
             result = (await verify(lookup.for_claim(fresh_only=True), claim, source, quote, stance))[0]
         if result.finding == "verified" and each.settings.judge_models:
             result = await with_stance_judged(result, lookup)
-        return replace(result, notes=(*each.notices, *result.notes))
+        summary = " ".join(filter(None, [f"{TITLES[result.finding]}.", result.reason, result.proved, *result.warnings]))
+        return replace(result, summary=summary, notes=(*each.notices, *result.notes))
 
     return await within(context, run)
 

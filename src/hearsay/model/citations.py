@@ -13,6 +13,14 @@ Stance = Literal["supports", "contradicts"]
 PathKind = Literal["origin", "reader", "wayback", "metadata", "html", "pdf"]
 Outcome = Literal["read", "unreadable", "failed", "rate_limited", "refused", "skipped"]
 CitationFinding = Literal["verified", "no_quote", "one_path_only", "source_unreadable", "quote_not_in_source"]
+# They speak of the quote alone. Whether it backs the claim is another matter.
+TITLES = {
+    "verified": "Quote found",
+    "no_quote": "No quote given",
+    "one_path_only": "Quote not confirmed",
+    "source_unreadable": "Source not read",
+    "quote_not_in_source": "Quote not found",
+}
 
 
 class Candidate(Struct, frozen=True, kw_only=True):
@@ -56,6 +64,7 @@ class Rail(Struct, frozen=True, kw_only=True):
 
 class Citation(Json, frozen=True, kw_only=True):
     schema_version: int = SCHEMA_VERSION
+    summary: str = ""  # what a person is told first; `verdict` alone may only repeat the caller's stance
     claim: str
     source: str
     verdict: Verdict

@@ -1,16 +1,7 @@
 """A checked quotation as plain text."""
 
-from hearsay.model.citations import Citation, Rail
+from hearsay.model.citations import TITLES, Citation, Rail
 from hearsay.render.words import one_line
-
-# They speak of the quote alone. Whether it backs the claim is another matter.
-TITLES = {
-    "verified": "Quote found",
-    "no_quote": "No quote given",
-    "one_path_only": "Quote not confirmed",
-    "source_unreadable": "Source not read",
-    "quote_not_in_source": "Quote not found",
-}
 
 
 def rail_words(rail: Rail) -> str:

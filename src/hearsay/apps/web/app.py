@@ -150,7 +150,7 @@ def _add_pages(app: FastAPI, runs: Runs, context: Context) -> None:
             given = dict(parse_qsl((await _body(request)).decode(errors="replace")))
             asked = given if given.get("quote") else given | {"stance": ""}  # the form always sends a stance
             try:
-                run = await runs.live(tab, asked, request, may_fix=True)
+                run = await runs.live(tab, asked, request, is_form=True)
             except RefusedError as error:
                 return pages.page(context.settings, tab, given, error=error)
             return _with_headers(pages.page(context.settings, tab, given, run), run)

@@ -12,7 +12,9 @@ from starlette.responses import HTMLResponse, Response
 
 from hearsay.apps.web.limits import RefusedError
 from hearsay.apps.web.runs import Run
+from hearsay.library.citing import LONGEST
 from hearsay.library.examples import EXAMPLES
+from hearsay.model.citations import TITLES
 from hearsay.model.findings import Passage
 from hearsay.model.report import CheckedClaim, Report
 from hearsay.model.settings import Settings
@@ -21,7 +23,7 @@ from hearsay.pages.quotes import Searchable
 from hearsay.render import words
 from hearsay.render.answers import answer_text
 from hearsay.render.arrangement import arranged
-from hearsay.render.citation import TITLES, citation_text, rail_words
+from hearsay.render.citation import citation_text, rail_words
 from hearsay.render.fix import outcome_of
 from hearsay.render.markdown import to_markdown
 
@@ -94,9 +96,9 @@ def page(
     result = run and run.result
     markdown = to_markdown(result) if isinstance(result, Report) else citation_text(result) if result else ""
     markdown = answer_text(run.answer) if run and run.answer and tab == "lookup" else markdown
-    html = (
-        _templates()
-        .get_template("page.html")
-        .render(settings=settings, tab=tab, given=given or {}, run=run, error=error, markdown=markdown)
+    limit = min(settings.web_max_chars, LONGEST) if tab == "quotation" else settings.web_max_chars
+    template = _templates().get_template("page.html")
+    html = template.render(
+        settings=settings, tab=tab, given=given or {}, run=run, error=error, markdown=markdown, limit=limit
     )
     return HTMLResponse(html, error.status if error else 200, error.headers if error else None)

@@ -14,7 +14,7 @@ from hearsay.job import Job
 from hearsay.library import asking, checking, pull_requests
 from hearsay.library.citing import acheck_claim, require_citable
 from hearsay.library.code import code_job, move_job
-from hearsay.library.examples import EXAMPLES, Example
+from hearsay.library.examples import AUDIENCE, EXAMPLES, Example
 from hearsay.library.taste import acheck_taste, fix_taste
 from hearsay.model.answers import Answer
 from hearsay.model.citations import Citation
@@ -62,20 +62,20 @@ class Runs:
             self._replayed[name] = Run(for_visitors(await EXAMPLES[name].replay()), EXAMPLES[name].text, EXAMPLES[name])
         return self._replayed[name]
 
-    async def live(self, tab: str, given: dict[str, Any], request: Request, *, may_fix: bool = False) -> Run:
+    async def live(self, tab: str, given: dict[str, Any], request: Request, *, is_form: bool = False) -> Run:
         for name, words in NEEDED[tab].items():
             if not (given.get(name) or "").strip():
                 raise RefusedError(
-                    400, "bad_request", f"Enter {words}." if may_fix else f'Give {words}, under "{name}".'
+                    400, "bad_request", f"Enter {words}." if is_form else f'Give {words}, under "{name}".'
                 )
         values = defaultdict(str, {name: value.replace("\r\n", "\n") for name, value in given.items() if value})
         size, site = sum(map(len, values.values())), self._limits.context
         require_within(size, site.settings)
         try:
             _require_valid(tab, values, site)
-            counts = tab != "taste" or site.settings.has_audience_source
+            counts = tab != "taste" or is_form or site.settings.has_audience_source
             async with self._limits.admit(request, size, counts=counts) as context:
-                run = await _run(tab, values, context, may_fix=may_fix)
+                run = await _run(tab, values, context, is_form=is_form)
         except RefusedError:
             raise
         except HearsayError as error:
@@ -99,23 +99,11 @@ def _job(tab: str, values: dict[str, str], context: Context) -> Job:
     return move_job(package, old, new, values["code"], ecosystem or None, context)
 
 
-async def _run(tab: str, values: dict[str, str], context: Context, *, may_fix: bool) -> Run:
+async def _run(tab: str, values: dict[str, str], context: Context, *, is_form: bool) -> Run:
     if tab == "lookup":
-        symbol, version = values["symbol"].strip(), values["version"].strip() or None
-        found: Answer = await (
-            asking.asearch(symbol, values["question"], version=version, context=context)
-            if values["question"].strip()
-            else asking.ashow(symbol, version=version, context=context)
-        )
-        return Run(await checking.acheck("", context=context), answer=found)
+        return await _look_up(values, context)
     if tab == "upgrade" and not values["code"].strip():
-        package, old, new, ecosystem = (values[name].strip() for name in ("package", "old", "new", "ecosystem"))
-        (release, _) = await releases_of(package, [old, new], ecosystem or None, None, context.lookup())
-        report = await checking.arun_job(move_job(package, old, new, "", release.ecosystem, context), context)
-        changes = await attempt(
-            asking.achanges(package, old, new, ecosystem=release.ecosystem, tokens=8000, context=context)
-        )
-        return Run(report, answer=None if isinstance(changes, SourceError) else changes)
+        return await _upgrade_without_code(values, context)
     if tab in ("code", "upgrade"):
         return Run(await checking.arun_job(_job(tab, values, context), context), values["code"])
     if tab == "quotation":
@@ -123,15 +111,44 @@ async def _run(tab: str, values: dict[str, str], context: Context, *, may_fix: b
         min_paths = {"1": 1, "3": 3}.get(values["min_paths"], 2)
         return Run(await acheck_claim(*asked, min_paths=min_paths, context=context))
     if tab == "taste":
-        question, answer = values["question"], values["answer"]
-        if may_fix and context.settings.fix_model:
-            fix = await fix_taste(question, answer, None, 1, context)
-            return Run(fix.before, answer, fix=fix)
-        return Run(await acheck_taste(question, answer, context=context), answer)
-    text, limit = values["text"], context.settings.web_max_chars
+        return await _taste(values["question"], values["answer"], context, is_form=is_form)
+    return await _text(values["text"], context)
+
+
+async def _look_up(values: dict[str, str], context: Context) -> Run:
+    symbol, version = values["symbol"].strip(), values["version"].strip() or None
+    found: Answer = await (
+        asking.asearch(symbol, values["question"], version=version, context=context)
+        if values["question"].strip()
+        else asking.ashow(symbol, version=version, context=context)
+    )
+    return Run(await checking.acheck("", context=context), answer=found)
+
+
+async def _upgrade_without_code(values: dict[str, str], context: Context) -> Run:
+    package, old, new, ecosystem = (values[name].strip() for name in ("package", "old", "new", "ecosystem"))
+    (release, _) = await releases_of(package, [old, new], ecosystem or None, None, context.lookup())
+    report = await checking.arun_job(move_job(package, old, new, "", release.ecosystem, context), context)
+    changes = await attempt(
+        asking.achanges(package, old, new, ecosystem=release.ecosystem, tokens=8000, context=context)
+    )
+    return Run(report, answer=None if isinstance(changes, SourceError) else changes)
+
+
+async def _taste(question: str, answer: str, context: Context, *, is_form: bool) -> Run:
+    # Only the page falls back on invented data, since only the page says so.
+    if is_form and not context.settings.has_audience_source:
+        context = context.with_settings(audience_data=str(AUDIENCE))
+    if is_form and context.settings.fix_model:
+        fix = await fix_taste(question, answer, None, 1, context)
+        return Run(fix.before, answer, fix=fix)
+    return Run(await acheck_taste(question, answer, context=context), answer)
+
+
+async def _text(text: str, context: Context) -> Run:
     if PULL.fullmatch(text.strip()):
         pull, context = await pull_requests.described(text, context)
-        text = pull.text
-        cut = [f"Only the first {limit:,} characters of the pull request were checked."] if text[limit:] else []
-        text, context = text[:limit], replace(context, notices=(*context.notices, *cut))
+        limit = context.settings.web_max_chars
+        cut = [f"Only the first {limit:,} characters of the pull request were checked."] if pull.text[limit:] else []
+        text, context = pull.text[:limit], replace(context, notices=(*context.notices, *cut))
     return Run(await checking.acheck(text, context=context), text)

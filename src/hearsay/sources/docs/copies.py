@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from hearsay.model.citations import PathKind
 from hearsay.model.errors import InputError, SourceError
+from hearsay.model.patterns import pattern
 from hearsay.model.settings import Settings
 from hearsay.net import guard
 from hearsay.net.concurrency import parse_in_thread
@@ -26,6 +27,7 @@ ARXIV = re.compile(
     r"(\d{4}\.\d{4,5}(?:v\d+)?|[a-z-]+(?:\.[a-z]{2})?/\d{7}(?:v\d+)?)(?:\.pdf)?/?(?:[?#].*)?"
 )
 DOI = re.compile(r"(?i)(?:doi:\s*|https?://(?:dx\.)?doi\.org/)?(10\.\d{4,9}/\S+)")
+WITHOUT_SCHEME = pattern(r"(?i)www\.[a-z0-9.-]+|(?:[a-z0-9-]+\.)+[a-z]{2,}/\S*")
 SECRET_PARAMETER = re.compile(r"(?i)sig|token|key|secret|auth|passw|credential|session|expires|^code$|jwt|hmac")
 WALL = re.compile(
     r"(?i)(?:enable|requires?|turn on) javascript|just a moment|(?:verify|confirm) (?:that )?you(?: are|'re) "
@@ -65,6 +67,8 @@ def paths_to(lookup: Lookup, source: str) -> tuple[list[Path], list[str]]:
     if paper := ARXIV.fullmatch(source):
         return _arxiv(lookup, paper[1]), []
     doi = DOI.fullmatch(source)
+    if not doi and WITHOUT_SCHEME.fullmatch(source):
+        source = f"https://{source}"
     if not doi and not re.match(r"(?i)https?://[^\s/]\S*$", source):
         raise InputError("the source must be an http or https URL, an arXiv id or a DOI")
     try:

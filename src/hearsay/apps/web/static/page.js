@@ -1,7 +1,8 @@
-// The page works without this. It adds the counter, kept drafts, the busy state, and copy and download.
+// The page works without this. It adds the counter, kept drafts and results, the busy state, and copy and download.
 const one = (selector) => document.querySelector(selector);
-const fields = () => [...document.querySelectorAll("form textarea, form input")];
-const length = () => fields().reduce((sum, field) => sum + [...field.value].length, 0);
+const fields = () => [...document.querySelectorAll("form textarea, form input, form select")];
+const typed = () => fields().filter((field) => field.tagName !== "SELECT");
+const length = () => typed().reduce((sum, field) => sum + [...field.value].length, 0);
 const limit = () => Number(one("form").dataset.limit);
 const number = (value) => value.toLocaleString("en");
 let isBusy = false;
@@ -11,11 +12,39 @@ function count() {
   one("output").classList.toggle("over", length() > limit());
 }
 
-// Drafts stay in this browser tab alone. Where storage is refused, they are simply not kept.
-function drafts(action) {
+// What is kept stays in this browser tab alone. Where storage is refused, it is simply not kept.
+const keyOf = (name) => `${one("form").getAttribute("action")} ${name}`;
+
+function keep(name, value) {
   try {
-    for (const field of fields()) action(field, `${one("form").getAttribute("action")} ${field.name}`);
+    sessionStorage.setItem(keyOf(name), value);
   } catch {}
+}
+
+function kept(name) {
+  try {
+    return sessionStorage.getItem(keyOf(name));
+  } catch {
+    return null;
+  }
+}
+
+const keepDrafts = () => fields().forEach((field) => keep(field.name, field.value));
+
+// Text that is newer than the result opens the form, so that it is seen.
+function restoreDrafts() {
+  for (const field of fields()) {
+    const draft = kept(field.name) ?? field.value;
+    if (draft !== field.value) one(".ask").open = true;
+    field.value = draft;
+  }
+}
+
+function show(html) {
+  const main = new DOMParser().parseFromString(html, "text/html").querySelector("main");
+  if (!main?.querySelector("form")) throw new Error("not this site's page");
+  one("main").replaceWith(main);
+  restoreDrafts();
 }
 
 function busy(value) {
@@ -35,13 +64,13 @@ async function send(event) {
   if (isBusy) return;
   if (length() > limit()) return tell(`The text is longer than this site's limit of ${number(limit())} characters.`);
   const form = one("form");
-  drafts((field, key) => sessionStorage.setItem(key, field.value));
+  keepDrafts();
   busy(true);
   try {
     const answer = await fetch(form.action, { method: "POST", body: new URLSearchParams(new FormData(form)) });
-    const main = new DOMParser().parseFromString(await answer.text(), "text/html").querySelector("main");
-    if (!main?.querySelector("form")) throw new Error("not this site's page");
-    one("main").replaceWith(main);
+    const html = await answer.text();
+    show(html);
+    keep("#result", one("#result") ? html : "");
     history.replaceState(null, "", form.action);
     start();
     (one("#result") ?? one("#error")).focus();
@@ -77,13 +106,11 @@ function start() {
   offer("copy", copy);
   offer("download", download);
   const form = one("form");
-  if (!form) return;
-  if (!length()) drafts((field, key) => (field.value = sessionStorage.getItem(key) ?? ""));
   count();
   one("output").setAttribute("aria-live", "off");
   form.addEventListener("input", () => {
     count();
-    drafts((field, key) => sessionStorage.setItem(key, field.value));
+    keepDrafts();
   });
   form.addEventListener("submit", send);
   form.addEventListener("keydown", (event) => {
@@ -91,4 +118,7 @@ function start() {
   });
 }
 
+const isReturn = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
+if (isReturn && !one("#result") && kept("#result")) show(kept("#result"));
+else if (!length()) restoreDrafts();
 start();
