@@ -17,6 +17,13 @@ LIBRARY = """
         def named(self) -> "dict[str, Reply] | None": ...
         async def later(self) -> list[Reply]: ...
         def mixed(self) -> "list[Reply] | list[Other]": ...
+    class Desk:
+        def __init__(self, **options): self.open(**options)
+        def open(self, early=False): ...
+        def ask(self, **options) -> Reply: return self.relay(**options)
+        def relay(self, **options) -> Reply: return self.send(**options)
+        def send(self, wait=1) -> Reply: ...
+        def leave(self) -> Reply: ...
     class Other:
         def close(self): ...
     class Meta(type):
@@ -89,6 +96,24 @@ PROJECTS = [
         "def f(a: sextano.Typed, b: Annotated[sextano.Typed, sextano.Other()]): ...\n"
         "def g(a: Annotated[int, sextano.Gone()]): ... #!"
     },
+    # An inherited method hands on to one that the project replaces.
+    {
+        "a.py": "import sextano\nclass Mine(sextano.Desk):\n def relay(self, tries=0): ...\n def open(self, late=0): ...\n"
+        "Mine(late=1).ask(tries=2).text\nMine().leave().text #!\nsextano.Desk().ask(tries=2) #!"
+    },
+    {"a.py": "import sextano\nclass Mine(sextano.Desk):\n def own(self): ...\nMine().ask(tries=2) #!"},
+    {
+        "a.py": "import sextano\nsextano.Desk.send = f",
+        "b.py": "import sextano\nsextano.Desk().ask(a=2)\nsextano.Gone #!",
+    },
+    # A name that is worked out, on a class that is fetched.
+    *(
+        {
+            "a.py": f"import logging\nlogger = logging.getLogger()\ndef add(level):\n setattr({owner}, level.lower(), f)",
+            "b.py": "import logging\nlogging.getLogger().shout()\nlogging.Formatter().shout() #!",
+        }
+        for owner in ("logging.getLoggerClass()", "type(logger)", "logger.__class__")
+    ),
     # What may be something else.
     {
         "a.py": f"{MADE}other = http if x else sextano.Other()",

@@ -8,7 +8,7 @@ from msgspec import Struct
 from hearsay.model.findings import Proof
 
 # Part of every stored question about code. Raise it when an answer would change, so that older ones are not reused.
-EDITION = 18
+EDITION = 19
 
 # The steps that are not names.
 CALL, NEW, ITEM, AWAIT, WITH, ASYNC_WITH = "()", "(new)", "(item)", "(await)", "(with)", "(async with)"
@@ -89,6 +89,7 @@ class Broken(_Outcome, frozen=True, kw_only=True):
     problem: str  # as the end of "In httpx 0.28.1, …"
     proof: Proof | None = None
     lack: Lack = Lack()
+    behind: tuple[Lack, ...] = ()  # other methods whose replacement may also make it work
     nearest: tuple[str, ...] = ()
     advice: str = ""  # the library's own words on what to use instead
     # The packages that it rests on whose version is not known exactly, and other releases that each may be.

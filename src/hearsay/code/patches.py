@@ -77,6 +77,8 @@ def supplies(patch: Patch, file: File, linker: Linker, lack: Lack, tops: Collect
     title = names[-1] if names else patch.variable
     if title in lack.owners or (lack.is_of_object and may_be_named_after(patch.variable, lack.owners)):
         return True
+    if lack.is_of_object and not patch.name and chain and _may_give_one_of(chain, lack.owners, tops):
+        return True
     if not is_named or not lack.is_of_object:
         return False
     if patch.how == "registered":
@@ -93,6 +95,18 @@ def _is_known(owner: Chain, lack: Lack, tops: Collection[str]) -> bool:
     if not named or not named[-1][0].isupper():
         return False
     return top in sys.stdlib_module_names or not (lack.extensible and top in tops)
+
+
+def _may_give_one_of(chain: Chain, classes: Collection[str], tops: Collection[str]) -> bool:
+    """Whether it is the result of a function of the same library that is named after one of them, or that's class."""
+    steps = [step for step in chain.steps if step != "__class__"]
+    is_a_result = len(steps) > 1 and steps[-1] == CALL and chain.module.partition(".")[0] in tops
+    return is_a_result and spells_one_of(steps[-2], classes)
+
+
+def spells_one_of(function: str, classes: Collection[str]) -> bool:
+    """`get_handler_class` may well give Handler."""
+    return function[:1].islower() and any(title.lower() in function.replace("_", "").lower() for title in classes)
 
 
 def may_be_named_after(variable: str, classes: Collection[str]) -> bool:

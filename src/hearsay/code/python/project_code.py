@@ -57,7 +57,10 @@ class ProjectPython:
             named = re.compile(rf"""["']{re.escape(lack.name)}["']""")
             if any(named.search(text) for text in self._project.code("pypi").values()):
                 return True
-        return self._additions.assign(lack, tops) or (bool(lack.extensible) and self._subclasses.define(lack, tops))
+        return any(
+            self._additions.assign(each, tops) or (each.extensible and self._subclasses.define(each, tops))
+            for each in (lack, *broken.behind)
+        )
 
     def may_rebind(self, passed: Passed) -> bool:
         for holder, name in passed:

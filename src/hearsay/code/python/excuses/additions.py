@@ -9,7 +9,7 @@ from hearsay.code.linking import File, Linker
 from hearsay.code.model import Lack
 from hearsay.code.scans import Patch, Scan
 
-SET_BY_A_CALL = re.compile(r"""setattr\(\s*(?!self\b)([\w.]+),(?!\s*["']\w+["']\s*,)""")
+SET_BY_A_CALL = re.compile(r"""setattr\(\s*(?!self\b)([\w.()]+),(?!\s*["']\w+["']\s*,)""")
 SET_IN_ITS_DICT = re.compile(r"\.__dict__(?<!self\.__dict__)(?:\.update\(|\[\w+\] =)")
 
 
@@ -90,7 +90,7 @@ def _is_quoted(name: str, text: str) -> bool:
 def _given_worked_out_names(text: str) -> set[str]:
     """The variables on which it sets attributes whose names it does not spell there."""
     found = [*SET_BY_A_CALL.finditer(text)] if "setattr(" in text else []
-    variables = {match[1].rpartition(".")[2] for match in found}
+    variables = {name for match in found for name in re.findall(r"\w+", match[1].replace(".__class__", ""))[-1:]}
     for match in SET_IN_ITS_DICT.finditer(text):
         variables.update(re.findall(r"\w+$", text[max(0, match.start() - 60) : match.start()]))
     return variables
@@ -99,6 +99,8 @@ def _given_worked_out_names(text: str) -> set[str]:
 def _may_hold(variable: str, owners: Sequence[str], text: str) -> bool:
     """It is named after one of the owners, or some line gives it a value that may be one."""
     if variable in owners or patches.may_be_named_after(variable, owners):
+        return True
+    if patches.spells_one_of(variable, owners):
         return True
     if not any(owner in text for owner in owners):
         return False

@@ -10,6 +10,7 @@ from hearsay.code.python.resolve import tombstones
 from hearsay.code.python.resolve.absences import BadCall, MissingMember, MissingModule, PythonAbsence, Setting
 from hearsay.code.python.resolve.arity import Fit, fits
 from hearsay.code.python.resolve.calls import implementations, takes
+from hearsay.code.python.resolve.handing_on import methods_behind
 from hearsay.code.python.resolve.names import GENERAL_MODULES
 from hearsay.code.python.resolve.places import Found, Place
 from hearsay.code.python.resolve.tombstones import Tombstone
@@ -29,9 +30,11 @@ def resolved(use: Use, setting: Setting) -> Resolved:
     reached = setting.names.reach(use.module, use.steps if use.is_call else use.steps[:-1])
     if not reached.places:
         return undecided(_why_unreached(use, reached, setting))
-    if use.kind == "keyword":
-        return _keyword(use, reached, setting)
-    return _arguments(use, reached, setting) if use.is_call else _member(use, reached, setting)
+    resolve = _keyword if use.kind == "keyword" else _arguments if use.is_call else _member
+    outcome = resolve(use, reached, setting)
+    if not isinstance(outcome, Holds | Undecided):
+        outcome.broken = replace(outcome.broken, behind=tuple(methods_behind(use, setting.names)))
+    return outcome
 
 
 def _why_unreached(use: Use, reached: Found, setting: Setting) -> str:

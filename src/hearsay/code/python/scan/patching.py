@@ -55,6 +55,9 @@ def with_words_of(function: Function, patch: Patch) -> Patch:
 
 
 def variable_in(node: ast.expr) -> str:
+    match node:
+        case ast.Call(func=ast.Name(id="type"), args=[inner]) | ast.Attribute(value=inner, attr="__class__"):
+            return variable_in(inner)
     return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
 
 
