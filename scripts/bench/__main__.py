@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import installs
 import programs
 import prose
 from timing import missed
@@ -18,6 +19,7 @@ PARTS = {
     "cold": (prose.cold, [*WORLD, "--latency", "100", "--"]),
     "first": (prose.against_first_release, [*WORLD, "--"]),
     "code": (programs.measure, []),
+    "installs": (installs.measure, []),
 }
 
 if "OUTER_ENV" in os.environ:

@@ -112,7 +112,6 @@ def _each_kind_of_check(check):
 
     Path("Makefile").write_text("docs:\n\tpybabel compile --directory locale\n\tpygmentize --json\n")
     everything = skipping()
-    row("check ., warm / the same without installs", everything, skipping("fresh", "lowest", "runtime", "imports"), 1.5)
     row("check ., warm / the same without unrun lines", everything, skipping("examples", "tools", "models"), 1.25)
 
 

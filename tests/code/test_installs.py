@@ -131,3 +131,10 @@ def test_the_bundled_project_replays(cli):
     assert [claim["correction"] for claim in report["claims"] if claim["edit"]] == [
         "It holds with `httpx>=0.26,<0.28`."
     ]
+
+
+@pytest.mark.parametrize(("end", "release"), [("lowest", "1.2.0"), ("latest", "1.3.0")])
+def test_an_upgrade_goes_to_the_ends_that_an_installer_would_choose(in_project, end, release):
+    files = package(["hull>=1", "mast>=1"], "from hull import row, sail")
+    report = in_project(files, hearsay.check_upgrade, (), **{end: True})
+    assert ([each.new for each in report.upgrades if each.package == "hull"], false(report)) == ([release], [])

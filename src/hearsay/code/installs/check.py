@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from hearsay.code import history
-from hearsay.code.history import Search
+from hearsay.code.history import Boundary, Search
 from hearsay.code.installs import findings, imports, ranges
 from hearsay.code.installs.ends import Install, has_floor, installs_of
-from hearsay.code.installs.faults import Fault, faults_between, faults_in
+from hearsay.code.installs.faults import Fault, faults_between, faults_in, may_be_overtaken
 from hearsay.code.installs.imports import Lacking
 from hearsay.code.installs.promises import Promise
+from hearsay.code.installs.ranges import Ends
 from hearsay.code.installs.shipped import Module, Shipped
 from hearsay.code.model import EDITION
 from hearsay.code.programs import Program
@@ -72,13 +73,8 @@ class _Check:
     def __init__(
         self, promise: Promise, project: Project, fetcher: Fetcher, known: Collection[Place], installed: Installed
     ) -> None:
-        self._promise, self._project, self._fetcher, self._known, self._installed = (
-            promise,
-            project,
-            fetcher,
-            known,
-            installed,
-        )
+        self._promise, self._project, self._fetcher = promise, project, fetcher
+        self._known, self._installed = known, installed
         self._subjects = Subjects(fetcher, project)
         files = self._subjects.files_in(promise.ecosystem)
         self._shipped = Shipped(promise, project, files, fetcher.lookup.shared.derived_from_input)
@@ -92,30 +88,28 @@ class _Check:
             return
         if self._promise.ecosystem == "pypi" and "runtime" not in self._project.settings.skip:
             await self._fetcher.run(partial(self._syntax, modules))
-        installs = await installs_of(self._promise, self._project, self._fetcher.lookup)
-        if conflict := next((each for each in installs if each.conflict), None):
-            self._add(findings.on_a_conflict(conflict, self._promise, self._project))
-        installs = [each for each in installs if not each.conflict]
-        subjects = await self._fetcher.run(
-            lambda: list(self._subjects.of([each.program for each in modules] if installs else ()))
-        )
-        lacking: dict[str, tuple[Install, list[Lacking]]] = {}
+        if not (installs := await self._installs_that_resolve()):
+            return
+        subjects = await self._fetcher.run(lambda: list(self._subjects.of([each.program for each in modules])))
+        lacking: dict[Install, list[Lacking]] = {}
         faults: list[Fault] = []
         for install in installs:
             environment = self._subjects.environment_of(install.workspace)
-            provided, own = await self._lacking(modules, install, environment)
-            for top in {each.top for each in own if each.is_certain or each.comes_with}:
-                of_top = [each for each in own if each.top == top]
-                if top not in lacking or (lacking[top][1][0].comes_with and not of_top[0].comes_with):
-                    lacking[top] = install, of_top
+            provided, lacking[install] = await self._lacking(modules, install, environment)
             # A module that needs more than this install has is run only in another.
-            unusable = {each.module.program for each in own if not each.comes_with}
-            faults += await self._faults(
-                [each for each in subjects if each.program not in unusable], provided, install, environment
-            )
-        for install, of_top in lacking.values() if "imports" not in self._project.settings.skip else ():
-            self._add(findings.on_an_import(of_top, install, self._promise))
+            unusable = {each.module.program for each in lacking[install] if not each.comes_with}
+            usable = [each for each in subjects if each.program not in unusable]
+            faults += await self._faults(usable, provided, install, environment)
+        if "imports" not in self._project.settings.skip:
+            for install, of_one_module in imports.worst_of(lacking):
+                self._add(findings.on_an_import(of_one_module, install, self._promise))
         await self._conclude(faults)
+
+    async def _installs_that_resolve(self) -> list[Install]:
+        installs = await installs_of(self._promise, self._project, self._fetcher.lookup)
+        if conflict := next((each for each in installs if each.conflict), None):
+            self._add(findings.on_a_conflict(conflict, self._promise, self._project))
+        return [each for each in installs if not each.conflict]
 
     def _syntax(self, modules: Sequence[Module]) -> None:
         oldest = numbers(self._promise.oldest_runtime or "")[:2]
@@ -154,17 +148,10 @@ class _Check:
             if is_standard and (install.end == "lowest" or top in provided):
                 return []
             found = [fault for each in own async for fault in faults_in(each, install, environment)]
-            if (
-                install.end == "fresh"
-                and self._promise.ecosystem == "pypi"
-                and provided.get(top) in self._promise.required
-            ):
+            is_required = self._promise.ecosystem == "pypi" and provided.get(top) in self._promise.required
+            if is_required and install.end == "fresh" and await may_be_overtaken(provided[top], environment):
                 loaded = [each for each in own if self._shipped.is_loaded(each.program.file.path, install.runtime)]
-                found += (
-                    [each async for each in faults_between(provided[top], loaded, install, environment)]
-                    if loaded
-                    else []
-                )
+                found += [each async for each in faults_between(provided[top], loaded, install, environment)]
             return found
 
         found = await asyncio.gather(*(of_package(top, own) for top, own in by_top.items()))
@@ -184,9 +171,8 @@ class _Check:
     def _is_as_published(self, fault: Fault) -> bool:
         """What is built into another folder is known only by its sources' usual place."""
         path = fault.program.file.path
-        return self._shipped.is_loaded(path, None) or path.removeprefix(self._promise.folder).lstrip("/").startswith(
-            ("src/", "lib/")
-        )
+        inside = path.removeprefix(self._promise.folder).lstrip("/")
+        return inside.startswith(("src/", "lib/")) or self._shipped.is_loaded(path, None)
 
     async def _conclude(self, faults: Sequence[Fault]) -> None:
         searches = {(each.use, each.broken.release): self._search(each) for each in faults}
@@ -198,17 +184,18 @@ class _Check:
                 by_package[fault.broken.package].append(fault)
                 self._installed.explained.add((fault.program.document.name, fault.placed.start))
         for package, own in by_package.items():
-            boundaries = [found[each.use, each.broken.release] for each in own]
             if package in (PYTHON, NODE):
                 for fault in _once_in_each_place(own):
                     self._add(findings.on_the_runtime(fault, found[fault.use, fault.broken.release], self._promise))
-                continue
-            listed = await self._fetcher.run(partial(self._fetcher.package, self._promise.ecosystem, package))
-            ends = ranges.ends_of(
-                boundaries, ECOSYSTEMS[self._promise.ecosystem].scheme.finals(listed.versions if listed else ())
-            )
-            ends = ends if ends and await ranges.holds_at(ends, own, own[0].environment) else None
-            self._add(findings.on_a_dependency(own, ends, self._promise, self._project))
+            else:
+                ends = await self._range_that_holds(own, [found[each.use, each.broken.release] for each in own])
+                self._add(findings.on_a_dependency(own, ends, self._promise, self._project))
+
+    async def _range_that_holds(self, faults: Sequence[Fault], boundaries: Sequence[Boundary | None]) -> Ends | None:
+        ecosystem = self._promise.ecosystem
+        package = await self._fetcher.run(partial(self._fetcher.package, ecosystem, faults[0].broken.package))
+        ends = ranges.ends_of(boundaries, ECOSYSTEMS[ecosystem].scheme.finals(package.versions if package else ()))
+        return ends if ends and await ranges.holds_at(ends, faults, faults[0].environment) else None
 
     def _search(self, fault: Fault) -> Search:
         return Search(fault.use, fault.broken, fault.environment, looks_later=fault.install.end != "fresh")

@@ -2,8 +2,9 @@
 
 import asyncio
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec.structs import replace
 
@@ -47,8 +48,16 @@ async def installs_of(promise: Promise, project: Project, lookup: Lookup) -> lis
     skipped = project.settings.skip
     if promise.is_locked or {"fresh", "runtime", "lowest"} <= set(skipped):
         return []
-    installs = await (_on_pypi if promise.ecosystem == "pypi" else _on_npm)(promise, project, lookup)
-    return [each for each in installs if each.end not in skipped]
+    # An application is installed only afresh; the other ends are for a package's users.
+    ends: Sequence[End] = get_args(End) if promise.is_published else ["fresh"]
+    return await installs_at([end for end in ends if end not in skipped], promise, project, lookup)
+
+
+async def installs_at(ends: Sequence[End], promise: Promise, project: Project, lookup: Lookup) -> list[Install]:
+    """The lowest is left out where nothing has a floor."""
+    is_python = promise.ecosystem == "pypi"
+    installs = await (_on_pypi(ends, promise, project, lookup) if is_python else _on_npm(promise, project, lookup))
+    return [each for each in installs if each.end in ends]
 
 
 def _is_public(declared: Declared, promise: Promise, project: Project) -> bool:
@@ -58,7 +67,7 @@ def _is_public(declared: Declared, promise: Promise, project: Project) -> bool:
     return not is_elsewhere and not project.owns(declared.name)
 
 
-async def _on_pypi(promise: Promise, project: Project, lookup: Lookup) -> list[Install]:
+async def _on_pypi(ends: Sequence[End], promise: Promise, project: Project, lookup: Lookup) -> list[Install]:
     lines = [each for each in promise.lines if _is_public(each, promise, project) and each.marker != "poetry"]
     is_own = not promise.is_published  # constraints and overrides reach no one else
     wanted = Wanted(
@@ -74,10 +83,10 @@ async def _on_pypi(promise: Promise, project: Project, lookup: Lookup) -> list[I
         return Install(end, _workspace(promise, resolution, own.python), is_whole, resolution.conflict)
 
     oldest = promise.python_for(promise.oldest_runtime or wanted.python)
-    if not promise.is_published:
+    if list(ends) == ["fresh"]:
         return [await install("fresh", wanted)]
     fresh, old = await asyncio.gather(install("fresh", wanted), install("runtime", replace(wanted, python=oldest)))
-    if old.conflict or not any(map(has_floor, lines)):
+    if old.conflict or "lowest" not in ends or not any(map(has_floor, lines)):
         return [fresh, old]
     # One with no floor promises nothing of its past, so it stays where a fresh install has it.
     unbounded = {loose_name(each.name) for each in lines if not has_floor(each)}
@@ -143,7 +152,5 @@ async def _on_npm(promise: Promise, project: Project, lookup: Lookup) -> list[In
             lowest[key] = replace(pin, versions=(allowed[-1],)) if has_floor(declared) else highest[key]
     own = promise.workspace
     fresh = Install("fresh", replace(own, pins=own.pins | highest))
-    if not promise.is_published:
-        return [fresh]
     on_oldest = replace(fresh.workspace, runtime=Runtime(own.runtime.lowest, False))
     return [fresh, Install("runtime", on_oldest), Install("lowest", replace(own, pins=own.pins | lowest))]

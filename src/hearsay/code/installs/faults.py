@@ -6,14 +6,14 @@ from collections.abc import AsyncIterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from hearsay.code import dependents
+from hearsay.code.dependents import Needed
 from hearsay.code.engine import outcomes_of
 from hearsay.code.installs.ends import Install
 from hearsay.code.model import EDITION, Broken, Use
 from hearsay.code.programs import Placed, Program
 from hearsay.code.releases.environment import Environment
 from hearsay.code.subjects import Subject
-from hearsay.code.upgrades import dependents
-from hearsay.code.upgrades.dependents import Needed
 from hearsay.model.ecosystems import loose_name
 from hearsay.model.findings import Proof
 from hearsay.model.versions import numbers
@@ -55,7 +55,7 @@ async def faults_between(
     package: str, subjects: Sequence[Subject], install: Install, environment: Environment
 ) -> AsyncIterator[Fault]:
     """Where a dependency asks of its own dependencies what they no longer have. `subjects` are the uses of it."""
-    if not await _may_be_overtaken(package, environment):
+    if not subjects:
         return
     places = [(subject.program, placed) for subject in subjects for placed in subject.uses if not placed.excuse]
     asked = sorted(set(filter(None, (dependents.entry_of(placed.use) for _, placed in places))), key=repr)
@@ -75,7 +75,7 @@ async def faults_between(
                 break
 
 
-async def _may_be_overtaken(name: str, environment: Environment) -> bool:
+async def may_be_overtaken(name: str, environment: Environment) -> bool:
     """The newest release of a tended package works with the newest of what it needs, or is soon mended."""
     pin, today = environment.pin_of(name), environment.fetcher.lookup.settings.today
     package = await environment.fetcher.run(partial(environment.fetcher.package, "pypi", name))

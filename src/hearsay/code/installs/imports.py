@@ -45,12 +45,8 @@ def imported_at_once(modules: list[Module], shipped: Shipped, install: Install) 
     for module in modules:
         for each in module.loading.imports:
             top = top_of(each.module, ecosystem)
-            if (
-                not top
-                or not top.lstrip("@")[:1].isalnum()
-                or ":" in top
-                or not runs_on(each, install.runtime, ecosystem)
-            ):
+            names_a_package = top and top.lstrip("@")[:1].isalnum() and ":" not in top
+            if not names_a_package or not runs_on(each, install.runtime, ecosystem):
                 continue
             is_standard = language_of(ecosystem).is_standard(top) or (
                 ecosystem == "pypi" and top in sys.stdlib_module_names
@@ -81,6 +77,18 @@ def lacking_in(
         yield Lacking(module, top, line, is_certain and is_ours, group)
 
 
+def worst_of(lacking: dict[Install, list[Lacking]]) -> list[tuple[Install, list[Lacking]]]:
+    """For each module, the first install that lacks it, or else the first that has it only by another's favour."""
+    chosen: dict[str, tuple[Install, list[Lacking]]] = {}
+    for install, imports in lacking.items():
+        for top in sorted({each.top for each in imports if each.is_certain or each.comes_with}):
+            own = [each for each in imports if each.top == top]
+            _, earlier = chosen.get(top, (None, []))
+            if not earlier or (earlier[0].comes_with and not own[0].comes_with):
+                chosen[top] = install, own
+    return list(chosen.values())
+
+
 def _is_for_others(package: str, shipped: Shipped) -> bool:
     """It is declared, for a platform that the install is not of. A backport's marker is judged, though."""
     marker = shipped.promise.required[package][0].marker
@@ -88,19 +96,17 @@ def _is_for_others(package: str, shipped: Shipped) -> bool:
 
 
 def _group_with(package: str, top: str, shipped: Shipped) -> str:
+    """In words: the other list that has the package."""
     for path, facts in shipped.promise.beside.items():
         for each in facts.declared:
-            if loose_name(each.alias or each.name) in (loose_name(package), loose_name(top)):
-                if each.group == DEVELOPMENT:
-                    return "`devDependencies`" if facts.ecosystem == "npm" else "a group for development"
-                if each.group or path != shipped.promise.path:
-                    return (
-                        f"the extra `{each.group}`"
-                        if each.group not in ("", OPTIONAL, "optional")
-                        else path
-                        if not each.group
-                        else "an extra"
-                    )
+            if loose_name(each.alias or each.name) not in (loose_name(package), loose_name(top)):
+                continue
+            if each.group == DEVELOPMENT:
+                return "`devDependencies`" if facts.ecosystem == "npm" else "a group for development"
+            if each.group:
+                return "an extra" if each.group in (OPTIONAL, "optional") else f"the extra `{each.group}`"
+            if path != shipped.promise.path:
+                return path
     return ""
 
 

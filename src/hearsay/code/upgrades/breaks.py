@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from hearsay.code import findings, history
+from hearsay.code import dependents, findings, history
 from hearsay.code.causes import DOUBTS
+from hearsay.code.dependents import Dependent, Needed
 from hearsay.code.engine import outcomes_of
 from hearsay.code.history import Boundary, Search
 from hearsay.code.model import Broken, Holds, Outcome, Use, cause_of, is_absent
@@ -19,8 +20,6 @@ from hearsay.code.releases.environment import Environment
 from hearsay.code.releases.fetcher import Fetcher
 from hearsay.code.subjects import Subject, Subjects
 from hearsay.code.tally import Result
-from hearsay.code.upgrades import dependents
-from hearsay.code.upgrades.dependents import Dependent, Needed
 from hearsay.code.upgrades.plans import Bump
 from hearsay.model.ecosystems import ECOSYSTEMS
 from hearsay.model.errors import SourceError

@@ -94,10 +94,7 @@ class _Run:
         for what, name in self.waiting:
             self.left_out[what, why].append(name)
         for bump in self.bumps:
-            bump.is_checked &= (RECORDS, bump.pin.name) not in self.waiting and (
-                USES,
-                bump.pin.name,
-            ) not in self.waiting
+            bump.is_checked &= not any((what, bump.pin.name) in self.waiting for what in (RECORDS, USES))
 
     def _advance(self) -> None:
         self._done += 1
@@ -105,9 +102,12 @@ class _Run:
             self._progress(self._done, self._done + len(self.waiting))
 
     async def plan(self, change: Project | Request | None, claims: Sequence[Claim], seconds: float) -> None:
+        is_request, lookup = isinstance(change, Request), self._fetcher.lookup
+        installed = await plans.installed_at(change, self._project, lookup) if isinstance(change, Request) else {}
+
         def planned() -> list[Move]:
             if isinstance(change, Request):
-                return plans.requested(change, self._project)
+                return plans.requested(change, self._project, installed)
             made = plans.made(moved_pins(change, self._project)) if change else []
             made = [] if change and (change.gaps or self._project.gaps) else made  # an unread lock moves nothing
             known = {loose_name(each.pin.name) for each in made}
@@ -124,14 +124,14 @@ class _Run:
         async def resolve(move: Move) -> None:
             async with self._slots:
                 try:
-                    bump = await plans.resolved(move, self._fetcher.lookup)
+                    bump = await plans.resolved(move, lookup)
                 except SourceError as error:
                     if error.cause == "no_source" and isinstance(change, Request) and change.names:
                         raise InputError(str(error).rstrip(".")) from None
                     self.left_out[RECORDS, str(error)] += [move.pin.name] if error.cause != "no_source" else []
                     bump = None
             self.waiting.pop((RECORDS, move.pin.name), None)
-            if bump and (bump.old != bump.new or isinstance(change, Request)):
+            if bump and (bump.old != bump.new or is_request):
                 known = found.setdefault((bump.pin.ecosystem, bump.pin.name, bump.old, bump.new), bump)
                 known.workspaces += [] if known is bump else bump.workspaces
                 known.pin = bump.pin if bump.pin.is_direct and not known.pin.is_direct else known.pin

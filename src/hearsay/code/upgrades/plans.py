@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from hearsay.code.installs.ends import installs_at
+from hearsay.code.installs.promises import promises_of
 from hearsay.model.claims import Claim, ClaimType, Fields, Span
 from hearsay.model.ecosystems import ECOSYSTEMS, loose_name
 from hearsay.model.errors import InputError, SourceError
@@ -21,6 +23,7 @@ from hearsay.sources.packages.registries import registry_of
 from hearsay.store.lookup import Lookup
 
 NAMED = re.compile(r"(@?[^@=<>~!\s]+)(?:(?:==?|@|(?=[<>~!]))v?(\S+))?")
+Installed = dict[tuple[str, str | None, str], str]  # a release, by ecosystem, folder and package
 
 
 @dataclass(eq=False)
@@ -75,7 +78,23 @@ def made(moved: Iterable[Moved]) -> list[Move]:
     ]
 
 
-def requested(request: Request, project: Project) -> list[Move]:
+async def installed_at(request: Request, project: Project, lookup: Lookup) -> Installed:
+    """What the installer would choose at that end of the ranges, which one dependency may narrow for another."""
+    installed: Installed = {}
+    for promise in promises_of(project) if request.to != "newest" else ():
+        for install in await installs_at(["lowest" if request.to == "lowest" else "fresh"], promise, project, lookup):
+            if install.conflict:
+                raise SourceError(f"No set of releases meets {promise.path}. {install.conflict}", "lookup_failed")
+            pins = install.workspace.pins.values()
+            installed |= {_key(promise.workspace, pin): pin.version for pin in pins if pin.version and pin.is_direct}
+    return installed
+
+
+def _key(workspace: Workspace, pin: Pin) -> tuple[str, str | None, str]:
+    return workspace.ecosystem, workspace.folder, loose_name(pin.name)
+
+
+def requested(request: Request, project: Project, installed: Installed) -> list[Move]:
     pins = [(own, pin) for name in ECOSYSTEMS for own in project.workspaces(name) for pin in own.pins.values()]
     pins = [(own, pin) for own, pin in pins if not pin.is_private and not project.owns(pin.name)]
     moves = []
@@ -91,7 +110,7 @@ def requested(request: Request, project: Project) -> list[Move]:
         if not chosen:
             raise InputError(f"the project has no public dependency{f' named {named[1]}' if named else ''}")
         for own, pin in chosen:
-            allowed = pin.range or (pin.versions[-1] if pin.basis == "pin" else "*")
+            allowed = installed.get(_key(own, pin)) or pin.range or (pin.versions[-1] if pin.basis == "pin" else "*")
             target = (named and named[2]) or (None if request.to == "newest" else allowed)
             moves.append(Move(own, pin, pin, target, is_lowest=request.to == "lowest"))
     return moves
