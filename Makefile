@@ -87,7 +87,7 @@ programs: .venv/installed-dev ## Score the labelled programs in every mode (need
 	$(PROGRAMS) --mode upgrade --caught 90 $(CODE)/python.jsonl $(CODE)/javascript.jsonl
 
 .venv/installed-peers: .venv/installed-dev
-	$(BIN)/pip install --quiet uv ty
+	$(BIN)/pip install --quiet uv ty vermin
 	@touch $@
 
 projects: .venv/installed-dev ## Score the labelled projects (needs SHARED and the registries)
@@ -154,8 +154,9 @@ held-out: .venv/installed-dev ## Score the reader on the texts that were set asi
 answers: .venv/installed-dev ## Measure show and its search on published releases (needs the registries)
 	$(BIN)/python scripts/answers.py $(WORK)/answers
 
-promises: .venv/installed-dev ## Check the manifests and unrun lines of published packages (needs the registries)
+promises: .venv/installed-peers ## Check the manifests and unrun lines of published packages (needs the registries)
 	$(BIN)/python scripts/promises.py $(WORK)/promises $(NAMES)
+	$(BIN)/python scripts/promise_peers.py $(WORK)/promises
 
 examples: .venv/installed-dev ## Record the bundled examples again (needs SHARED and PyPI)
 	$(WORLD) -- $(BIN)/python scripts/record_examples.py

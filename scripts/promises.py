@@ -20,7 +20,8 @@ from hearsay.sources.packages.registries import npm, registry_of
 
 PACKAGES = """fastmcp instructor smolagents typer textual cyclopts pydantic-settings httpie cookiecutter pipx
     schemathesis copier rich-click mkdocs-material sqlmodel loguru structlog trafilatura llm sqlite-utils litecli
-    mcp-server-fetch markitdown posting npm:execa npm:ora npm:np npm:lint-staged npm:xo npm:meow""".split()
+    mcp-server-fetch markitdown posting pdm marimo mcp-proxy pydantic-graph harlequin toolong
+    npm:execa npm:ora npm:np npm:lint-staged npm:xo npm:meow""".split()
 
 
 async def archive_of(given: str, context: Context) -> tuple[str, bytes]:

@@ -10,8 +10,8 @@ from hearsay.model.ecosystems import loose_name
 from hearsay.model.patterns import pattern
 from hearsay.model.pins import Pin
 from hearsay.project.source_files import Snippet
+from hearsay.read.link.libraries import owns
 from hearsay.read.link.subjects import topic
-from hearsay.read.link.symbols import owns
 from hearsay.read.sentence import Sentence
 
 PYTHON_FENCES = ("python", "py", "python3", "pycon")

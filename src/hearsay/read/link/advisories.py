@@ -23,6 +23,8 @@ from hearsay.read.sentence import Draft, Mention, Sentence
 MAX_ALTERNATIVES = 30
 UNSAID = "The text does not say that this is fixed."
 MAY_BE_AFFECTED = "The version may be the affected one, not the fix."
+SAID_OF_SEVERAL = "them both these those all they advisories vulnerabilities cves issues".split()
+THIS_CHANGE = "this <word>? (pr|NOUN|UPGRADE|change)|UPGRADE"
 OTHER_MEANS = "(by|via|with) (?!UPGRADE|move|raise|require|switch|force|install|set|add|use) <word>"
 
 
@@ -165,18 +167,7 @@ def _pointed_back(sentence: Sentence, cue: Frame) -> list[Token]:
     said = {each.value for each in words}
     if words and match.search("FLAW", found[0]) and words[0].article in ("a", "an"):
         return []
-    is_plural = said & {
-        "them",
-        "both",
-        "these",
-        "those",
-        "all",
-        "they",
-        "advisories",
-        "vulnerabilities",
-        "cves",
-        "issues",
-    }
+    is_plural = not said.isdisjoint(SAID_OF_SEVERAL)
     is_far = match.search("vulnerability|advisory|cve", found[0])
     for near in sentence.earlier(12) if is_far else list(sentence.surroundings())[:1]:
         if "-" in near.raw and (ids := ids_in(near)):
@@ -190,46 +181,74 @@ def _pointed_back(sentence: Sentence, cue: Frame) -> list[Token]:
 
 def _releases_for(sentence: Sentence, cue: Frame, earlier: list[Frame]) -> list[Mention]:
     """The releases that the cue may be said of, the likeliest first."""
-    units, is_fix = sentence.units, cue.rule.gives == "fixes_vulnerability"
-    start = cue.tokens[0].start
+    is_fix = cue.rule.gives == "fixes_vulnerability"
     if cue.rule.match.endswith("{object}"):
-        at = sentence.goes_on("(':'|NOUN|QUALITY|UPGRADE|to|all|of)*", cue.end) or cue.end
-        listed = objects_after(sentence, at)[0]
-        if listed[:1] and listed[0].role == "old" and is_fix and at > cue.end:
-            listed = [each for each in sentence.releases if each.role == "new"]
-        if listed := [each for each in listed if each.version or (not is_fix and is_package(each))]:
-            return listed
-        if not is_fix or not sentence.goes_on("this <word>? (pr|NOUN|UPGRADE|change)|UPGRADE", cue.end):
+        if following := _releases_after(sentence, cue, is_fix=is_fix):
+            return following
+        is_fixed_in_this_change = is_fix and sentence.goes_on(THIS_CHANGE, cue.end)
+        if not is_fixed_in_this_change:
             return []
-    if not is_fix:
-        subjects = [each for each in subjects_before(sentence, cue.first) if each.version or is_package(each)]
-        if not cue.is_denied and any(each.role == "old" for each in sentence.releases):
-            subjects = [each for each in subjects if each.role != "new"]
-        return subjects or [m for m in sentence.releases if m.last.end <= start and (m.version or " ")[0] in "<>"][-1:]
-    releases = [
-        m
-        for m in sentence.releases
-        if m.version and m.role not in ("old", "bound") and m.last.stance != "gone" and not m.name.refusal
+    return _fixing_releases(sentence, cue, earlier) if is_fix else _affected_releases(sentence, cue)
+
+
+def _releases_after(sentence: Sentence, cue: Frame, *, is_fix: bool) -> list[Mention]:
+    """As in "fixed in 1.2" and "affects versions before 1.2"."""
+    at = sentence.goes_on("(':'|NOUN|QUALITY|UPGRADE|to|all|of)*", cue.end) or cue.end
+    releases = objects_after(sentence, at)[0]
+    starts_a_bump = releases and releases[0].role == "old" and at > cue.end  # "fixed by upgrading from 1.1 to 1.2"
+    if is_fix and starts_a_bump:
+        releases = [release for release in sentence.releases if release.role == "new"]
+    return [release for release in releases if release.version or (not is_fix and is_package(release))]
+
+
+def _affected_releases(sentence: Sentence, cue: Frame) -> list[Mention]:
+    subjects = [subject for subject in subjects_before(sentence, cue.first) if subject.version or is_package(subject)]
+    is_in_a_bump = any(release.role == "old" for release in sentence.releases)
+    if is_in_a_bump and not cue.is_denied:
+        subjects = [subject for subject in subjects if subject.role != "new"]
+    ranges = [
+        release for release in sentence.releases if release.last.end <= cue.tokens[0].start and _is_a_range(release)
     ]
-    before, moves = [m for m in releases if m.last.end <= start], [m for m in releases if m.role == "new"]
-    since = max(
-        (t.end for t in ids_in(sentence) if earlier and earlier[-1].tokens[0].start < t.end <= start), default=0
-    )
-    nearest = [m for m in before if m.last.end > since] or before
-    if nearest and (nearest[-1].role == "new" or not moves or cue.first - units.index(nearest[-1].last) < 5):
-        chosen = [m for m in reversed(nearest) if m.role == "new" or m is nearest[-1]]
-        return (
-            chosen if _is_the_fix(sentence, nearest[-1], cue) else [replace(m, doubt=MAY_BE_AFFECTED) for m in chosen]
-        )
+    return subjects or ranges[-1:]
+
+
+def _is_a_range(release: Mention) -> bool:
+    return (release.version or "").startswith(("<", ">"))
+
+
+def _fixing_releases(sentence: Sentence, cue: Frame, earlier: list[Frame]) -> list[Mention]:
+    releases = list(filter(_may_be_a_fix, sentence.releases))
+    moves = [release for release in releases if release.role == "new"]
+    if before := _before(cue, releases, earlier, sentence):
+        nearest = before[-1]
+        is_close = cue.first - sentence.units.index(nearest.last) < 5
+        if nearest.role == "new" or not moves or is_close:
+            chosen = [release for release in reversed(before) if release.role == "new" or release is nearest]
+            return chosen if _is_the_fix(sentence, nearest, cue) else _doubted(chosen)
     if releases:
-        return moves or [replace(m, doubt=MAY_BE_AFFECTED) for m in releases]
-    if (
-        any(each.version for each in sentence.releases if is_package(each) or (each.version or "").count(".") > 1)
-        or cue.is_denied
-    ):
-        return []  # the sentence has a version of its own, of something else
-    is_pronoun = cue.first < 2 or sentence.has(POINTS_BACK, 0, cue.first)
-    return _from_around(sentence, is_pronoun=is_pronoun)
+        return moves or _doubted(releases)
+    # The sentence has a version of its own, of something else.
+    has_version = any(r.version and (is_package(r) or r.version.count(".") > 1) for r in sentence.releases)
+    if has_version or cue.is_denied:
+        return []
+    return _from_around(sentence, is_pronoun=cue.first < 2 or sentence.has(POINTS_BACK, 0, cue.first))
+
+
+def _may_be_a_fix(release: Mention) -> bool:
+    is_left_behind = release.role in ("old", "bound") or release.last.stance == "gone"
+    return bool(release.version) and not is_left_behind and not release.name.refusal
+
+
+def _before(cue: Frame, releases: list[Mention], earlier: list[Frame], sentence: Sentence) -> list[Mention]:
+    """Those that stand before the cue. If some come after the ids of an earlier cue, only those."""
+    start = cue.tokens[0].start
+    before = [release for release in releases if release.last.end <= start]
+    taken = [token.end for token in ids_in(sentence) if earlier and earlier[-1].tokens[0].start < token.end <= start]
+    return [release for release in before if release.last.end > max(taken, default=0)] or before
+
+
+def _doubted(releases: list[Mention]) -> list[Mention]:
+    return [replace(release, doubt=MAY_BE_AFFECTED) for release in releases]
 
 
 def _is_the_fix(sentence: Sentence, release: Mention, cue: Frame) -> bool:
@@ -247,7 +266,7 @@ def _is_the_fix(sentence: Sentence, release: Mention, cue: Frame) -> bool:
         return True
     leads = "('(' ... ')'|','|':'|'('|DASH|which|that|it|both|AUX|release|version|update|security|with|ASIDE)* $"
     is_noun = cue.tokens[0].value in ("fix", "patch") and not cue.is_denied and end == cue.first
-    is_plural = (release.version or "")[0] in "<>^~" or sentence.has("and", 0, cue.first)
+    is_plural = (release.version or "").startswith(tuple("<>^~")) or sentence.has("and", 0, cue.first)
     opens = sentence.has(
         "(^|BREAK|or|nor|while|that|since|as|to|with|use|in|on|of|version|release|both|new|'#') $", 0, first
     )
@@ -284,13 +303,17 @@ def releases_around(sentence: Sentence, *, is_listed: bool) -> tuple[list[Mentio
     if not is_listed or (above and not says_fixed):
         return [], ""
     is_under_bump = sentence.parent and any(each.role == "new" for each in sentence.parent.releases)
+    is_sure = says_fixed or is_under_bump or _speaks_only_of_fixes(sentence)
+    return _from_around(sentence, is_pronoun=says_fixed), "" if is_sure else UNSAID
+
+
+def _speaks_only_of_fixes(sentence: Sentence) -> bool:
+    """Whether its whole text tells of fixes, and of nothing that is left open."""
     memo = sentence.story.memo
     if "only fixes" not in memo:
         rules = {cue.rule for each in sentence.story.sentences[:200] for cue in cues_in(each)}
         memo["only fixes"] = FIXES in rules and OPEN not in rules
-    return _from_around(sentence, is_pronoun=says_fixed), "" if says_fixed or is_under_bump or memo[
-        "only fixes"
-    ] else UNSAID
+    return bool(memo["only fixes"])
 
 
 def _implied(sentence: Sentence, ids: list[Token]) -> Iterator[Draft]:
@@ -312,7 +335,7 @@ def _implied(sentence: Sentence, ids: list[Token]) -> Iterator[Draft]:
             past = sentence.goes_on("IDS ')'? (in|':')", units.index(token))
             inside = [each for each in versioned if past and units[past:][:1] == [each.first]]
             yield from linked(BESIDE, "affected_by_vulnerability", [token], inside, doubt="The version may be the fix.")
-        if sentence.block.in_list and all((each.version or " ")[0] in "<>" for each in versioned):
+        if sentence.block.in_list and all(map(_is_a_range, versioned)):
             releases, doubt = releases_around(sentence, is_listed=True)
             yield from linked(BESIDE, "fixes_vulnerability", ids, releases, doubt=doubt)
     else:

@@ -8,8 +8,9 @@ from hearsay.model.claims import Naming
 from hearsay.model.patterns import pattern
 from hearsay.read import scope
 from hearsay.read.document.tokens import Token
+from hearsay.read.link.libraries import in_library
 from hearsay.read.link.subjects import bare, topic
-from hearsay.read.link.symbols import in_library, things_in
+from hearsay.read.link.symbols import things_in
 from hearsay.read.naming import naming_of
 from hearsay.read.rules.symbols import BEHAVIOUR
 from hearsay.read.sentence import Draft, Sentence

@@ -1,34 +1,19 @@
-"""The symbols and parameters that a frame is said of, and the library that they belong to."""
+"""The symbols and parameters that a frame is said of."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, NamedTuple
 
-from hearsay.model import symbols, words
-from hearsay.model.ecosystems import loose_name
 from hearsay.read import match
-from hearsay.read.document.tokens import Token
+from hearsay.read.link.libraries import Thing, in_library
 from hearsay.read.link.packages import drafted
-from hearsay.read.link.subjects import SEVERAL, bare, mentions_in, topic
 from hearsay.read.match import Frame
-from hearsay.read.naming import naming_of
 from hearsay.read.rules.symbols import THINGS
-from hearsay.read.sentence import Draft, Mention, Sentence
+from hearsay.read.sentence import Draft, Sentence
 
 TYPES_AND_VALUES = set(
     "str int float bool bytes list dict tuple set true false null none undefined string number object self".split()
 )
-BUILT_IN = (symbols.PYTHON_MODULES, symbols.PYTHON_BUILTINS, symbols.NODE_MODULES, symbols.JAVASCRIPT_GLOBALS)
 BETWEEN = "(','? (in|from|on) PACKAGE VERSION ','?|'(' ... ')'|','? which|AUX|can|continue to|keep)*"
-ALTERED = "(with|after|once) this? <word>? (patch|change|pr|commit|monkeypatch|shim|polyfill|plugin|fork)"
-
-
-class Thing(NamedTuple):
-    symbol: str
-    parameter: str | None
-    first: int
-    end: int
-    doubt: str = ""
 
 
 def things_in(sentence: Sentence) -> list[Thing]:
@@ -123,143 +108,3 @@ def _filled(sentence: Sentence, frame: Frame, draft: Draft, thing: Thing) -> Ite
             if own.parts["negated"] and token.kind == "setting" and token.text[-1] != "=":
                 own.doubt = "It may be the value that is denied."
             yield own, thing._replace(parameter=token.value)
-
-
-def _root(symbol: str) -> str:
-    return symbol.removeprefix("node:").partition(".")[0].removesuffix("()")
-
-
-def is_built_in(symbol: str) -> bool:
-    return any(_root(symbol) in names for names in BUILT_IN)
-
-
-def owns(package: Mention, symbol: str) -> bool:
-    distribution = loose_name(symbols.distribution_of(symbol))
-    return distribution == package.key or distribution in package.key.split("-")
-
-
-def in_library(
-    sentence: Sentence, draft: Draft, thing: Thing, version: Token | None = None, *, needs_evidence: bool = False
-) -> Iterator[Draft]:
-    """The draft with its library and version. Nothing, unless the symbol resolves to a package or a runtime."""
-    symbol, root, is_dotted = thing.symbol, _root(thing.symbol), "." in thing.symbol
-    stated = next((each for each in sentence.releases if each.last is version), None)
-    runtime = next((each.value for each in sentence.units if each.kind == "runtime" and not each.in_code), None)
-    runtime = runtime or (symbols.PYTHON if sentence.has("standard library") else None)
-    is_its = thing.first > 0 and sentence.units[thing.first - 1].value == "its"
-    package = _package(sentence, symbol, stated) or (topic(sentence) if is_its else None)
-    if package and is_built_in(symbol) and (is_dotted or (runtime and not stated)) and not owns(package, symbol):
-        package = None
-    parts: dict[str, Any] = {"symbol": symbol, "parameter": thing.parameter} | (
-        {"version": version.value} if version else {}
-    )
-    if not stated and sentence.has(ALTERED):
-        draft.doubt = draft.doubt or "It may be the author's own change that makes it so."
-    if package:
-        is_instance = is_dotted and root.islower() and len(root) > 2 and not owns(package, symbol)
-        if is_instance and package is stated and draft.kind == "symbol_exists" and not draft.parts["negated"]:
-            parts["symbol"] = symbol.rpartition(".")[
-                2
-            ]  # whatever the variable is, the text says that it is this package's
-        elif is_instance or (package.is_inherited and not is_its and not owns(package, symbol)):
-            draft.doubt = draft.doubt or f"{symbol} may not be {package.name.text}'s."
-        draft.about = package
-    elif stated and stated.first.kind != "runtime" and not stated.is_inherited and stated.name.text != symbol:
-        return  # the version is of something else
-    elif runtime and (is_built_in(symbol) or not is_dotted or root[0].isupper()):
-        own = next((each.version for each in sentence.releases if each.first.value == runtime), None)
-        parts = {"subject": runtime, "version": own} | parts
-        draft.doubt = draft.doubt or ("" if is_built_in(symbol) else f"{symbol} may not be {runtime}'s own.")
-    elif draft.kind == "parameter_default" and (vendor := _vendor(sentence)) and not thing.parameter:
-        parts["subject"], draft.is_guess = vendor, True
-    elif is_dotted and _resolves(sentence, symbol, needs_evidence=needs_evidence):
-        # Only an absence could be a variable's. Any other verdict rests on the name being found in the module.
-        is_absence = draft.kind in ("symbol_exists", "removed_in", "added_in")
-        is_shared = root in symbols.NODE_MODULES and symbol.islower() and not draft.kind.startswith("parameter")
-        is_open = (is_absence or is_shared) and not sentence.story.hints
-        if is_open and _may_be_variable(symbol):
-            draft.doubt = draft.doubt or f"{root} may be a variable, or another language's module."
-        loose = (
-            each
-            for at, each in enumerate(sentence.units)
-            if each.kind == "version" and at and sentence.has("(in|version) $", at - 1, at)
-        )
-        parts = {"version": next((each.value for each in loose), None), "subject": runtime} | parts
-        draft.is_guess = True
-    else:
-        return
-    draft.parts, draft.subject = parts | draft.parts, sentence.units[thing.first]
-    yield draft
-
-
-def _vendor(sentence: Sentence) -> str | None:
-    """As in "PostgreSQL's" or "In PostgreSQL"."""
-    named = (
-        each.text
-        for at, each in enumerate(sentence.units)
-        if sentence.goes_on("<word> 's", at) or (at and sentence.goes_on("in <word> END", at - 1))
-    )
-    return next(filter(sentence.story.lexicon.background.is_vendor, named), None)
-
-
-def _may_be_variable(symbol: str) -> bool:
-    """`time.now` may be the author's. A longer path, or a module that is no English word, hardly is."""
-    root = _root(symbol)
-    return is_built_in(symbol) and root not in symbols.JAVASCRIPT_GLOBALS and symbol.count(".") < 2 and (
-        words.is_english(root) or root in symbols.NODE_MODULES or len(root) < 5
-    )  # fmt: skip
-
-
-def _resolves(sentence: Sentence, symbol: str, *, needs_evidence: bool) -> bool:
-    """An unusual word may be a package that no list has."""
-    root = _root(symbol)
-    if is_built_in(symbol) or root in symbols.ABBREVIATIONS | symbols.DISTRIBUTIONS:
-        return True
-    name = sentence.story.lexicon.name(root)
-    is_unusual = len(root) > 3 and not words.is_english(root) and "_" not in root
-    is_unusual &= not needs_evidence or sentence.story.lexicon.background.is_asked
-    return root.islower() and not name.refusal and (bool(name.evidence) or is_unusual) and root not in words.PRODUCTS
-
-
-def _package(sentence: Sentence, symbol: str, stated: Mention | None) -> Mention | None:
-    """The package that the sentence, else the text around it, names for this symbol."""
-    named = [each for each in mentions_in(sentence) if each.name.text != symbol and each.role != "old"]
-    for at, token in enumerate(sentence.units):
-        is_owner = sentence.goes_on("<word> 's", at) or (
-            at and sentence.goes_on("(in|with|of) <word> (END|version)", at - 1)
-        )
-        is_subject = at == 0 and sentence.goes_on("<word> AUX", 0) and bare(sentence, token).name.has("listed")
-        if (is_owner or is_subject) and token.kind == "word" and not any(each.first is token for each in named):
-            named += [
-                each for each in [bare(sentence, token)] if each.name.evidence or sentence.goes_on("<word> 's", at)
-            ]
-    # A name in code, such as a parameter's, is the package only with a version or a noun that says so.
-    named = [m for m in named if m.first.kind != "identifier" or m.version or m.name.has("called") or owns(m, symbol)]
-    named = [each for each in named if each.first.kind != "symbol" and naming_of(each, is_strong=True) is not None]
-    is_qualified = "." in symbol and _root(symbol).islower()
-    if own := [each for each in named if owns(each, symbol)]:
-        return _with_version(sentence, stated if stated in own and stated else own[-1])
-    is_anothers = is_qualified and len(_root(symbol)) > 1 and _resolves(sentence, symbol, needs_evidence=True)
-    if stated in named and stated and not is_anothers:
-        return stated
-    if named and not is_anothers:
-        return replace(
-            _with_version(sentence, named[0]), doubt=SEVERAL if len({m.key for m in named}) > 1 else named[0].doubt
-        )
-    around = topic(sentence)
-    if around and (owns(around, symbol) or (around.version and not is_qualified and symbol[0].isupper() and not named)):
-        return around
-    known = sentence.story.releases.get(loose_name(symbols.distribution_of(symbol)), {}) if is_qualified else {}
-    return next((_with_version(sentence, replace(each, version=None)) for each in known.values()), None)
-
-
-def _with_version(sentence: Sentence, package: Mention) -> Mention:
-    versions = sentence.story.releases.get(package.key, {})
-    meant = [version for version, each in versions.items() if each.role == "new"] or list(versions)
-    if package.version or len(meant) != 1:
-        return package
-    # A text about an upgrade speaks of the old version too.
-    is_unsure = len(versions) > 1 and sentence.says("old", "was", "had", "before", "previous", "previously")
-    return replace(
-        package, version=meant[0], doubt="The text names several versions of it." if is_unsure else package.doubt
-    )

@@ -15,8 +15,9 @@ from hearsay.read import match
 from hearsay.read.assertion import UNKNOWN_WORDING
 from hearsay.read.document.tokens import MAY_BE_LICENSE, Token
 from hearsay.read.link.advisories import cues_in, ids_in, linked
+from hearsay.read.link.libraries import Thing, in_library, is_built_in
 from hearsay.read.link.subjects import bare, is_package, packages_in, topic
-from hearsay.read.link.symbols import TYPES_AND_VALUES, Thing, in_library, is_built_in, things_in
+from hearsay.read.link.symbols import TYPES_AND_VALUES, things_in
 from hearsay.read.rules.advisories import OPEN
 from hearsay.read.rules.together import (
     ADVISORY,

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from hearsay.code.model import WITH
 from hearsay.code.python.surface.decorators import decorators_of, returned_function, wrapping_of
-from hearsay.code.python.surface.dynamic import Tables, served_by
 from hearsay.code.python.surface.facts import UNKNOWN, Definition, Forward, Parameter, Passed
 from hearsay.code.python.surface.refusals import SAYS_IT_IS_GONE, refusal_of, refused_keywords
+from hearsay.code.python.surface.served import served_by
+from hearsay.code.python.surface.tables import Tables
 from hearsay.code.python.surface.warned import SPEAKS_OF_REMOVAL, deprecation_of, read_warnings
 from hearsay.code.python.syntax import (
     LONGEST_QUOTE,

@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hearsay.code.python.surface.decorators import decorators_of
-from hearsay.code.python.surface.dynamic import Tables, written_by, written_to_module
 from hearsay.code.python.surface.facts import UNKNOWN, Definition, Made, Module, Parameter, Version, opaque
 from hearsay.code.python.surface.functions import outside_chain, read_function
 from hearsay.code.python.surface.refusals import refusal_of
+from hearsay.code.python.surface.tables import Tables
 from hearsay.code.python.surface.warned import deprecation_of
+from hearsay.code.python.surface.written import written_by, written_to_module
 from hearsay.code.python.syntax import (
     Function,
     Source,
