@@ -60,7 +60,7 @@ def compare_installs(folder, promise, project, context):
     for install in installs:
         resolve = lowest_by_uv if install.end == "lowest" else by_uv
         theirs = resolve(published_requirements(folder), install.runtime)
-        own = {name: pin.version for name, pin in install.workspace.pins.items()}
+        own = {name: pin.version for name, pin in install.workspace.pins.items() if pin.version}
         outcome = "uv needs a build" if theirs is None else "agree" if own == theirs else "differ"
         totals[f"resolutions: {outcome}"] += 1
         if outcome != "agree":
@@ -89,9 +89,12 @@ def by_vermin(folder, packages, oldest):
 for folder in sorted(path.parent for path in Path(sys.argv[1]).resolve().glob("*/*/PKG-INFO")):
     with Context.create(repo=folder, timeout=400) as context:
         project = context.project()
-        promise = next(each for each in promises_of(project) if each.ecosystem == "pypi" and not each.folder)
+        promise = next((each for each in promises_of(project) if each.ecosystem == "pypi" and not each.folder), None)
         print(folder.name, flush=True)
         totals["manifests"] += 1
+        if not promise:
+            totals["manifests whose dependencies are worked out in a build"] += 1
+            continue
         compare_installs(folder, promise, project, context)
         packages = packaged_by(promise, project)
     alarms = {

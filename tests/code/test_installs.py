@@ -42,6 +42,10 @@ def false(report):
     return [claim for claim in report.claims if claim.verdict == "contradicted"]
 
 
+IN_A_BRANCH = "import asyncio, sys\ndef run(job, loop):\n    if loop:\n        asyncio.run(job, loop_factory=loop)"
+CHOOSES = "def main():\n    run(job, fast if sys.version_info >= (3, 12) else None)"
+VISITS = "from __future__ import annotations\nimport ast\ndef visit(node: {}):\n    return cast(ast.TypeAlias, node)"
+IN_A_PACKAGE_WITH_SETUP = {"demo/a/__init__.py": "from hull import sail", "demo/a/setup.py": "def read(): ..."}
 BACKPORT = "import sys\nif sys.version_info < (3, 11):\n    import mast"
 
 
@@ -71,6 +75,15 @@ BACKPORT = "import sys\nif sys.version_info < (3, 11):\n    import mast"
         (package([], "def f(a: str | None): ...", python="3.9"), "runtime-syntax", "__future__"),
         (package([], "from __future__ import annotations\ndef f(a: str | None): ...", python="3.9"), None, None),
         (package([], "import cgi"), "runtime-name", "cgi"),
+        (package([], IN_A_BRANCH), "parameter_exists", "loop_factory"),
+        (package([], f"{IN_A_BRANCH}\n{CHOOSES}"), None, None),
+        (package([], f"{IN_A_BRANCH}\n{CHOOSES}".replace("loop_factory", "loop_maker")), "parameter_exists", "maker"),
+        (package([], VISITS.format("ast.TypeAlias")), None, None),
+        (package([], VISITS.format("ast.Name")), "symbol_exists", "TypeAlias"),
+        (package([], "import os, pathlib", python="2.7"), None, None),
+        (package([], "import os\nos.getcwdu()", python="2.7"), "runtime-name", "3.13"),
+        (package([], "") | {"demo/_smoke_tests/a.py": "def f[T](a: T): ..."}, None, None),
+        (package(["hull>=1.0"], "") | IN_A_PACKAGE_WITH_SETUP, "install-fresh", "`hull>=1.0,<2`"),
         (package(["hull>=1.0"], "from hull import sail", '[tool.hearsay]\nskip = ["fresh", "runtime"]'), None, None),
         (package(["hull>=1.0"], "from hull import sail  # hearsay: ignore"), None, None),
         (npm_package('import { b } from "knots";', dependencies={"knots": "^1.0.0"}), "install-lowest", "^1.1.0"),
@@ -138,3 +151,9 @@ def test_an_upgrade_goes_to_the_ends_that_an_installer_would_choose(in_project, 
     files = package(["hull>=1", "mast>=1"], "from hull import row, sail")
     report = in_project(files, hearsay.check_upgrade, (), **{end: True})
     assert ([each.new for each in report.upgrades if each.package == "hull"], false(report)) == ([release], [])
+
+
+def test_dependencies_that_a_build_works_out_are_said_to_be_unchecked(in_project):
+    files = package([], "import hull")
+    files["pyproject.toml"] = files["pyproject.toml"].replace("dependencies = []", 'dynamic = ["dependencies"]')
+    assert any("only a build can tell" in note for note in in_project(files, hearsay.check_files, ["."]).notes)

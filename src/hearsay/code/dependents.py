@@ -139,7 +139,7 @@ def _in_javascript(environment: Environment, dependent: str, modules: Collection
     paths = runtime.reached(package, package.code_at("."), statically=True)
     for path in [each for each in paths if any(module in texts.get(each, "") for module in modules)][:MAX_SCRIPTS]:
         found, lines = uses.uses_in(texts[path], is_typescript=False, has_markup=True), texts[path].split("\n")
-        for use, line, column, _, excuse in found.occurrences if found else ():
+        for use, line, column, _, excuse, _ in found.occurrences if found else ():
             text = lines[line - 1]
             # Only a named import fails for certain, whatever is called.
             if (

@@ -27,6 +27,7 @@ class Placed(NamedTuple):
     end: int
     excuse: str = ""
     passed: Passed = ()
+    may_await_its_runtime: bool = False
 
 
 @dataclass(eq=False)

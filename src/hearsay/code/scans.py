@@ -62,6 +62,7 @@ class Occurrence(NamedTuple):
     column: int
     end_column: int
     excuse: str = ""  # why the program itself expects that it may fail
+    may_await_its_runtime: bool = False  # it may be run only by a version of the runtime that has it
 
 
 class Scan(Struct, omit_defaults=True):

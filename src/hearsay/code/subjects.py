@@ -25,6 +25,7 @@ from hearsay.model.deadline import check_time
 from hearsay.model.ecosystems import ECOSYSTEMS
 from hearsay.model.errors import SourceError
 from hearsay.model.pins import Pin, Runtime, Workspace
+from hearsay.model.symbols import PYTHON
 from hearsay.net.concurrency import attempt
 from hearsay.project import Project, workspaces
 from hearsay.project.source_files import top_of
@@ -63,6 +64,11 @@ class Subject:
     async def _at_its_place(self, placed: Placed, outcome: Outcome | None) -> Outcome:
         if placed.excuse or outcome is None:
             return _excused(outcome, placed.excuse)
+        if isinstance(outcome, Broken) and outcome.package == PYTHON and placed.may_await_its_runtime:
+            from hearsay.code.history import holds_elsewhere
+
+            if await holds_elsewhere(placed.use, outcome, self.environment):
+                return undecided("perhaps_guarded", outcome)
         lacking = outcome.unexcused if isinstance(outcome, Undecided) else _if_broken(outcome)
         if lacking and placed.passed and (isinstance(outcome, Broken) or cause_of(outcome) in WARNED_OF):
             if await self.environment.fetcher.run(lambda: self.project.may_rebind(placed.passed)):
@@ -190,4 +196,4 @@ def _library_uses(program: Program, files: ProjectFiles, with_assignments: bool)
                 use, value = linked
                 excuse = occurrence.excuse if occurrence.excuse not in DOUBTS else ""
                 excuse = excuse or patches.excuse_for(use) or occurrence.excuse
-                yield Placed(use, *stretch, excuse, value.passed), value.importer
+                yield Placed(use, *stretch, excuse, value.passed, occurrence.may_await_its_runtime), value.importer

@@ -36,9 +36,14 @@ Remember = Callable[[bytes, Callable[[], Facts]], Facts]
 def project_root(inside: Path) -> Path | None:
     """The git root, else the nearest folder with a manifest."""
     here = inside.resolve()
-    marks = (*FILES, "package.json", "requirements.txt", "setup.py", "Pipfile", "Cargo.toml", "go.mod")
     folders = (folder for folder in (here, *here.parents) if folder == here or folder not in Path.home().parents)
-    return git_root(here) or next((f for f in folders if any((f / mark).exists() for mark in marks)), None)
+    return git_root(here) or next(filter(_has_a_manifest, folders), None)
+
+
+def _has_a_manifest(folder: Path) -> bool:
+    marks = (*FILES, "package.json", "requirements.txt", "Pipfile", "Cargo.toml", "go.mod")
+    has_a_script = (folder / "setup.py").exists() and not (folder / "__init__.py").exists()
+    return has_a_script or any((folder / mark).exists() for mark in marks)
 
 
 def is_own(path: str) -> bool:
@@ -276,9 +281,18 @@ class Project:
             unlisted = (posixpath.join(folder, name) for name in formats.LOCK_NAMES) if listed else ()
             own: dict[str, Facts] = {}
             for path in dict.fromkeys([*listed, *filter(self.tree.has, unlisted)]):
-                self._include(path, own, only_constrains=posixpath.basename(path).startswith("constraints"))
+                if not self._is_only_a_module(path):
+                    self._include(path, own, only_constrains=posixpath.basename(path).startswith("constraints"))
             self._folders[folder] = own
         return self._folders[folder]
+
+    def _is_only_a_module(self, path: str) -> bool:
+        """A package may have a module that is called setup.py."""
+        folder, name = posixpath.split(path)
+        if name != "setup.py" or not self.tree.has(posixpath.join(folder, "__init__.py")):
+            return False
+        facts = self.facts(path)
+        return not (facts and (facts.own_name or facts.declared))
 
     def _include(self, path: str, found: dict[str, Facts], *, only_constrains: bool) -> None:
         if path in found or path.startswith(("../", "/")) or not (facts := self.facts(path)):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hearsay.code.check import Progress
 from hearsay.job import Job
-from hearsay.project import formats
+from hearsay.project import formats, is_own
 from hearsay.project.documents import Document
 from hearsay.project.files import document_of, location_of
 from hearsay.project_checks.checks import Checks
@@ -24,8 +24,13 @@ async def check_files_of(job: Job, checks: Checks, progress: Progress | None) ->
     documents = [*job.documents, *_passed_over(job, checks)] if job.project else []
     await asyncio.gather(checks.of_uses(job.programs, progress), checks.of_unrun_lines(documents))
     if manifests := {each.location for each in documents if formats.is_project_file(each.location or "")}:
-        promises = [promise for promise in await checks.promises() if promise.path in manifests]
-        await checks.of_installs(promises, job.all_programs)
+        promises = await checks.promises()
+        await checks.of_installs([promise for promise in promises if promise.path in manifests], job.all_programs)
+        for path in sorted(filter(None, manifests)):
+            facts = checks.project.facts(path) if is_own(path) else None
+            is_covered = any(path in promise.beside for promise in promises)
+            if facts and facts.is_published and not facts.is_whole and not is_covered:
+                checks.fetcher.lookup.note(f"No install of {path} was checked: only a build can tell its dependencies.")
 
 
 def _passed_over(job: Job, checks: Checks) -> Iterator[Document]:

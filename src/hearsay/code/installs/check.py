@@ -114,7 +114,7 @@ class _Check:
     def _syntax(self, modules: Sequence[Module]) -> None:
         oldest = numbers(self._promise.oldest_runtime or "")[:2]
         title = self._promise.oldest_runtime or ""
-        for module in modules if len(oldest) == 2 else ():
+        for module in modules if len(oldest) == 2 and oldest[0] == 3 else ():
             met = [(line, FEATURES[name]) for name, line, minors in module.loading.features if oldest[1] in minors]
             too_new = [(line, feature) for line, feature in met if feature.minor > oldest[1]]
             if too_new and not self._shipped.is_optional(module.program.file.path, title):

@@ -18,7 +18,7 @@ from hearsay.model.versions import numbers
 from hearsay.project import Project
 
 NOT_SHIPPED = re.compile(
-    r"(?:^|/)(?:_*tests?_*|testing|specs?|e2e|docs?|examples?|samples?|scripts?|tools|bench\w*|notebooks|templates?|ci|"
+    r"(?:^|/)(?:(?:\w*_)?tests?_*|testing|specs?|e2e|docs?|examples?|samples?|scripts?|tools|bench\w*|notebooks|templates?|ci|"
     r"_?vendor\w*|stories|__mocks__)/|(?:^|/)(?:test_[^/]*|[^/]*_tests?\.py|tests?\.\w+|conftest\.py|setup\.py|noxfile\.py|tasks\.py|"
     r"fabfile\.py|\w*_build\.py|build\.\w+|[^/]*\.(?:test|spec|config|stories|d)\.\w+|[^/]*\.(?:pyi|ipynb))$"
 )

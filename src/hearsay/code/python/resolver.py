@@ -26,8 +26,9 @@ class PythonResolver:
         fetcher, runtime = environment.fetcher, environment.workspace.runtime
         self._standard = fetcher.once("typeshed", lambda: typeshed.distribution(fetcher.lookup.shared.derived))
         series = numbers(environment.instead.get("python") or runtime.lowest or "")[:2]
-        python = series if len(series) == 2 else None
-        is_older = bool(python and python < typeshed.oldest() and not runtime.allows_newer)
+        is_python_2 = series[:1] == (2,)  # the stubs know nothing of it, not even which modules it has
+        python = series if len(series) == 2 and not is_python_2 else None
+        is_older = is_python_2 or bool(python and python < typeshed.oldest() and not runtime.allows_newer)
         providers = Providers(environment)
         self._setting = Setting(Names(providers.of, self._standard, python), providers, is_older)
 

@@ -18,6 +18,7 @@ UNGUARDED, IMPORT, MEMBER, CALL = 0, 1, 2, 4
 DELIBERATE = 8  # it is about the environment, and so covers the functions that are only called under it
 PERHAPS = 16  # it may be meant for any use, but nothing shows that
 STANDARD = 32  # it covers the standard library too, whose stubs describe every common platform
+BRANCH = 64  # it excuses nothing by itself: the use stands under some condition
 EVERY_USE = IMPORT | MEMBER | CALL
 TEST_OF_PACKAGES = EVERY_USE | DELIBERATE
 TEST = TEST_OF_PACKAGES | STANDARD

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from hearsay.code.model import Use
+from hearsay.code.model import INSTANCE, Use
 from hearsay.code.python.scan import guards
 from hearsay.code.python.scan.expressions import Seen, Word
 from hearsay.code.python.scan.walk import Walk
 from hearsay.code.python.syntax import Function, parsed_or_too_deep, words_in
-from hearsay.code.scans import Occurrence, Scan
+from hearsay.code.scans import Chain, Occurrence, Scan, stepped
 from hearsay.model.symbols import PYTHON_MODULES
 
 TYPE_IGNORED = re.compile(
@@ -26,7 +26,8 @@ def scan(code: str, *, is_stub: bool = False) -> Scan | None:
         return None
     lines = re.split(r"\r\n?|\n", code)
     walk = Walk(code, lines, tree)
-    occurrences = (_occurrence(seen, lines, walk.mentions) for seen in walk.seen)
+    tests_the_version = any(seen.value == Chain("sys", ("version_info",)) for seen in walk.seen)
+    occurrences = (_occurrence(seen, lines, walk, tests_the_version=tests_the_version) for seen in walk.seen)
     walk.scan.occurrences = sorted(occurrences, key=lambda occurrence: occurrence[1:4])
     if is_stub:  # it is never run, and may name what only type checkers know
         walk.scan.occurrences = [each for each in walk.scan.occurrences if not each.use.module.startswith("_typeshed")]
@@ -46,7 +47,7 @@ def _words_outside_functions(tree: ast.Module) -> list[str]:
     return sorted(words | {node.name for node in tree.body if isinstance(node, Function)})
 
 
-def _occurrence(seen: Seen, lines: Sequence[str], mentions: Mapping[str, int]) -> Occurrence:
+def _occurrence(seen: Seen, lines: Sequence[str], walk: Walk, *, tests_the_version: bool) -> Occurrence:
     node, (module, steps) = seen.node, seen.value
     if isinstance(node, ast.Call):
         keywords = tuple(keyword.arg for keyword in node.keywords if keyword.arg)
@@ -56,7 +57,12 @@ def _occurrence(seen: Seen, lines: Sequence[str], mentions: Mapping[str, int]) -
     else:
         use = Use(seen.kind, module, steps, seen.is_called)
     line, start, end = _place_of(node, lines)
-    return Occurrence(use, line, start, end, _excuse_for(seen, lines[line - 1], mentions))
+    # A file that tests Python's version may pass the answer on in any variable.
+    may_follow_a_test = tests_the_version and bool(seen.guard & guards.BRANCH)
+    # A function that takes an object of a class cannot be called where there is no such class.
+    is_given = any((function, stepped(seen.value, INSTANCE)) in walk.parameters for function in seen.functions)
+    excuse = _excuse_for(seen, lines[line - 1], walk.mentions)
+    return Occurrence(use, line, start, end, excuse, may_follow_a_test or is_given)
 
 
 def _excuse_for(seen: Seen, line: str, mentions: Mapping[str, int]) -> str:

@@ -25,6 +25,7 @@ class Walk(Expressions):
     def __init__(self, code: str, lines: Sequence[str], tree: ast.Module) -> None:
         super().__init__()
         self._lines, self._imports = lines, dict[str, None]()
+        self.parameters: set[tuple[str, Chain | None]] = set()  # each function's name, with what it is said to take
         self._later: deque[Callable[[], None]] = deque()
         self._returned: list[Chain | None] = []  # by the function at hand
         self._postpones_annotations = bool(re.search(r"(?m)^from __future__ import .*annotations", code))
@@ -96,9 +97,9 @@ class Walk(Expressions):
         while len(rest) == 1 and isinstance(branch := rest[0], ast.If):
             with self.under(guard):
                 guard |= self.test(branch.test)
-            ends += self._branch(branch.body, guard)
+            ends += self._branch(branch.body, guard | guards.BRANCH)
             rest, may_leave = branch.orelse, may_leave or handlers.leaves(branch.body)
-        self.scope.join(ends + self._branch(rest, guard))
+        self.scope.join(ends + self._branch(rest, guard | guards.BRANCH))
         if may_leave or handlers.leaves(rest):
             self.guard |= guard
 
@@ -251,6 +252,7 @@ class Walk(Expressions):
 
     def _bind_parameters(self, node: Function, parameters: Sequence[ast.arg], *, takes_fixtures: bool) -> None:
         values = [self._annotation(parameter.annotation, is_run=False) for parameter in parameters]
+        self.parameters.update((node.name, value) for value in values)
         for parameter, value in zip(parameters, values, strict=True):
             if parameter.arg == "self" and parameter is parameters[0] and not parameter.annotation:
                 value = stepped(self.method_of, INSTANCE)
