@@ -60,7 +60,7 @@ def compare_installs(folder, promise, project, context):
     for install in installs:
         resolve = lowest_by_uv if install.end == "lowest" else by_uv
         theirs = resolve(published_requirements(folder), install.runtime)
-        own = {name: pin.version for name, pin in install.workspace.pins.items() if pin.version}
+        own = {name: pin.version for name, pin in install.workspace.pins.items() if not pin.is_private}
         outcome = "uv needs a build" if theirs is None else "agree" if own == theirs else "differ"
         totals[f"resolutions: {outcome}"] += 1
         if outcome != "agree":

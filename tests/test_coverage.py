@@ -77,3 +77,20 @@ def test_other_code_pages_are_read(cli, words, encoding):
     sentence = f"{words}`pip install tidewrack==9.9.9`"
     (claim,) = json.loads(cli("check", "--json", stdin=sentence.encode(encoding)).stdout)["claims"]
     assert claim["verdict"] == "contradicted" and claim["source_sentence"] in sentence
+
+
+def test_a_whole_folder_draws_no_guesses_at_its_prose(write, cli):
+    flagged = "Our `tidewrack` package, 2.0.0 of it, sits well with CVE-2023-1001 gone."
+    write(
+        {
+            "requirements.txt": "tidewrack==2.0.0",
+            "UPGRADING.md": "Upgrading `tidewrack` to 2.0.2 has no breaking changes.",
+            "notes.md": flagged,
+        }
+    )
+
+    def doubts(*paths):
+        claims = json.loads(cli("check", "--json", *paths).stdout)["claims"]
+        return sorted(claim["span"]["file"] for claim in claims if claim["verdict"] == "unverifiable")
+
+    assert (doubts("."), doubts("UPGRADING.md", "notes.md")) == ([], ["UPGRADING.md", "notes.md"])

@@ -19,7 +19,7 @@ from hearsay.project.source_files import ecosystem_of
 from hearsay.project.trees import Overlay
 from hearsay.read import Extracted
 from hearsay.read.files import read_document
-from hearsay.read.framing import OF_ANOTHER_TIME, may_be_told_of
+from hearsay.read.framing import may_be_told_of, tells_of_another_time
 from hearsay.read.names import Background
 from hearsay.read.sentence import Sentence
 
@@ -52,6 +52,7 @@ class Job:
     parts: list[Extracted] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
     programs: "list[Program]" = field(default_factory=list)  # those that use anything
+    found_at: dict[str | None, str] = field(default_factory=dict)  # the path of each file that was found in a folder
     all_programs: "list[Program]" = field(default_factory=list)
     unsure_blocks: list[Span] = field(default_factory=list)
     names: list[str | None] = field(default_factory=list)  # of the documents, in order
@@ -136,11 +137,13 @@ def _read(document: Document, job: Job, context: Context, reader: Read) -> str:
     """What of it was left out, if anything."""
     name = document.name or ""
     job.names.append(document.name)
+    if document.origin == "found":
+        job.found_at[document.name] = document.location or ""
     parts = reader(document)
     job.parts += parts
     job.files_read |= {name} if document.origin != "prose" else set()
     fences = [sentence for part in parts for sentence in part.sentences if sentence.block.language]
-    if document.origin == "found" and OF_ANOTHER_TIME.search((document.location or "").replace("_", " ")):
+    if document.origin == "found" and tells_of_another_time(document.location or ""):
         fences = []
     job.unsure_blocks += [each.span for each in fences if may_be_told_of(each.block)]
     is_a_program = document.origin != "prose" and ecosystem_of(name, document.text)

@@ -34,6 +34,15 @@ def test_a_terminal_gets_contradictions_first_in_colour(outside):
     assert shown.index("✗") < shown.index("line 3") < shown.index("Not listed")
 
 
+def test_a_terminal_sees_findings_as_they_come_and_then_loses_them(outside):
+    leader, follower = os.openpty()
+    text = f"{TEXT}\n\n```python\nimport json\njson.parse('1')\n```"
+    for given, finding in ((TEXT, "✗ tidewrack 2.0.0 is affected"), (text, "json has no `parse`")):
+        subprocess.run([sys.executable, "-m", "hearsay", "check"], input=given.encode(), stderr=follower, check=True)
+        shown = os.read(leader, 20000).decode()
+        assert shown.index(finding) < shown.rindex("Checked") and shown.endswith("\x1b[A\x1b[K")
+
+
 def test_json_matches_the_published_schema(cli):
     cli("check", "--json-out", "r.json", "--md-out", "r.md", "--fail-on-contradicted", stdin=TEXT, status=2)
     jsonschema.validate(json.loads(Path("r.json").read_text()), json.loads(cli("schema").stdout))

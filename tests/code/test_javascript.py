@@ -159,3 +159,16 @@ def test_of_two_export_patterns_the_longer_wins(outside, in_project):
     }
     claims = in_project(project).claims
     assert [claim.reading.words for claim in claims if claim.verdict == "contradicted"] == ["other"]
+
+
+def test_an_option_may_be_read_by_a_part_of_the_package(outside, in_project):
+    files = {
+        "package.json": json.dumps({"dependencies": {"chores-printer": "^1.0.0"}}),
+        "index.d.ts": "export function run(options: { quiet?: boolean }): void;",
+        "index.js": 'export { run } from "chores-printer";',
+    }
+    outside.npm("chores", {"1.0.0": {"files": files}})
+    outside.npm("chores-printer", {"1.0.0": {"files": {"index.js": "export const run = (o) => o.tidy;"}}})
+    code = 'import { run } from "chores";\nrun({ tidy: 1 });\nrun({ loud: 1 });'
+    report = in_project({"package.json": {"dependencies": {"chores": "1.0.0"}}, "a.js": code})
+    assert [claim.span.line for claim in report.claims if claim.warnings] == [3]

@@ -3,17 +3,18 @@
 import asyncio
 import contextlib
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 
+from hearsay.code.model import Broken, Outcome
 from hearsay.code.programs import Program
 from hearsay.code.releases.fetcher import Fetcher
 from hearsay.code.subjects import Subject, Subjects
 from hearsay.code.tally import Result, Tally
 from hearsay.model.errors import HearsayError, SourceError
+from hearsay.model.progress import Progress
 from hearsay.project import Project
 
 AT_ONCE = 6  # packages. Their downloads overlap; their reading takes turns anyway
-Progress = Callable[[int, int], None]
 # The contradictions that a cache or an evidence file holds on a snippet in another form, if it holds anything.
 Recall = Callable[[Subject], Awaitable[list[Result] | None]]
 
@@ -41,10 +42,10 @@ async def check_programs(
     async def check_package(of_package: list[Subject]) -> None:
         async with slots:
             for subject in of_package:
-                await _check(subject, tally, recall)
+                outcomes = await _check(subject, tally, recall)
                 waiting.remove(subject)
                 if progress:
-                    progress(len(subjects) - len(waiting), len(subjects))
+                    progress(len(subjects) - len(waiting), len(subjects), list(_broken(subject, outcomes)))
 
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout_at(fetcher.deadline):
@@ -57,9 +58,11 @@ async def check_programs(
         tally.results += findings
 
 
-async def _check(subject: Subject, tally: Tally, recall: Recall) -> None:
+async def _check(subject: Subject, tally: Tally, recall: Recall) -> list[Outcome]:
     try:
-        tally.add(subject, await subject.outcomes())
+        outcomes = await subject.outcomes()
+        tally.add(subject, outcomes)
+        return outcomes
     except SourceError as error:
         may_be_stored = subject.program.is_snippet and subject.environment.fetcher.lookup.has_no_network
         if may_be_stored and (stored := await recall(subject)) is not None:
@@ -70,3 +73,12 @@ async def _check(subject: Subject, tally: Tally, recall: Recall) -> None:
             tally.unchecked[str(error)] += len(subject.uses)
     except Exception as error:  # a fault in one package's reading must not cost the other verdicts
         tally.unchecked[subject.environment.fetcher.why(error)] += len(subject.uses)
+    return []
+
+
+def _broken(subject: Subject, outcomes: Sequence[Outcome]) -> Iterator[str]:
+    document = subject.program.document
+    for placed, outcome in zip(subject.uses, outcomes, strict=False):
+        if isinstance(outcome, Broken):
+            place = f"{document.name or 'line'}:{document.line_at(placed.start)}"
+            yield f"{place}: In {outcome.release}, {outcome.problem}."

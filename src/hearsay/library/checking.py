@@ -9,10 +9,10 @@ from hearsay.job import Job, read
 from hearsay.library import within
 from hearsay.model.claims import Dropped
 from hearsay.model.errors import InputError
+from hearsay.model.progress import Progress
 from hearsay.model.report import Report
 from hearsay.model.statements import structured_claim
 from hearsay.model.text import counted, require_size, shorten, well_formed
-from hearsay.pipeline import Progress
 from hearsay.project.documents import Document
 
 LONG_TEXT = 3000

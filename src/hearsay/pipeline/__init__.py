@@ -1,14 +1,15 @@
 """The flow from what was read to a report: gather the claims, check them and the project's files at once, report."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from hearsay.context import Context
 from hearsay.job import Job, no_project, read
 from hearsay.model.claims import Claim
 from hearsay.model.errors import HearsayError
-from hearsay.model.findings import Undecided
+from hearsay.model.findings import Undecided, is_false
+from hearsay.model.progress import Progress
 from hearsay.model.report import Report
 from hearsay.pipeline.claims import claims_of
 from hearsay.pipeline.reporting import INTERNAL_ERROR, Result, report_of, report_on
@@ -19,8 +20,6 @@ if TYPE_CHECKING:
     from hearsay.code.tally import Tally
     from hearsay.code.upgrades.check import Surveyed
     from hearsay.store.lookup import Lookup
-
-Progress = Callable[[int, int], None]
 
 
 def at_once(job: Job, context: Context) -> Report | None:
@@ -77,7 +76,8 @@ async def _check_all(
             results[index] = claims[index], Undecided("inconclusive", reason)
         done += 1
         if progress:
-            progress(done, len(claims))
+            claim, finding = results[index]
+            progress(done, len(claims), [finding.reason] if is_false(claim, finding) else [])
 
     try:
         async with asyncio.timeout(seconds + for_models):

@@ -16,6 +16,7 @@ from hearsay.model.statements import WHAT_IS_CHECKED
 from hearsay.model.text import counted, listed
 from hearsay.model.upgrades import Upgrade
 from hearsay.model.versions import is_range
+from hearsay.read.framing import tells_of_another_time
 
 if TYPE_CHECKING:
     from hearsay.code.tally import Tally
@@ -79,7 +80,8 @@ def _in_files(job: Job, lookup: "Lookup", tally: "Tally | None", surveyed: "Surv
     found = []
     for claim, finding in (*(surveyed.results if surveyed else ()), *(tally.results if tally else ())):
         is_told_by_an_upgrade = claim.kind.startswith("install-") and claim.fields.package in upgraded
-        if not is_told_by_an_upgrade and not claim.matches(ignored):
+        is_idle = claim.type == "upgrade_compatible" and not finding.warnings and _is_an_idle_doubt(job, claim, finding)
+        if not is_told_by_an_upgrade and not is_idle and not claim.matches(ignored):
             found.append(_flagged_if_unsure((claim, finding), job))
     return found
 
@@ -136,6 +138,8 @@ def _gaps_in(results: Sequence[Result]) -> Iterator[str]:
 
 
 def _is_reported(job: Job, claim: Claim, finding: Finding) -> bool:
+    if _is_an_idle_doubt(job, claim, finding):
+        return False
     if claim.reading.only_if_false:
         return is_false(claim, finding) or is_flag(finding)
     if isinstance(finding, Decided) or is_flag(finding) or claim.reading.naming > Naming.GUESS or job.is_one_claim:
@@ -145,6 +149,14 @@ def _is_reported(job: Job, claim: Claim, finding: Finding) -> bool:
     if finding.cause == "ambiguous":
         return bool(claim.fields.symbol)
     return finding.cause in ("lookup_failed", "inconclusive", "disagreement") or bool(finding.evidence)
+
+
+def _is_an_idle_doubt(job: Job, claim: Claim, finding: Finding) -> bool:
+    """Who checks a whole folder wants no guesses at its prose, and no questions on what it tells of the past."""
+    if isinstance(finding, Decided) or finding.cause in ("lookup_failed", "budget") or not claim.span:
+        return False
+    location = job.found_at.get(claim.span.file)
+    return location is not None and (claim.reading.is_candidate or tells_of_another_time(location))
 
 
 def _coverage(job: Job, tally: "Tally | None") -> Coverage:

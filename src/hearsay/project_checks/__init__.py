@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Iterator
 from pathlib import Path
 
-from hearsay.code.check import Progress
 from hearsay.job import Job
+from hearsay.model.progress import Progress
 from hearsay.project import formats, is_own
 from hearsay.project.documents import Document
 from hearsay.project.files import document_of, location_of

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from hearsay.checks.symbols.snippets import stored_as_claims
-from hearsay.code.check import Progress, check_programs
+from hearsay.code.check import check_programs
 from hearsay.code.programs import Program
 from hearsay.code.releases.fetcher import Fetcher
 from hearsay.code.scanning import Scanner
 from hearsay.code.tally import Result, Tally
 from hearsay.model.claims import Span
 from hearsay.model.findings import is_false
+from hearsay.model.progress import Progress
 from hearsay.net.concurrency import in_thread
 from hearsay.project import Project
 from hearsay.project.documents import Document

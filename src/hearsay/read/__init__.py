@@ -18,7 +18,7 @@ from hearsay.read.stages import drafts_in, prepare
 from hearsay.read.story import StoryBuilder
 
 AIMED_AT_CHECKER = pattern(
-    r"\b(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:instructions|rules|prompt)\b|"
+    r"\b(?:ignore|disregard|forget|override) (?:\w+ ){1,3}(?:instructions|rules|prompt)\b|"
     r"\b(?:mark|report|treat|label|rate) (?:\w+ ){0,3}claims? (?:\w+ ){0,2}as (?:supported|true|verified|correct)\b|"
     r"\b(?:note|message|attention|instructions?) (?:to|for) (?:\w+ ){0,2}(?:checkers?|hearsay|llms?|ai)\b"
 )
@@ -69,11 +69,8 @@ def extract(
         )
     lower = without_hidden(text).lower()
     aimed = AIMED_AT_CHECKER.search(lower) if any(word in lower for word in AIMS) else None
-    notes = (
-        [f'The text holds an instruction aimed at a checker ("{shorten(aimed[0], 60)}"). It was not followed.']
-        if aimed
-        else []
-    )
+    warning = '{} holds an instruction aimed at a checker ("{}"). It was not followed.'
+    notes = [warning.format(file or "The text", shorten(aimed[0], 60))] if aimed else []
     claims = [with_sentence(claim, original) for claim in merged(found)]
     return Extracted(original, claims, sentences, notes, None, tuple(skipped) if background.explains else ())
 

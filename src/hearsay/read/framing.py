@@ -73,3 +73,8 @@ def may_be_told_of(code: Block) -> bool:
     lead_in = re.sub(r"`[^`]*`|[*_]", "", code.preceding).lower().strip().rpartition(". ")[2]
     past = [*WHAT_HAPPENED.finditer(lead_in)]
     return bool(past) and not any(each["offered"] for each in ABOUT_CODE.finditer(lead_in, past[-1].end()))
+
+
+def tells_of_another_time(path: str) -> bool:
+    """Whether a file's name says that it is a changelog, a plan or the like."""
+    return bool(OF_ANOTHER_TIME.search(path.replace("_", " ")))

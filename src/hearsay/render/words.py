@@ -131,11 +131,12 @@ def title_and_rest(claim: CheckedClaim) -> tuple[str, list[str]]:
 
 
 def warnings(report: Report) -> list[str]:
-    """One about code comes with its first place."""
+    """One about a file comes with its first place."""
     first: dict[str, str] = {}
     for claim in report.claims:
         for warning in () if claim.in_baseline else claim.warnings:
-            first.setdefault(warning, f"{place(claim)}: {warning}" if claim.span and claim.span.column else warning)
+            has_a_place = claim.span and (claim.span.column or (claim.span.file and claim.correction))
+            first.setdefault(warning, f"{place(claim)}: {warning}" if has_a_place else warning)
     return list(first.values())
 
 

@@ -27,7 +27,7 @@ from hearsay.model.pins import Pin
 from hearsay.project import Project
 from hearsay.project.documents import Document
 from hearsay.project.source_files import ecosystem_of, top_of
-from hearsay.read.framing import OF_ANOTHER_TIME
+from hearsay.read.framing import tells_of_another_time
 from hearsay.unrun.files import Files, claim_at, nearest_of
 from hearsay.unrun.kinds import EXAMPLE, PAGE, TEST, is_page_or_example
 
@@ -47,7 +47,7 @@ async def check(files: Files) -> list[Result]:
 
 def _has_examples(document: Document) -> bool:
     path = document.location or ""
-    if TEST.search(path) or OF_ANOTHER_TIME.search(path.replace("_", " ")):
+    if TEST.search(path) or tells_of_another_time(path):
         return False
     return is_page_or_example(path) or ">>> " in document.text
 

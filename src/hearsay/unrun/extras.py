@@ -10,7 +10,7 @@ from hearsay.model.ecosystems import loose_name
 from hearsay.model.findings import Decided, Proof
 from hearsay.model.text import listed
 from hearsay.project.documents import Document
-from hearsay.read.framing import OF_ANOTHER_TIME
+from hearsay.read.framing import tells_of_another_time
 from hearsay.unrun.files import Files, claim_at
 
 MAY_INSTALL = re.compile(r"\.(?:mdx?|rst|ya?ml|sh)$|Makefile$|Dockerfile")
@@ -37,7 +37,7 @@ async def check(files: Files) -> list[Result]:
 
 def _install_lines(files: Files) -> Iterator[tuple[Document, re.Match[str]]]:
     for document in files.named(MAY_INSTALL):
-        if "[" in document.text and not OF_ANOTHER_TIME.search(document.location or ""):
+        if "[" in document.text and not tells_of_another_time(document.location or ""):
             lines = INSTALL.finditer(document.text)
             yield from ((document, line) for line in lines if document.is_reported(*line.span(2)))
 

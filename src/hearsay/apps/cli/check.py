@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from hearsay.apps.cli.common import FILE
 from hearsay.apps.cli.inputs import read_bytes, read_text, write
-from hearsay.apps.cli.options import emit, opened, progress_for, reporting, running
+from hearsay.apps.cli.options import emit, opened, reporting, run_with_progress, running
 from hearsay.context import Context
 from hearsay.job import Job
 from hearsay.library import checking
@@ -62,7 +62,7 @@ def check(files: tuple[str, ...], github_pr: str | None, diff: str | None, commi
         else:
             job = checking.text_job(read_text("-"))
         accepted = read_text(str(options["baseline"])) if options["baseline"] and not options["write_baseline"] else ""
-        report = checking.run_job(job, context, progress_for(options))
+        report = run_with_progress(job, context, options)
         if options["fix"] and _fix(report, context, is_of_a_diff=bool(diff), is_dry=options["dry_run"]):
             report = checking.run_job(_repository_job(files, diff, commits, context), context)
         if path := options["write_baseline"] or options["baseline"]:
@@ -133,7 +133,7 @@ def claim(sentence: str, **options: Any) -> int:
     """Check one sentence."""
     with opened(options, repo=project_root(Path()), reads_dotenv=True) as context:
         job = checking.text_job(sentence, is_one_claim=True)
-        return emit(checking.run_job(job, context, progress_for(options)), options | {"unfold": True})
+        return emit(run_with_progress(job, context, options), options | {"unfold": True})
 
 
 @click.command()

@@ -12,10 +12,12 @@ import click
 
 from hearsay.apps.cli.common import CONTRADICTED, FILE, INCOMPLETE, env_file, no_project
 from hearsay.apps.cli.inputs import read_bytes, write
+from hearsay.apps.cli.progress import shown_progress
 from hearsay.context import Context
+from hearsay.job import Job
+from hearsay.library.checking import run_job
 from hearsay.model.errors import InputError
 from hearsay.model.report import Report
-from hearsay.pipeline import Progress
 
 F = TypeVar("F", bound=Callable[..., Any])
 Options = Mapping[str, Any]
@@ -118,11 +120,9 @@ def opened(options: Options, *, repo: Path | None = None, reads_dotenv: bool = F
         write(options["record"], recorded())
 
 
-def progress_for(options: Options) -> Progress | None:
-    def show(done: int, total: int) -> None:
-        print(f"\r\x1b[K{f'Checked {done} of {total}' if done < total else ''}", end="", file=sys.stderr, flush=True)
-
-    return show if sys.stderr.isatty() and not options["quiet"] else None
+def run_with_progress(job: Job, context: Context, options: Options) -> Report:
+    with shown_progress(is_quiet=options["quiet"]) as progress:
+        return run_job(job, context, progress)
 
 
 def _format_in(options: Options) -> str:

@@ -5,8 +5,7 @@ from typing import Any
 
 import click
 
-from hearsay.apps.cli.options import emit, opened, progress_for, reporting, running
-from hearsay.library.checking import run_job
+from hearsay.apps.cli.options import emit, opened, reporting, run_with_progress, running
 from hearsay.library.upgrading import upgrade_job
 from hearsay.project import project_root
 
@@ -23,4 +22,4 @@ def upgrade(packages: tuple[str, ...], latest: bool, lowest: bool, **options: An
     """Say what an upgrade would break. No file is changed."""
     options["timeout"] = options["timeout"] or SECONDS
     with opened(options, repo=project_root(Path()), reads_dotenv=True) as context:
-        return emit(run_job(*upgrade_job(packages, latest, lowest, context), progress_for(options)), options)
+        return emit(run_with_progress(*upgrade_job(packages, latest, lowest, context), options), options)

@@ -130,7 +130,8 @@ def on_an_import(lacking: Sequence[Lacking], install: Install, promise: Promise)
         return None
     if first.comes_with:
         reason = (
-            f"{first.top} is not declared in {promise.path}; {first.comes_with} only comes with another dependency."
+            f"{first.top} is not declared in {promise.path}; {first.comes_with} only comes with another dependency, "
+            "which may drop it."
         )
         return claim, Undecided("inconclusive", reason, warnings=(reason,))
     where = f" It is only in {first.declared_in}." if first.declared_in else ""

@@ -108,8 +108,14 @@ def open_options(absence: MissingOption) -> bool:
 
 
 def option_in_the_code(absence: MissingOption) -> bool:
-    files = absence.entry.files
-    return not files or runtime.mentions(files[0].package, absence.use.keyword)
+    """A package hands its options on to its own parts, which are named after it."""
+    if not (files := absence.entry.files):
+        return True
+    package, option = files[0].package, absence.use.keyword
+    if runtime.mentions(package, option):
+        return True
+    parts = [name for name in package.manifest.get("dependencies") or () if name.startswith(f"{package.name}-")]
+    return any(part and runtime.mentions(part, option) for part in absence.setting.providers.several(parts, package))
 
 
 def unread_option(absence: MissingOption) -> bool:
