@@ -34,7 +34,7 @@ LLAMA ?= $(WORK)/llama
 # From Debian's debian-reference-en.
 PDF ?= /usr/share/debian-reference/debian-reference.en.pdf
 
-.PHONY: help demo test lint wheel cases corpus agents small-model differential quotes taste faults fuzz load agreement examples bench programs published-python published-npm published-upgrades real-names removals projects held-out answers promises
+.PHONY: help demo test lint wheel cases corpus agents small-model differential quotes taste faults fuzz load agreement examples bench programs published-python published-npm published-upgrades real-names removals projects held-out answers promises mended
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s%s\n", $$1, $$2}' Makefile
@@ -61,7 +61,7 @@ lint: .venv/installed-dev ## Check style, types and layers
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-wheel: .venv/installed-dev ## Build the wheel, then install and run it outside the checkout
+wheel: .venv/installed-dev ## Install the wheel and the git URL, and run each outside the checkout
 	scripts/try_wheel.sh
 
 cases: .venv/installed-dev ## Score the labelled cases (needs SHARED)
@@ -85,6 +85,9 @@ programs: .venv/installed-dev ## Score the labelled programs in every mode (need
 		$(PROGRAMS) --mode $$mode --caught 80 $(CODE)/javascript.jsonl || exit; \
 	done
 	$(PROGRAMS) --mode upgrade --caught 90 $(CODE)/python.jsonl $(CODE)/javascript.jsonl
+
+mended: .venv/installed-dev ## Run the labelled programs that --fix changes (needs SHARED and the registries)
+	$(REGISTRIES_ONLY) $(BIN)/python scripts/mended.py $(WORK)/mended $(CODE)/python.jsonl $(CODE)/javascript.jsonl
 
 .venv/installed-peers: .venv/installed-dev
 	$(BIN)/pip install --quiet uv ty vermin
