@@ -50,7 +50,8 @@ for (pins, is_python), cases in by_pins.items():
         folder = Path(name).resolve()
         lay_out(folder, pins, cases, is_python=is_python)
         paths = {case["id"]: folder / case["id"] / case["file"] for case in cases}
-        run(BIN / "hearsay", "check", "--fix", "--timeout", "600", *paths.values(), cwd=folder).check_returncode()
+        for path in paths.values():
+            run(BIN / "hearsay", "check", "--fix", path, cwd=folder).check_returncode()
         changed = [case for case in cases if paths[case["id"]].read_text() != case["code"]]
         totals["untouched"] += len(cases) - len(changed)
         runner = installed(folder, is_python=is_python) if changed else None

@@ -1,5 +1,7 @@
 """Names that a library still spells, but only to say that they are gone."""
 
+from pathlib import Path
+
 import pytest
 
 FILES = {
@@ -118,3 +120,33 @@ def test_what_a_library_supplies_from_outside_a_definition(outside, in_project):
     program += "\nclass Own(lanyard.Parser):\n    def f(self): self.prefix\ntype('Made', (Own,), {'prefix': 1})"
     report = in_project({"requirements.txt": "lanyard==1.0.0", "a.py": program})
     assert [claim.span.line for claim in report.claims if claim.verdict == "contradicted"] == [4]
+
+
+def warning(name, advice):
+    return f"def {name}(a, loose=False):\n    warnings.warn('{name} is deprecated. {advice}', DeprecationWarning)\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("from cleat import tie  # ours\ntie(1)", "from cleat import bind as tie  # ours\ntie(1)"),
+        ("import cleat\ncleat.tie(1)", "import cleat\ncleat.bind(1)"),
+        ("from cleat import tie\ntie(1, loose=True)", None),
+        ("from cleat import hitch as h\nh(1)", "from cleat.knots import clove as h\nh(1)"),
+        ("from cleat import escape\nescape('a')", "from html import escape\nescape('a')"),
+        ("from cleat import bind, escape", None),
+        ("from cleat import splice", None),
+        ("from cleat import coil", "from cleat import bind as coil"),
+    ],
+)
+def test_fix_follows_the_librarys_own_advice_where_the_result_holds(outside, write, cli, before, after):
+    advice = {"tie": "Use bind instead.", "hitch": "Use cleat.knots.clove().", "escape": "Import html.escape instead."}
+    old = "".join(warning(*each) for each in (advice | {"splice": "Use other.bind instead."}).items())
+    old += 'def coil():\n    """Coils.\n\n    .. deprecated:: 1.0\n        Use `bind` instead.\n    """\n'
+    new = {"cleat/__init__.py": "def bind(a): ...", "cleat/knots.py": "def clove(a): ..."}
+    outside.pypi(
+        "cleat", {"1.0.0": {"files": {"cleat/__init__.py": f"import warnings\n{old}"}}, "2.0.0": {"files": new}}
+    )
+    write({"requirements.txt": "cleat==2.0.0", "app.py": before})
+    cli("check", "app.py", "--fix", "--fail-on-contradicted", status=0 if after else 2)
+    assert Path("app.py").read_text() == (after or before)

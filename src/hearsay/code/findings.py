@@ -24,6 +24,7 @@ from hearsay.model.text import counted, listed, shorten
 from hearsay.model.versions import numbers
 
 IN_OTHER_RELEASES = ("only_in_other_releases", "unsettled_in_other_releases")
+DOTTED_NAME = re.compile(r"[A-Za-z]\w*\.\w")
 STRING = re.compile(r"""(["'])((?:\\.|(?!\1).)*)\1""")
 
 
@@ -182,6 +183,7 @@ def _replacements(broken: Broken, boundary: Boundary | None) -> Iterator[str]:
 def _message(code: str) -> str:
     """The words of a warning, without the code around them."""
     if "@deprecated " in code or code.startswith(".. deprecated"):
-        return shorten(code.partition("deprecated")[2].strip(": "), 300)
-    words = "".join(piece for _, piece in STRING.findall(code) if " " in piece)
+        told = re.sub(r"^::\s*[\d.]*", "", code.partition("deprecated")[2])  # without the directive's version
+        return shorten(" ".join(told.strip(":\"' \n").split()), 300)
+    words = "".join(piece for _, piece in STRING.findall(code) if " " in piece or DOTTED_NAME.match(piece))
     return shorten(" ".join(re.sub(r"\{[\w.\[\]!]+\}", "…", words).split()), 300)

@@ -31,7 +31,8 @@ def deprecation_of(node: Function | ast.ClassDef | ast.Module, source: Source) -
     directive = re.search(r"(?ms)^\.\. deprecated::(.*?)(?=^\S|\Z)", summary)
     if directive and not re.search(r"(?i)\b(?:argument|parameter|keyword|passing|option|attribute)", directive[1]):
         lines = range(node.body[0].lineno, (node.body[0].end_lineno or 0) + 1)
-        return next((source.quote(n) for n in lines if ".. deprecated::" in source.lines[n - 1]), None)
+        more = directive[0].rstrip().count("\n")  # its explanation is indented below it
+        return next((source.quote(n, n + more) for n in lines if ".. deprecated::" in source.lines[n - 1]), None)
     return None
 
 
