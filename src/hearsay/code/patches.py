@@ -3,6 +3,7 @@
 import sys
 from collections import defaultdict
 from collections.abc import Collection
+from functools import cached_property
 
 from hearsay.code.linking import File, Foreign, Linker, Own
 from hearsay.code.model import CALL, INSTANCE, NEW, SUBCLASS, Lack, Use, is_name
@@ -15,12 +16,17 @@ class OwnPatches:
     """Those of one program, for the uses in that same program."""
 
     def __init__(self, file: File, linker: Linker) -> None:
-        self._by_name: defaultdict[str, list[tuple[Patch, Chain | None]]] = defaultdict(list)
-        for patch in file.scan.patches:
-            owner = linker.value(patch.owner, file)
+        self._file, self._linker = file, linker
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[tuple[Patch, Chain | None]]]:
+        by_name = defaultdict(list)
+        for patch in self._file.scan.patches:
+            owner = self._linker.value(patch.owner, self._file)
             if patch.how != "filled" and not isinstance(owner, Own):
                 chain = owner.chain if owner else patch.owner if patch.how == "mocked" else None
-                self._by_name["" if patch.how == "module" else patch.name].append((patch, chain))
+                by_name["" if patch.how == "module" else patch.name].append((patch, chain))
+        return by_name
 
     def excuse_for(self, use: Use) -> str:
         if not self._by_name:

@@ -107,7 +107,7 @@ class Subjects:
 
     def files_in(self, ecosystem: str) -> ProjectFiles:
         if ecosystem not in self._files:
-            scanner = Scanner(self._fetcher.lookup.shared.derived_from_input)
+            scanner = Scanner(self._fetcher.recalled)
             self._files[ecosystem] = ProjectFiles(self._project, ecosystem, scanner)
         return self._files[ecosystem]
 

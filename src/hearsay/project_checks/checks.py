@@ -31,7 +31,7 @@ class Checks:
 
     @property
     def scanner(self) -> Scanner:
-        return Scanner(self.fetcher.lookup.shared.derived_from_input)
+        return Scanner(self.fetcher.recalled)
 
     @property
     def _is_on_a_public_server(self) -> bool:

@@ -44,8 +44,10 @@ def read_document(document: Document, project: Project, background: Background) 
     if document.origin == "prose" or not (is_code or HASH_COMMENTS.search(path) or SLASH_COMMENTS.search(path)):
         return [_placed(read(text), document)]
     found = [read(text, is_code=True)] if is_code else []
-    if not path.endswith((".json", ".xml")) and (comments := "\n".join(_comments(text.split("\n"), path))).strip():
-        found.append(read(comments, original=text))
+    comments = [] if path.endswith((".json", ".xml")) else list(_comments(text.split("\n"), path))
+    commented = {number for number, line in enumerate(comments, document.first_line) if line.strip()}
+    if any(document.added is None or number in document.added for number in commented):
+        found.append(read("\n".join(comments), original=text))
     return [_placed(each, document) for each in found]
 
 

@@ -5,8 +5,6 @@ import tomllib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import yaml
-
 OWN_FILE = re.compile(r"(?:^|/)\.?([a-z][\w-]*?)(?:rc|\.config)?(?:\.(?:toml|jsonc?|ya?ml))?$")
 TSCONFIG = re.compile(r"(?:^|/)tsconfig[\w.-]*\.json$")
 # A table of any other name may have keys that are the user's own.
@@ -53,6 +51,8 @@ def _tables_in(path: str, text: str, tools: set[str]) -> Iterator[tuple[str, obj
 def _json(text: str) -> dict[str, Any]:
     """With comments and trailing commas, which YAML's parser takes."""
     bare = re.sub(r'(?s)("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', lambda found: found[1] or "", text)
+    import yaml
+
     try:
         return dict(yaml.load(bare.expandtabs(), getattr(yaml, "CBaseLoader", yaml.BaseLoader)) or {})
     except (yaml.YAMLError, TypeError) as error:

@@ -11,7 +11,7 @@ from hearsay.code import history
 from hearsay.code.history import Boundary, Search
 from hearsay.code.installs import findings, imports, ranges
 from hearsay.code.installs.ends import Install, has_floor, installs_of
-from hearsay.code.installs.faults import Fault, faults_between, faults_in, may_be_overtaken
+from hearsay.code.installs.faults import Fault, faults_between, faults_in
 from hearsay.code.installs.imports import Lacking
 from hearsay.code.installs.promises import Promise
 from hearsay.code.installs.ranges import Ends
@@ -149,9 +149,9 @@ class _Check:
                 return []
             found = [fault for each in own async for fault in faults_in(each, install, environment)]
             is_required = self._promise.ecosystem == "pypi" and provided.get(top) in self._promise.required
-            if is_required and install.end == "fresh" and await may_be_overtaken(provided[top], environment):
-                loaded = [each for each in own if self._shipped.is_loaded(each.program.file.path, install.runtime)]
-                found += [each async for each in faults_between(provided[top], loaded, install, environment)]
+            if is_required and install.end == "fresh":
+                is_loaded = partial(self._shipped.is_loaded, runtime=install.runtime)
+                found += [each async for each in faults_between(provided[top], own, install, environment, is_loaded)]
             return found
 
         found = await asyncio.gather(*(of_package(top, own) for top, own in by_top.items()))

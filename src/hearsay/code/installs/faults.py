@@ -2,7 +2,7 @@
 
 import dataclasses
 import hashlib
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -52,10 +52,14 @@ def _fails_at_run_time(use: Use, program: Program) -> bool:
 
 
 async def faults_between(
-    package: str, subjects: Sequence[Subject], install: Install, environment: Environment
+    package: str,
+    subjects: Sequence[Subject],
+    install: Install,
+    environment: Environment,
+    is_loaded: Callable[[str], bool],
 ) -> AsyncIterator[Fault]:
     """Where a dependency asks of its own dependencies what they no longer have. `subjects` are the uses of it."""
-    if not subjects:
+    if not await _may_be_overtaken(package, environment):
         return
     places = [(subject.program, placed) for subject in subjects for placed in subject.uses if not placed.excuse]
     asked = sorted(set(filter(None, (dependents.entry_of(placed.use) for _, placed in places))), key=repr)
@@ -69,13 +73,17 @@ async def faults_between(
         own = [(entry, needed) for entry, needed in reached if top_of(needed.use.module, "pypi") == top]
         outcomes = await outcomes_of([needed.use for _, needed in own], environment)
         for (entry, needed), outcome in zip(own, outcomes, strict=True):
-            if isinstance(outcome, Broken) and loose_name(outcome.package) in environment.workspace.pins:
-                program, placed = next(each for each in places if dependents.entry_of(each[1].use) == entry)
-                yield Fault(install, environment, needed.use, outcome, program, placed, title, needed.proof)
+            if not isinstance(outcome, Broken) or loose_name(outcome.package) not in environment.workspace.pins:
+                continue
+            leading_there = (
+                (program, placed) for program, placed in places if dependents.entry_of(placed.use) == entry
+            )
+            if place := next((each for each in leading_there if is_loaded(each[0].file.path)), None):
+                yield Fault(install, environment, needed.use, outcome, *place, title, needed.proof)
                 break
 
 
-async def may_be_overtaken(name: str, environment: Environment) -> bool:
+async def _may_be_overtaken(name: str, environment: Environment) -> bool:
     """The newest release of a tended package works with the newest of what it needs, or is soon mended."""
     pin, today = environment.pin_of(name), environment.fetcher.lookup.settings.today
     package = await environment.fetcher.run(partial(environment.fetcher.package, "pypi", name))

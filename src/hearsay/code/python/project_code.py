@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 class ProjectPython:
     def __init__(self, project: Project, file_at: Callable[[str], File | None], linker: Linker) -> None:
         self._project, self._file_at, self._linker = project, file_at, linker
+        self._search_paths: dict[str, list[str]] = {}
 
     def standing_of(self, top: str, importer: File, *, is_provided: bool) -> str:
         """A file hides a library only where Python would import it instead."""
@@ -43,8 +44,7 @@ class ProjectPython:
             folders = list(workspaces.above(importer))
             return self._path_in(folders[level - 1], name) if level <= len(folders) else None
         homes = self._project.top_modules.get(name.partition(".")[0], set())
-        # Inside a package, a plain import does not mean the file beside the importer, unless nothing else has the name.
-        roots = sorted(self._roots_of(importer), key=lambda root: self._has(root, "__init__.py"))
+        roots = self._search_path_of(importer)
         paths = (self._path_in(root, name) for root in [*roots, *(homes if len(homes) == 1 else ())])
         return next(filter(None, paths), None)
 
@@ -68,6 +68,13 @@ class ProjectPython:
             if self._additions.rebind(name) or ("." not in holder and self._subclasses.define(overriding)):
                 return True
         return False
+
+    def _search_path_of(self, importer: str) -> list[str]:
+        """Inside a package, a plain import means the file beside the importer only if nothing else has the name."""
+        if (folder := posixpath.dirname(importer)) not in self._search_paths:
+            roots = sorted(self._roots_of(importer), key=lambda root: self._has(root, "__init__.py"))
+            self._search_paths[folder] = [root for root in roots if root in self._folders]
+        return self._search_paths[folder]
 
     def _roots_of(self, importer: str) -> Iterator[str]:
         for folder in workspaces.above(importer):

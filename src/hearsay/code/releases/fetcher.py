@@ -66,6 +66,11 @@ class Fetcher:
     def lock(self, key: Hashable) -> threading.RLock:
         return self._locks.setdefault(key, threading.RLock())
 
+    def recalled(self, question: str, kind: Any, work_out: Callable[[], T]) -> T:
+        """What follows from a user's file. Several checks of one run may ask for it."""
+        answer: T = self.once(question, lambda: self.lookup.shared.derived_from_input(question, kind, work_out))
+        return answer
+
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
         """A failure is remembered too, so that a source that is down is asked once."""
         with self.lock(key):
