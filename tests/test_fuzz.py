@@ -145,7 +145,7 @@ def test_a_use_points_at_its_own_word(python, script):
         (python, python_uses.scan("\n".join(python))),
         (script, typescript_uses.uses_in("\n".join(script), is_typescript=False, has_markup=True)),
     ):
-        for use, line, start, end, _ in found.occurrences if found else ():
+        for use, line, start, end, *_ in found.occurrences if found else ():
             word = "\n".join(lines).split("\n")[line - 1][start:end].strip('"')
             assert word in (use.name, "a", "c", "x", "K", "x", "é", "p"), use
 

@@ -138,7 +138,7 @@ async def _site(claim: Claim, lookup: Lookup) -> Site | None:
 
 def _established(found: Sequence[Located], claim: Claim) -> Located | None:
     """The one package that has far more releases than any namesake."""
-    is_sure = claim.reading.naming == Naming.SURE and len(found) == 1
+    is_sure = (claim.reading.naming == Naming.SURE or claim.reading.locked_version) and len(found) == 1
     most = max((len(each.package.releases) for each in found), default=0)
     least = max(0 if is_sure else ESTABLISHED, most // 4 + 1)
     likely = [each for each in found if len(each.package.releases) >= least]

@@ -48,7 +48,7 @@ PLAIN_LABELS = set(
     requirement requirements dependency dependencies version versions upgrade bump important warning caution caveat
     heads-up news bonus also plus tip hint nit issue problem bug error risk suggestion recommendation finding findings
     evidence verified confirmed checked answer yes no correction critical high medium low major minor blocker
-    breaking first second third finally step p0 p1 p2 p3""".split()
+    uses run install breaking first second third finally step p0 p1 p2 p3""".split()
 )
 LONGEST_LABEL = 4
 

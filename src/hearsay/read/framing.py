@@ -32,10 +32,11 @@ OF_ANOTHER_TIME = pattern(
 PAST_TENSE = (
     r"\w{3,}(?<!e)ed|blew|broke|threw|took|gave|came|went|hung|bit|sent|got|made|left|ran|kept|brought|wrote|had"
 )
+ADVERB = r"\w+ly|once|then|just|also"
 # A verb in the past that is not the author's own doing, nor an adjective as in "the updated code".
 WHAT_HAPPENED = pattern(
-    r"\b(?!(?:i|we|ve|the|an?|is|are|be|been|have|has|s|your|my|our|and|of|with|for|as|to|gets?|if|when|\w+ly)\b)"
-    rf"\w+ (?:\w+ly |once |then |just )?(?:{PAST_TENSE})\b|\b(?:got|received|copied|found) (?:\w+ )?(?:from|in)\b"
+    rf"\b(?!(?:i|we|ve|the|an?|is|are|be|been|have|has|s|your|my|our|and|of|with|for|as|to|gets?|if|when|{ADVERB})\b)"
+    rf"\w+ (?:(?:{ADVERB}) )?(?:{PAST_TENSE})\b|\b(?:got|received|copied|found) (?:\w+ )?(?:from|in)\b"
 )
 BLAMED_AFTERWARDS = pattern(
     rf"(?i)\W*(?:and |but )?(?:(?:that|which) (?:is|was)|needless)\b.{{0,40}}\b(?:{FAULT}|nonsense)\b"
@@ -70,7 +71,7 @@ def may_be_told_of(code: Block) -> bool:
     """Whether its lead-in tells what the code did and offers nothing more, or what follows finds fault with it."""
     if BLAMED_AFTERWARDS.match(code.following):
         return True
-    lead_in = re.sub(r"`[^`]*`|[*_]", "", code.preceding).lower().strip().rpartition(". ")[2]
+    lead_in = re.sub(r"`[^`]*`|[*_]", "", " ".join(code.preceding.split())).lower().rpartition(". ")[2]
     past = [*WHAT_HAPPENED.finditer(lead_in)]
     return bool(past) and not any(each["offered"] for each in ABOUT_CODE.finditer(lead_in, past[-1].end()))
 
