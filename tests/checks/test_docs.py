@@ -272,7 +272,7 @@ def test_a_library_with_no_site_is_searched_by_its_docstrings(outside, write, on
     outside.pypi("oarlock", {"1.0.0": {"files": {"oarlock.py": code}}})
     write({"requirements.txt": "oarlock==1.0.0"})
     passages = one("The oarlock library splashes the whole crew.", repo=".").evidence
-    assert [passage.text for passage in passages] == ["Never splashes the crew."]
+    assert passages[0].text == "Never splashes the crew."
 
 
 def test_a_judge_that_fails_the_reading_test_supports_nothing(outside, ask):

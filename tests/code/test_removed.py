@@ -150,3 +150,10 @@ def test_fix_follows_the_librarys_own_advice_where_the_result_holds(outside, wri
     write({"requirements.txt": "cleat==2.0.0", "app.py": before})
     cli("check", "app.py", "--fix", "--fail-on-contradicted", status=0 if after else 2)
     assert Path("app.py").read_text() == (after or before)
+
+
+def test_a_copy_that_a_method_fills_in_opens_no_class(outside, in_project):
+    code = "class Table:\n    def copy(self) -> 'Self': ...\n    def moved(self, axis):\n        table = self.copy()\n"
+    outside.pypi("trestle", {"1.0.0": {"files": {"trestle.py": f"{code}        setattr(table, axis, 1)\n"}}})
+    report = in_project({"requirements.txt": "trestle==1.0.0", "a.py": "import trestle\ntrestle.Table().append()"})
+    assert report.totals.contradicted == 1

@@ -20,6 +20,10 @@ def said(report):
         ("tidewrack 2.1.0 carries the MIT licence.", {"contradicted"}),
         ("With tidewrack 2.0.0 we are safe from CVE-2023-1001.", {"contradicted"}),
         (UNSURE, {"flag"}),
+        ("They took care of it: the team dealt with CVE-2023-1001 in tidewrack 2.0.0.", {"flag"}),
+        ("The mock is set up so that tidewrack 2.0.0 fixes CVE-2023-1001.", {"flag"}),
+        ("Scenario 2: tidewrack 2.0.0 fixes CVE-2023-1001.", {"flag"}),
+        ("Their table has tidewrack 2.0.2 affected by CVE-2023-1001.", {"flag"}),
         ("Python 3.8 is enough for tidewrack 2.1.0.", {"flag"}),
         ("A user wants tidewrack 2.1.0 on Python 3.8.", {"flag"}),
         ("The linter rejects sentences like tidewrack 2.1.0 is licensed under MIT.", {"flag"}),
@@ -68,6 +72,7 @@ def test_a_model_is_asked_whether_it_is_asserted(outside, check, answer, expecte
         ("Here is the call that hung:", "flag"),
         ("A visitor pasted this:", "flag"),
         ("I added this:", "contradicted"),
+        ("Our helper served us well.\nI also moved it here:", "contradicted"),
     ],
 )
 def test_code_that_may_only_be_told_of(check, lead_in, expected):
@@ -87,3 +92,10 @@ def test_of_two_namesakes_the_well_known_one_draws_a_flag(outside, check):
     outside.npm("httpx", releases, license="MIT")
     assert said(check("httpx is licensed under MIT.")) == {"flag"}
     assert said(check("httpx is licensed under BSD-3-Clause.")) == set()
+
+
+@pytest.mark.parametrize(
+    "text", ["The team dealt with CVE-2023-1001 in tidewrack 2.0.0.", "CVE-2023-1001 still applies to tidewrack 2.0.2."]
+)
+def test_the_opposite_of_a_false_claim_is_not_called_supported(check, text):
+    assert [claim.verdict for claim in check(text).claims if claim.fields.vulnerability] == ["unverifiable"]

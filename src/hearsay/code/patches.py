@@ -72,7 +72,9 @@ def supplies(patch: Patch, file: File, linker: Linker, lack: Lack, tops: Collect
     if isinstance(owner, Own):
         # Any other class of its own counts as a subclass, if it is one.
         is_of_the_library = file.path.partition("/")[0].removesuffix(".py") in tops
-        is_filled_in = patch.owner is not None and patch.owner.steps[-1:] == (CALL,)  # by the function that makes it
+        # By the function that makes it. A copy that a method makes of its own object gets no names that are new.
+        steps = patch.owner.steps if patch.owner else ()
+        is_filled_in = steps[-1:] == (CALL,) and INSTANCE not in steps
         return (
             is_of_the_library
             and (is_named or is_filled_in)

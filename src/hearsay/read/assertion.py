@@ -36,7 +36,7 @@ OPENS_A_CLAUSE = (
 # What may stand before "that", in a sentence whose author stands behind the rest.
 STANDS_BEHIND_IT = (
     "(confirm|verify|check|note|notice|know|find|found|see|saw|seen|mean|show|ensure|guarantee|learn|realize|realise"
-    "|discover|turn out|point out|beware|aware|remember|mind|so|given|except|sure|clear|true|fact|document"
+    "|discover|turn out|point out|beware|aware|remember|mind|given|except|sure|clear|true|fact|document"
     "|(problem|issue|reason|cause|catch|news|point|difference|thing|upshot|risk|result|change|concern) <word>? be) $"
 )
 # The words of labels that lead in to what the author has to say: "Security: …", "fix(deps): …".
@@ -140,9 +140,12 @@ def _is_in_passing(sentence: Sentence, draft: Draft) -> bool:
         return False
     at = sentence.units.index(about.first)
     if _is_only_well_known(about):  # so only the author's own word will do
-        is_authors = at < 3 or any(each.value in AUTHOR or each.article in AUTHOR for each in sentence.units[:at])
-        if not is_authors:
+        has_no_other_subject = at < 3 and not (at and sentence.units[0].article and not _follows(sentence, at, "BREAK"))
+        names_the_author = any(each.value in AUTHOR or each.article in AUTHOR for each in sentence.units[:at])
+        if not has_no_other_subject and not names_the_author:
             return True
+    if about.last in sentence.units and sentence.goes_on("be (what|how|why)", sentence.units.index(about.last) + 1):
+        return True
     return _follows_a_word(sentence, at) and not _follows(sentence, at, f"({VOUCHING}) (NOUN|QUALITY|REGISTRY)*")
 
 
@@ -165,6 +168,9 @@ def _is_embedded(sentence: Sentence, draft: Draft, start: int) -> bool:
     )
     if _vouches(draft) or not is_its_subject or not _follows_a_word(sentence, start):
         return False
+    is_had_by_another = _follows(sentence, start, "have") and not _follows(sentence, start, "(i|we) have")
+    if is_had_by_another and first is not draft.subject:  # "the list has X as…", but not "the library has `f`"
+        return True
     if sentence.units[start - 1].value.endswith("ly") or _follows(sentence, start, "'s|its|their|AUX"):
         return False
     return not _follows(sentence, start, f"({OPENS_A_CLAUSE}) (NOUN|SYMBOL_NOUN|QUALITY|REGISTRY|<runtime>)*")
@@ -192,7 +198,7 @@ def _is_under_a_label(sentence: Sentence, draft: Draft, start: int) -> bool:
     ends = [at for at in range(1, start) if sentence.goes_on("':'|DASH", at)]
     if not ends or draft.parts.get("negated") or draft.tokens[-1].is_done or (draft.about and draft.about.verb):
         return False
-    label = [token for token in sentence.units[: ends[0]] if token.kind != "mark"]
+    label = [token for token in sentence.units[: ends[0]] if token.kind not in ("mark", "number")]
     if not label or any(token.kind != "word" or token.in_code for token in label):
         return False
     if sentence.has("AUX|read|go", ends[0] - 1, ends[0]):  # "The example is: …"

@@ -18,12 +18,14 @@ from hearsay.read.link.subjects import (
 )
 from hearsay.read.match import Frame, Rule
 from hearsay.read.rules.advisories import BESIDE, CUES, EXISTS, FIXED_IN, FIXES, OF_PACKAGE, OPEN
+from hearsay.read.rules.together import HARM
 from hearsay.read.sentence import Draft, Mention, Sentence
 
 MAX_ALTERNATIVES = 30
 UNSAID = "The text does not say that this is fixed."
 MAY_BE_AFFECTED = "The version may be the affected one, not the fix."
 SAID_OF_SEVERAL = "them both these those all they advisories vulnerabilities cves issues".split()
+MAY_BE_THE_FIX = "The version may be the fix."
 THIS_CHANGE = "this <word>? (pr|NOUN|UPGRADE|change)|UPGRADE"
 OTHER_MEANS = "(by|via|with) (?!UPGRADE|move|raise|require|switch|force|install|set|add|use) <word>"
 
@@ -329,12 +331,17 @@ def _implied(sentence: Sentence, ids: list[Token]) -> Iterator[Draft]:
             "(BREAK|'['|'#'|for|security|due to|because of|per|re|against|FLAW)* $", sentence.code, since, at
         )
         is_plain = joins and not sentence.has("downgrade|revert|roll|<version> '(' IDS ')' (to|<arrow>)")
-        yield from linked(BESIDE, "fixes_vulnerability", ids, moves, doubt="" if is_plain else UNSAID)
+        tells_of_harm = sentence.says("still") or sentence.has(HARM)
+        follows_a_bump = is_plain and moves[0].last.end <= ids[0].start
+        if follows_a_bump or not tells_of_harm:
+            yield from linked(BESIDE, "fixes_vulnerability", ids, moves, doubt="" if is_plain else UNSAID)
     elif versioned and any(map(is_package, versioned)):
         for token in ids:
             past = sentence.goes_on("IDS ')'? (in|':')", units.index(token))
             inside = [each for each in versioned if past and units[past:][:1] == [each.first]]
-            yield from linked(BESIDE, "affected_by_vulnerability", [token], inside, doubt="The version may be the fix.")
+            # After a verb, as in "dealt with CVE-… in 1.2", the opposite may be said, and must not be called supported.
+            if not _follows_a_verb(sentence, token):
+                yield from linked(BESIDE, "affected_by_vulnerability", [token], inside, doubt=MAY_BE_THE_FIX)
         if sentence.block.in_list and all(map(_is_a_range, versioned)):
             releases, doubt = releases_around(sentence, is_listed=True)
             yield from linked(BESIDE, "fixes_vulnerability", ids, releases, doubt=doubt)
@@ -342,3 +349,8 @@ def _implied(sentence: Sentence, ids: list[Token]) -> Iterator[Draft]:
         is_listed = sentence.block.in_list or len(mentions_in(sentence)) + 2 * len(ids) + 2 >= len(units)
         releases, doubt = releases_around(sentence, is_listed=is_listed)
         yield from linked(BESIDE, "fixes_vulnerability", ids, releases, doubt=doubt)
+
+
+def _follows_a_verb(sentence: Sentence, token: Token) -> bool:
+    at = sentence.units.index(token)
+    return at > 0 and not sentence.has("(<mark>|FLAW|be|have|see|for|about|of|<advisory> and) $", 0, at)
