@@ -1,14 +1,18 @@
 """Code and hooks, beside the type checkers. The packages come from the real registries."""
 
+import asyncio
 import json
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections import Counter
 from pathlib import Path
+from statistics import median
 
+from mcp import Client, StdioServerParameters
 from timing import BIN, FLOOR, HEARSAY, compare, row, run
 
 DJANGO = """from django.db import models
@@ -90,12 +94,23 @@ def real_project(folder):
     _a_turn(files)
     _each_kind_of_check(check)
     row("show, warm / floor", *compare(([HEARSAY, "show", "jinja2.Environment"],), (FLOOR,), 9)[:2], 2)
+    row("show, in a running server / 50 ms", asyncio.run(_in_a_server("jinja2.Environment")), 0.05, 1)
+
+
+async def _in_a_server(symbol):
+    seconds = []
+    async with Client(StdioServerParameters(command=HEARSAY, args=["mcp"], env=dict(os.environ))) as client:
+        for _ in range(15):
+            started = time.perf_counter()
+            assert not (await client.call_tool("hearsay_show", {"symbol": symbol})).is_error
+            seconds.append(time.perf_counter() - started)
+    return median(seconds)
 
 
 def _a_turn(files):
     subprocess.run("git add -A && git -c user.name=a -c user.email=a@example.com commit -qm a", shell=True, check=True)
     for path in files[100:120]:
-        path.write_text(path.read_text() + "changed = 1\n")
+        path.write_text(path.read_text() + "import json\nchanged = json.dumps(1, indent=2)\n")
     # A turn that ends well starts the next, so each run is a session of its own.
     hook = [
         "sh",

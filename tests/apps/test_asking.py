@@ -1,6 +1,7 @@
 """show, its search, changes, and the renames of check --fix."""
 
 import asyncio
+import base64
 import json
 import os
 import sys
@@ -132,3 +133,20 @@ def test_an_upgrade_quotes_the_release_notes(outside, in_project):
     assert any("Removed `cut`" in note for claim in claims for note in claim.notes)
     (warning,) = [each for claim in claims for each in claim.warnings]
     assert "now trims" in warning
+
+
+@pytest.mark.parametrize("has_a_changelog", [True, False])
+def test_notes_come_from_the_repository_where_the_archive_has_none(outside, has_a_changelog):
+    release = {"files": {"punt.py": ""}, "project_urls": {"Source": "https://github.com/yard/punt"}}
+    outside.pypi("punt", dict.fromkeys(["1.0.0", "1.1.0", "1.2.0"], release))
+    page, route = "https://github.com/yard/punt", "/github/repos/yard/punt"
+    log = base64.encodebytes(b"## 1.2.0\n\nLater.\n\n## 1.1.0\n\nLonger poles.\n").decode()
+    outside.routes[f"{route}/contents"] = [{"name": "CHANGES.md" if has_a_changelog else "README.md", "type": "file"}]
+    outside.routes[f"{route}/contents/CHANGES.md"] = {"html_url": f"{page}/blob/main/CHANGES.md", "content": log}
+    outside.routes[f"{route}/releases"] = [
+        {"tag_name": tag, "html_url": f"{page}/releases/tag/{tag}", "body": body}
+        for tag, body in (("v1.2.0", None), ("other-1.1.0", "Another package."), ("v1.1.0", "Longer poles."))
+    ]
+    (note,) = hearsay.changes("punt", "1.0.0", "1.1.0").release_notes
+    where = "blob/main/CHANGES.md" if has_a_changelog else "releases/tag/v1.1.0"
+    assert (note.text, note.url) == ("Longer poles.", f"{page}/{where}")

@@ -1,11 +1,8 @@
 """One symbol of a release or, if it is not there, what is there instead."""
 
 from hearsay.asking.releases import Release
-from hearsay.code import history
 from hearsay.code.causes import CAUSES
 from hearsay.code.engine import outcome_of, with_resolver
-from hearsay.code.findings import contradiction
-from hearsay.code.history import Search
 from hearsay.code.language import Resolver
 from hearsay.code.model import EDITION, Broken, Holds, Outcome, Undecided, Use, cause_of
 from hearsay.code.releases.environment import Environment
@@ -56,7 +53,10 @@ async def shown_in(symbol: str, package: str, version: str, environment: Environ
         outer = await shown_in(symbol.rpartition(".")[0], package, version, environment)
         notes, exists = list(outer.notes) or notes, False if outer.exists is False else None
     elif use and isinstance(broken, Broken) and broken.proof:
-        (boundary,) = await history.boundaries([Search(use, broken, environment)], environment.fetcher)
+        from hearsay.code.findings import contradiction
+        from hearsay.code.history import Search, boundaries
+
+        (boundary,) = await boundaries([Search(use, broken, environment)], environment.fetcher)
         finding = contradiction(use, broken, environment, boundary)
         notes = [finding.reason, *([finding.correction] if isinstance(finding, Decided) and finding.correction else [])]
         notes += [f"It may still work. {CAUSES[outcome.cause]}"] if isinstance(outcome, Undecided) else []
