@@ -53,7 +53,7 @@ def test_a_flag_has_its_proof_and_blocks_nothing(check, cli):
     report = check(UNSURE)
     (flag,) = [claim for claim in report.claims if claim.correction]
     assert (flag.cause, bool(flag.source_url and flag.quote)) == ("ambiguous", True) and "2.0.2" in flag.warnings[0]
-    assert "2.0.2" in to_feedback(report)
+    assert "2.0.2" in to_feedback(report) and flag.warnings[0].count("is affected") == 1
     cli("check", "--fail-on-contradicted", "--fail-on-incomplete", stdin=UNSURE)
 
 

@@ -108,7 +108,7 @@ def is_false(claim: Claim, finding: Finding) -> bool:
 
 def flagged(clash: Decided, doubt: str) -> Undecided:
     """A flag accuses no one. It states the fact, and why the text may not be at odds with it."""
-    fact = " ".join(dict.fromkeys(filter(None, [clash.reason, clash.correction])))
+    fact = f"{clash.reason} {(clash.correction or '').removeprefix(clash.reason).strip()}".strip()
     return Undecided(
         "ambiguous", doubt, clash, warnings=(f"{fact} {doubt}",), evidence=clash.evidence, votes=clash.votes
     )
