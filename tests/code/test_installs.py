@@ -43,6 +43,7 @@ def false(report):
 
 
 IN_A_BRANCH = "import asyncio, sys\ndef run(job, loop):\n    if loop:\n        asyncio.run(job, loop_factory=loop)"
+BY_VERSION = "import sys\nif sys.version_info >= (3, 12):\n    from . import newer"
 CHOOSES = "def main():\n    run(job, fast if sys.version_info >= (3, 12) else None)"
 VISITS = "from __future__ import annotations\nimport ast\ndef visit(node: {}):\n    return cast(ast.TypeAlias, node)"
 IN_A_PACKAGE_WITH_SETUP = {"demo/a/__init__.py": "from hull import sail", "demo/a/setup.py": "def read(): ..."}
@@ -78,6 +79,12 @@ BACKPORT = "import sys\nif sys.version_info < (3, 11):\n    import mast"
         (package([], IN_A_BRANCH), "parameter_exists", "loop_factory"),
         (package([], f"{IN_A_BRANCH}\n{CHOOSES}"), None, None),
         (package([], f"{IN_A_BRANCH}\n{CHOOSES}".replace("loop_factory", "loop_maker")), "parameter_exists", "maker"),
+        (package([], BY_VERSION) | {"demo/newer.py": "from typing import override"}, None, None),
+        (
+            package([], "from . import newer") | {"demo/newer.py": "from typing import override"},
+            "symbol_exists",
+            "3.12",
+        ),
         (package([], VISITS.format("ast.TypeAlias")), None, None),
         (package([], VISITS.format("ast.Name")), "symbol_exists", "TypeAlias"),
         (package([], "import os, pathlib", python="2.7"), None, None),

@@ -172,8 +172,8 @@ def _advice(broken: Broken, boundary: Boundary | None) -> str:
 
 
 def _replacements(broken: Broken, boundary: Boundary | None) -> Iterator[str]:
-    if broken.nearest:
-        yield f"Nearest: {listed([f'`{name}`' for name in broken.nearest], 'or')}."
+    if nearest := [name for name in broken.nearest if name != broken.lack.name]:
+        yield f"Nearest: {listed([f'`{name}`' for name in nearest], 'or')}."
     if broken.advice:
         yield f'{broken.package} says: "{broken.advice}"'
     elif boundary and boundary.outcome.deprecation and (words := _message(boundary.outcome.deprecation.quote)):

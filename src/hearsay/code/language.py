@@ -51,6 +51,9 @@ class ProjectCode(Protocol):
 
     def supplies(self, use: Use, broken: Broken) -> bool: ...
 
+    def is_chosen_by_version(self, path: str) -> bool:
+        """Whether a file is imported only under conditions, by files that test the runtime's version."""
+
     def may_rebind(self, passed: Passed) -> bool:
         """Whether a name of the project's that a use was followed through may come to hold something else."""
 

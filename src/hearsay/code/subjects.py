@@ -5,6 +5,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -64,16 +65,21 @@ class Subject:
     async def _at_its_place(self, placed: Placed, outcome: Outcome | None) -> Outcome:
         if placed.excuse or outcome is None:
             return _excused(outcome, placed.excuse)
-        if isinstance(outcome, Broken) and outcome.package == PYTHON and placed.may_await_its_runtime:
-            from hearsay.code.history import holds_elsewhere
-
-            if await holds_elsewhere(placed.use, outcome, self.environment):
-                return undecided("perhaps_guarded", outcome)
+        if isinstance(outcome, Broken) and outcome.package == PYTHON and await self._awaits_its_python(placed, outcome):
+            return undecided("perhaps_guarded", outcome)
         lacking = outcome.unexcused if isinstance(outcome, Undecided) else _if_broken(outcome)
         if lacking and placed.passed and (isinstance(outcome, Broken) or cause_of(outcome) in WARNED_OF):
             if await self.environment.fetcher.run(lambda: self.project.may_rebind(placed.passed)):
                 return undecided("may_be_rebound", lacking)
         return outcome
+
+    async def _awaits_its_python(self, placed: Placed, broken: Broken) -> bool:
+        """Whether another Python has it, and the program may run it only there."""
+        from hearsay.code.history import holds_elsewhere
+
+        is_chosen = partial(self.project.is_chosen_by_version, self.program.file.path)
+        may_wait = placed.may_await_its_runtime or await self.environment.fetcher.run(is_chosen)
+        return may_wait and await holds_elsewhere(placed.use, broken, self.environment)
 
     async def _confirmed(self, uses: list[Use]) -> dict[Use, Outcome]:
         outcomes = await outcomes_of(uses, self.environment, self.program.imports) if uses else []

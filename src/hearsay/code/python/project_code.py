@@ -62,6 +62,13 @@ class ProjectPython:
             for each in (lack, *broken.behind)
         )
 
+    def is_chosen_by_version(self, path: str) -> bool:
+        name = posixpath.basename(path.removesuffix("/__init__.py")).removesuffix(".py")
+        statement = re.compile(rf"(?m)^([ \t]*)(?:from|import) .*\b{re.escape(name)}\b")
+        texts = [text for text in self._project.code("pypi").values() if name and name in text]
+        imports = [(indentation, text) for text in texts for indentation in statement.findall(text)]
+        return bool(imports) and all(indentation and "version_info" in text for indentation, text in imports)
+
     def may_rebind(self, passed: Passed) -> bool:
         for holder, name in passed:
             overriding = Lack(name, (holder,), extensible=(holder,))

@@ -43,6 +43,9 @@ class ProjectJavaScript:
                 return True
         return False
 
+    def is_chosen_by_version(self, path: str) -> bool:
+        return False  # JavaScript tests for a feature where it is used
+
     def may_rebind(self, passed: Passed) -> bool:
         for holder, name in passed:
             for file in self._files_with(name):
