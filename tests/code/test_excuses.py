@@ -137,6 +137,7 @@ PYTHON = [
     "import ssl\nssl.socket.mine #? imported_by_a_stub\nimport socket\nsocket.mine() #!",
     "import sys\nsys.frozen #? attribute_of_sys\nsys.freeze() #!",
     "s._fast._own #? left_out_of_a_stub\ns._fast.pack(1, _own=1) #? left_out_of_a_stub\ns._fast.own #!",
+    "import ast\nast.Call() #? left_out_of_a_stub\nast.parse() #!",
     "import tty, mmap\ntty.tcgetattr(0) #? left_out_of_a_stub\nmmap.error #? left_out_of_a_stub\ntty.tcget(0) #!",
     "s.Table().price #? may_be_data\ns.Table().total() #? undeclared_method\ns.Table().append() #!",
     "def f(r: s.Reply):\n r.items() #? undeclared_method\n r.odd() #!\ns.Reply().items() #!",

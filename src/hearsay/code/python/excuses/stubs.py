@@ -11,6 +11,7 @@ from hearsay.code.python.resolve.places import Place
 from hearsay.code.python.surface import typeshed
 
 STAR_IMPORT = re.compile(r"(?m)^from (\w+) import \*")
+FILLED_IN_LATER = ("ast", "_ast")  # their objects may be made bare, and given their fields afterwards
 PLATFORM_MODULES = ("os", "socket", "signal", "errno", "termios", "fcntl", "resource", "select", "mmap", "locale")
 
 
@@ -85,5 +86,7 @@ def is_own_import(place: Place) -> bool:
 
 def is_optional(function: Place, missing: Sequence[str]) -> bool:
     """A stub may ask for what should be given, though the code can do without."""
+    if function.module in FILLED_IN_LATER and function.title == "__init__":
+        return bool(missing)
     source = typeshed.own_source(function.module)
     return bool(missing) and all(re.search(rf"def {function.title}\([^)]*\b{name}=", source) for name in missing)
