@@ -12,7 +12,6 @@ from collections import Counter
 from pathlib import Path
 from statistics import median
 
-from mcp import Client, StdioServerParameters
 from timing import BIN, FLOOR, HEARSAY, compare, row, run
 
 DJANGO = """from django.db import models
@@ -98,6 +97,8 @@ def real_project(folder):
 
 
 async def _in_a_server(symbol):
+    from mcp import Client, StdioServerParameters  # late, since a child's peak memory starts at this process's
+
     seconds = []
     async with Client(StdioServerParameters(command=HEARSAY, args=["mcp"], env=dict(os.environ))) as client:
         for _ in range(15):

@@ -28,8 +28,8 @@ class Edited(NamedTuple):
 def reached_by(changed: Sequence[str], project: Project, before: Project, scanner: Scanner) -> list[str]:
     sources = [path for path in changed if ecosystem_of(path)]
     edits = list(map(Edited, sources, _texts(sources, before), _texts(sources, project)))
-    handing_on_more = [path for path, old, new in edits if _offered(old, path, scanner) != _offered(new, path, scanner)]
-    reached = [*changed, *_importers_of(handing_on_more, project)]
+    changing_what_they_offer = [edit.path for edit in edits if _changes_what_it_offers(edit, scanner)]
+    reached = [*changed, *_importers_of(changing_what_they_offer, project)]
     others = [path for path in project.tree.paths if is_own(path)]
     if any(map(formats.is_project_file, changed)):
         reached += [path for path in others if is_script_or_settings(path) or is_page_or_example(path)]
@@ -43,14 +43,18 @@ def _texts(paths: Sequence[str], project: Project) -> Iterator[str]:
         yield document.text if isinstance(document, Document) else ""
 
 
-def _offered(text: str, path: str, scanner: Scanner) -> object:
-    """All of a file that another file's uses can lead through."""
+def _changes_what_it_offers(edit: Edited, scanner: Scanner) -> bool:
+    """Whether another file's uses may now lead elsewhere. None that worked went through a name that is new."""
     try:
-        scan = scanner.of_file(text, path, ecosystem_of(path) or "")
+        old, new = (scanner.of_file(text, edit.path, ecosystem_of(edit.path) or "") for text in (edit.old, edit.new))
     except InputError:
-        return None
-    known = {name: chain for name, chain in scan.exports.items() if chain}
-    return scan.definitions, known, scan.stars, scan.fixtures, scan.patches
+        return True
+    if not edit.old or (new.stars and new.exports != old.exports):  # a new file or name may hide another
+        return True
+    keeps_its_names = all(new.exports.get(name) == chain for name, chain in old.exports.items())
+    keeps_its_definitions = new.definitions[: len(old.definitions)] == old.definitions
+    keeps_the_rest = (new.stars, new.fixtures, new.patches) == (old.stars, old.fixtures, old.patches)
+    return not (keeps_its_names and keeps_its_definitions and keeps_the_rest)
 
 
 def _importers_of(paths: Sequence[str], project: Project) -> Iterator[str]:

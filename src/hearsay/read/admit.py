@@ -80,7 +80,10 @@ def _may_be_own(sentence: Sentence, about: Mention) -> bool:
     """A repository's own package is bumped and released in the same words as a dependency."""
     if about.name.has("project"):
         return False
-    is_of_releasing = about.rule == "version-bump" or OF_RELEASING.search(sentence.story.text)
+    memo = sentence.story.memo
+    if "of releasing" not in memo:
+        memo["of releasing"] = bool(OF_RELEASING.search(sentence.story.text))
+    is_of_releasing = about.rule == "version-bump" or memo["of releasing"]
     return bool(is_of_releasing) or not about.name.has("command", "listed", "column")
 
 

@@ -47,7 +47,10 @@ def _snippet(sentence: Sentence, ecosystem: str, dialect: str) -> Snippet:
         return sentence.story.span(at, at).start
 
     code = "\n".join(line[margin:] for line, margin in zip(lines, margins, strict=True))
-    names_runtime = bool(NAMES_RUNTIME.search(sentence.story.text))
+    memo = sentence.story.memo
+    if "names a runtime" not in memo:
+        memo["names a runtime"] = bool(NAMES_RUNTIME.search(sentence.story.text))
+    names_runtime = memo["names a runtime"]
     return Snippet(ecosystem, dialect, code, offset, partial(_stated, sentence, ecosystem), names_runtime)
 
 

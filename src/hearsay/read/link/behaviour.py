@@ -47,7 +47,11 @@ def _opens_with_a_known_name(sentence: Sentence) -> bool:
     """A quick look, before any token is made."""
     opening = (each.strip("*_,:").removesuffix("'s") for each in sentence.raw.split(maxsplit=6)[:6])
     known = sentence.story.lexicon.background
-    return any(known.is_vendor(word) or words.well_known_on(word) or known.pins(word) for word in opening)
+
+    def is_pinned(word: str) -> bool:  # to ask for any other word would read the project for nothing
+        return word[:1].isalpha() and not words.is_english(word) and bool(known.pins(word))
+
+    return any(words.well_known_on(word) or known.is_vendor(word) or is_pinned(word) for word in opening)
 
 
 def link(sentence: Sentence) -> Iterator[Draft]:
