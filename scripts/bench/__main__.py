@@ -20,6 +20,7 @@ PARTS = {
     "first": (prose.against_first_release, [*WORLD, "--"]),
     "code": (programs.measure, []),
     "installs": (installs.measure, []),
+    "tool": (installs.compiled_tool, []),
 }
 
 if "OUTER_ENV" in os.environ:

@@ -1,4 +1,4 @@
-"""What a manifest allows, beside installing each environment and running a type checker in it."""
+"""What a manifest allows, beside installing and type-checking each environment; and the flags of a tool in it."""
 
 import json
 import os
@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from timing import BIN, HEARSAY, row, run
+from timing import BIN, HEARSAY, missed, row, run
 
 # Each dependency's floor, and a name that every allowed release has.
 DEPENDENCIES = """
@@ -44,6 +44,19 @@ def measure(shared):
         row(
             "30 ranges, cold / pip and mypy, thrice", cold, sum(map(by_installing, (ranges, ranges, floors))), 0.2, held
         )
+
+
+def compiled_tool(shared):
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        os.environ.update(HEARSAY_OSV_URL="http://127.0.0.1:9", HEARSAY_CACHE_DIR=f"{folder}/.cache")
+        Path("requirements.txt").write_text("ruff==0.6.9")
+        Path("Makefile").write_text("lint:\n\truff check --no-such-flag .\n")
+        check = [HEARSAY, "check", "--json", "Makefile"]
+        (cold, memory, out), (warm, _, _) = run(check), run(check)
+        assert json.loads(out)["totals"]["contradicted"] == 1
+        row("A flag of a compiled tool, warm / cold", warm, cold, 0.25, f"{memory:.0f} MB, of at most 150")
+        missed.extend(["A compiled tool's memory"] if memory > 150 else [])
 
 
 def lay_out(ranges, symbols):

@@ -49,7 +49,8 @@ def _opens_with_a_known_name(sentence: Sentence) -> bool:
     known = sentence.story.lexicon.background
 
     def is_pinned(word: str) -> bool:  # to ask for any other word would read the project for nothing
-        return word[:1].isalpha() and not words.is_english(word) and bool(known.pins(word))
+        is_called_one = f"{word} library" in sentence.raw or f"{word} package" in sentence.raw
+        return word[:1].isalpha() and (is_called_one or not words.is_english(word)) and bool(known.pins(word))
 
     return any(words.well_known_on(word) or known.is_vendor(word) or is_pinned(word) for word in opening)
 
