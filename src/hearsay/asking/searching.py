@@ -19,6 +19,8 @@ from hearsay.sources.packages.release_notes import README, texts_of
 MOST_ENTRIES, MOST_PASSAGES, SECONDS_FOR_DOCS = 8, 3, 8
 IN_NAME, IN_SUMMARY, IN_PARAMETERS, IN_REST = 3.0, 2.0, 1.6, 0.8
 POPULARITY = 0.2
+BRITISH_OUR = re.compile(r"(?<=[a-z]{3})our(?=s?\b|ed|ing)")
+BRITISH_ISE = re.compile(r"(?<=[a-z]{3})is(?=e[sd]?\b|ing|ation)")
 OF_AN_ERROR = re.compile(r"(?i)error|exception|warning|raise")
 IN_CODE = re.compile(r"(\w+)(?:\(|`|\]\[)")
 OF_THE_PAST = re.compile(r"\.(?:v\d|deprecated|legacy|compat)\.")
@@ -41,9 +43,7 @@ async def matches(question: str, release: Release) -> Matches:
 
 
 def _terms(text: str) -> list[str]:
-    text = re.sub(
-        r"(?<=[a-z]{3})our(?=s?\b|ed|ing)", "or", re.sub(r"(?<=[a-z]{3})is(?=e[sd]?\b|ing|ation)", "iz", text)
-    )
+    text = BRITISH_OUR.sub("or", BRITISH_ISE.sub("iz", text))
     return terms_of(re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_", " ", text))
 
 
@@ -77,14 +77,16 @@ def _prominence(entry: Entry, question: str) -> float:
 
 def _varied(best: Sequence[Entry], every: Sequence[Entry]) -> Iterator[Entry]:
     """Twins are shown once. A class stands in for its further members, so that one class does not fill the list."""
-    classes, seen = {each.name: each for each in every if each.kind == "class"}, Counter[object]()
+    classes = {each.name: each for each in every if each.kind == "class"}
+    members_met, twins_shown = Counter[str](), set[tuple[str, str]]()
     for entry in best:
         owner, _, name = entry.name.rpartition(".")
-        seen[owner] += owner in classes
-        shown = classes[owner] if seen[owner] > 2 else entry
+        members_met[owner] += 1
+        shown = classes[owner] if owner in classes and members_met[owner] > 2 else entry
         twin = (name if shown is entry else owner.rpartition(".")[2], shown.documentation[:80])
-        seen[twin] += 1
-        yield from [shown] if seen[twin] == 1 else []
+        if twin not in twins_shown:
+            twins_shown.add(twin)
+            yield shown
 
 
 def ranked(question: str, documents: Sequence[dict[str, float]], boosts: Sequence[float]) -> list[int]:

@@ -82,7 +82,6 @@ class Lack(Struct, frozen=True, omit_defaults=True):
     is_of_object: bool = False  # the owner is a class or an object, and so goes by any variable's name
     is_called: bool = False
     extensible: tuple[str, ...] = ()  # the classes that the owner may be a subclass of
-    is_generated: bool = False  # the owner makes attributes from names that it is given
 
 
 class Broken(_Outcome, frozen=True, kw_only=True):

@@ -106,7 +106,7 @@ def _is_known(owner: Chain, lack: Lack, tops: Collection[str]) -> bool:
 
 
 def _may_give_one_of(chain: Chain, classes: Collection[str], tops: Collection[str]) -> bool:
-    """Whether it is the result of a function of the same library that is named after one of them, or that's class."""
+    """Whether it comes from a function of the same library that is named after one of the classes."""
     steps = [step for step in chain.steps if step != "__class__"]
     is_a_result = len(steps) > 1 and steps[-1] == CALL and chain.module.partition(".")[0] in tops
     return is_a_result and spells_one_of(steps[-2], classes)

@@ -1,16 +1,20 @@
 """The checks of a project's files: the uses in code, what its manifests allow, and the lines that nothing runs."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hearsay.job import Job
 from hearsay.model.progress import Progress
-from hearsay.project import formats, is_own
+from hearsay.project import Project, formats, is_own
 from hearsay.project.documents import Document
 from hearsay.project.files import document_of, location_of
 from hearsay.project_checks.checks import Checks
 from hearsay.unrun.kinds import is_script_or_settings
+
+if TYPE_CHECKING:
+    from hearsay.code.installs.promises import Promise
 
 
 async def check_files_of(job: Job, checks: Checks, progress: Progress | None) -> None:
@@ -27,10 +31,15 @@ async def check_files_of(job: Job, checks: Checks, progress: Progress | None) ->
         promises = await checks.promises()
         await checks.of_installs([promise for promise in promises if promise.path in manifests], job.all_programs)
         for path in sorted(filter(None, manifests)):
-            facts = checks.project.facts(path) if is_own(path) else None
-            is_covered = any(path in promise.beside for promise in promises)
-            if facts and facts.is_published and not facts.is_whole and not is_covered:
+            if _needs_a_build(path, promises, checks.project):
                 checks.fetcher.lookup.note(f"No install of {path} was checked: only a build can tell its dependencies.")
+
+
+def _needs_a_build(manifest: str, promises: "Sequence[Promise]", project: Project) -> bool:
+    """Whether it is a published package's, and no file beside it lists what the package needs."""
+    facts = project.facts(manifest) if is_own(manifest) else None
+    is_covered = any(manifest in promise.beside for promise in promises)
+    return bool(facts and facts.is_published and not facts.is_whole and not is_covered)
 
 
 def _passed_over(job: Job, checks: Checks) -> Iterator[Document]:

@@ -1,6 +1,5 @@
 """What a terminal shows while a run goes on. It is wiped before the report is printed."""
 
-import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -18,6 +17,8 @@ class _Display:
         self._latest: list[str] = []
 
     def __call__(self, done: int, total: int, found: Sequence[str] = ()) -> None:
+        import shutil  # late, since it is slow to load and most runs have no terminal
+
         self.wipe()
         width = shutil.get_terminal_size().columns - 2  # a line that wraps could not be wiped
         self._latest = [*self._latest, *(shorten(f"✗ {one_line(line)}", width) for line in found)][-LATEST_SHOWN:]

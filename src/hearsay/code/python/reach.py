@@ -88,8 +88,9 @@ class Reach:
         def place_of(node: ast.keyword | ast.Call) -> Place:
             return f"{path}:{node.lineno}", lines[node.lineno - 1].strip()
 
+        local_names = parameters | _bound_in(function)
         for call in _certain_calls(function, given=of_the_project):
-            target = self._callee(call, owner, local_names=parameters | _bound_in(function))
+            target = self._callee(call, owner, local_names)
             if isinstance(target, Use):
                 yield Import(Use("member", target.module, target.steps, is_called=True), *place_of(call))
             onward = dict(in_kwargs) if _spreads_kwargs(call, function) else {}

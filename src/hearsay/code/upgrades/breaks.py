@@ -126,12 +126,8 @@ class Breaks:
                     if is_own and placed.use.kind != "assignment":
                         bump.uses_checked += 1
                         bump.uses_held += isinstance(new, Holds)
-                    if (
-                        is_own
-                        and isinstance(new, Holds)
-                        and placed.use.kind == "member"
-                        and placed.use.symbol not in bump.used
-                    ):
+                    is_a_name_that_holds = placed.use.kind == "member" and isinstance(new, Holds)
+                    if is_own and is_a_name_that_holds and placed.use.symbol not in bump.used:
                         bump.used[placed.use.symbol] = findings.claim_for(placed, new, subject.program)
                     if not placed.excuse and placed.use in earlier:
                         self._compare(placed, subject, earlier[placed.use], new, bumps.get(new.package, bump), warned)

@@ -102,7 +102,7 @@ class _Run:
             self._progress(self._done, self._done + len(self.waiting))
 
     async def plan(self, change: Project | Request | None, claims: Sequence[Claim], seconds: float) -> None:
-        is_request, lookup = isinstance(change, Request), self._fetcher.lookup
+        lookup = self._fetcher.lookup
         installed = await plans.installed_at(change, self._project, lookup) if isinstance(change, Request) else {}
 
         def planned() -> list[Move]:
@@ -131,7 +131,7 @@ class _Run:
                     self.left_out[RECORDS, str(error)] += [move.pin.name] if error.cause != "no_source" else []
                     bump = None
             self.waiting.pop((RECORDS, move.pin.name), None)
-            if bump and (bump.old != bump.new or is_request):
+            if bump and (bump.old != bump.new or isinstance(change, Request)):
                 known = found.setdefault((bump.pin.ecosystem, bump.pin.name, bump.old, bump.new), bump)
                 known.workspaces += [] if known is bump else bump.workspaces
                 known.pin = bump.pin if bump.pin.is_direct and not known.pin.is_direct else known.pin

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from hearsay.code.upgrades.plans import Bump
 from hearsay.model.answers import Quoted
+from hearsay.model.claims import Claim
 from hearsay.model.errors import SourceError
 from hearsay.model.findings import Undecided, noted
 from hearsay.model.text import shorten
@@ -24,8 +25,8 @@ OF_NO_CONSEQUENCE = re.compile(
 
 async def with_notes(bump: Bump, lookup: Lookup) -> None:
     """They are a courtesy, so notes that cannot be had leave the findings as they are."""
-    fields = [claim.fields for claim in (*(claim for claim, _ in bump.breaks), *bump.used.values())]
-    names = sorted({each.parameter or (each.symbol or "").rpartition(".")[2] for each in fields} - {""})
+    claims = [*(claim for claim, _ in bump.breaks), *bump.used.values()]
+    names = sorted(set(map(_name_in, claims)) - {""})
 
     async def naming_any() -> list[Quoted]:
         whole = await notes_between(lookup, bump.pin.ecosystem, bump.package, bump.old or "", bump.new)
@@ -41,7 +42,7 @@ async def with_notes(bump: Bump, lookup: Lookup) -> None:
     except (SourceError, TimeoutError):
         return
     for at, (claim, finding) in enumerate(bump.breaks):
-        name = claim.fields.parameter or (claim.fields.symbol or "").rpartition(".")[2]
+        name = _name_in(claim)
         if said := next(_naming(name, notes), None) if name else None:
             bump.breaks[at] = claim, noted(finding, said)
     broken = {claim.fields.symbol for claim, _ in bump.breaks}
@@ -59,6 +60,10 @@ async def with_notes(bump: Bump, lookup: Lookup) -> None:
                 Undecided("inconclusive", reason, warnings=(reason,)),
             )
         )
+
+
+def _name_in(claim: Claim) -> str:
+    return claim.fields.parameter or (claim.fields.symbol or "").rpartition(".")[2]
 
 
 def _naming(name: str, notes: Sequence[Quoted]) -> Iterator[str]:

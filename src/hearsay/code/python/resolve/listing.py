@@ -69,11 +69,11 @@ class Listing:
         elif not place.definition:
             file, top = place.file, place.module.partition(".")[0]
             # Only a package hands on what it imports, and only from its own modules.
-            hands_on = top if "__init__." in file.path or depth else "\0"
+            hands_on = "__init__." in file.path or depth > 0
             own = [
                 name
                 for name, each in file.members.items()
-                if each[-1].kind != "import" or (each[-1].target or "").startswith(hands_on)
+                if each[-1].kind != "import" or (hands_on and (each[-1].target or "").startswith(top))
             ]
             stars = filter(None, (self._names.module(star) for star in file.stars if depth < 3))
             found = list(

@@ -92,14 +92,7 @@ def _member(use: Use, reached: Found, setting: Setting) -> Resolved:
         version=_version(owner, setting),
         problem=f"{owner.title} has no {'attribute ' if owner.definition else ''}`{name}`",
         proof=owner.proof() or proof_of_module(owner),
-        lack=Lack(
-            name,
-            tuple(dict.fromkeys(titles)),
-            bool(owner.definition),
-            use.is_called,
-            tuple(extensible),
-            bool(found.unsure),
-        ),
+        lack=Lack(name, tuple(dict.fromkeys(titles)), bool(owner.definition), use.is_called, tuple(extensible)),
     )
     return MissingMember(use, broken, setting, owners.places, scopes, found)
 
