@@ -68,6 +68,8 @@ for name in names:
         print(f"  gap: {gap}")
     for (file, line), claim in found.items():
         print(f"  {file}:{line}: {claim['reason']}  | {claim['source_sentence'][:100]}")
+    for claim in (claim for claim in report["claims"] if "may hide the error" in claim["reason"]):
+        print(f"  warning {claim['span']['file']}:{claim['span']['line']}: {claim['reason']}")
     total.update(lines=lines, accused=len(found), uses=coverage["uses_checked"], held=coverage["uses_held"])
     total.update(undecided=coverage["uses_undecided"])
     causes.update(coverage["undecided_causes"])
@@ -82,14 +84,24 @@ for name in names:
             for use in report["coverage"]["uses"][::-1]
             if use["cause"]
         }
+        warned = {(c["span"]["file"], c["span"]["line"]) for c in report["claims"] if "Nearest" in c["reason"]} - set(
+            ours
+        )
         total.update(peer_errors=len(before))
         for place, kind in planted.items():
             if place not in before:
-                if place in theirs and place not in ours:
+                if place in theirs and place not in ours and place not in warned:
                     line = (project / place[0]).read_text().splitlines()[place[1] - 1]
                     print(f"  missed {place[0]}:{place[1]} ({why.get(place)}): {line.strip()[:100]}")
                 total.update(
-                    [kind, *[f"{kind} {tool}" for tool, own in (("hearsay", ours), ("peer", theirs)) if place in own]]
+                    [
+                        kind,
+                        *[
+                            f"{kind} {tool}"
+                            for tool, own in (("hearsay", ours), ("warned", warned), ("peer", theirs))
+                            if place in own
+                        ],
+                    ]
                 )
 
 print(f"{total['lines']:,} lines, {total['held']:,} of {total['uses']:,} uses hold, {total['accused']} do not")
@@ -98,3 +110,4 @@ print(f"{ecosystem.PEER} reports errors of all kinds on {total['peer_errors']:,}
 for kind in filter(total.get, ("name", "keyword")):
     ours, theirs = total[f"{kind} hearsay"], total[f"{kind} peer"]
     print(f"Of {total[kind]} misspelt {kind}s, Hearsay caught {ours} and {ecosystem.PEER} {theirs}")
+    print(f"Hearsay warned of {total[f'{kind} warned']} more")

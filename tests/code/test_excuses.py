@@ -113,9 +113,13 @@ PYTHON = [
     "def f(item):\n  if not item.available:\n    return\n  s.a #!\n  if s.core.__version__ > '2':\n    s.b #? guarded",
     "def is_new(): return hasattr(s, 'a')\ndef is_late(): return 1\nif is_new():\n  s.a #? guarded\nif late():\n  s.b #!",
     "from .compat import IS_LEGACY, limit\nif IS_LEGACY:\n  s.a #? perhaps_guarded\nif limit > 1:\n  s.b #!",
-    "try:\n  s.a() #? guarded\nexcept Exception:\n  s.plain()\ntry:\n  s.b() #!\nexcept Exception:\n  log.error('no')",
+    "try:\n  s.a() #? handled\nexcept Exception:\n  s.plain()\ntry:\n  s.b() #!\nexcept Exception:\n  log.error('no')",
     "try:\n  s.a() #? perhaps_guarded\nexcept Exception:\n  pass\ntry:\n  s.b() #!\nexcept Exception:\n  clean()\n  raise",
-    "def f():\n try:\n  return s.a() #? guarded\n except Exception:\n  log.debug('no')\n try:\n  s.b() #!\n except:\n  exit(1)",
+    "def f():\n try:\n  return s.a() #? handled\n except Exception:\n  log.debug('no')\n try:\n  s.b() #!\n except:\n  exit(1)",
+    "import time\ntry:\n  time.time()\nexcept Exception:\n  time.a() #? handled\ntry:\n  f()\nexcept Exception:\n  time.b() #!",
+    "def f(n):\n s.b #!\n if hasattr(s, 'a'):\n  f(n)\n  g()\ndef g(): s.a #? guarded",
+    "def f(available_seats, gpu_available):\n if available_seats:\n  s.b #!\n if gpu_available:\n  s.a #? perhaps_guarded",
+    "import os, sys\n@skipIf(sys.version_info > (3,), '')\ndef f(): os.a() #? guarded\n@skipIf(slow(1), '')\ndef g():\n s.a #? guarded\n os.bogus() #!",
     "s.a  # type: ignore #? silenced_for_type_checkers\ns.b  # type: ignore[arg-type] #!",
     "s.mine = f\ns.mine() #? patched\nimport json, argparse\nargs = argparse.Namespace()\nargs.json = True\njson.parse #!",
     "with mock.patch('sextano.field'):\n  s.field(const=1) #? patched\nbus.dispatch('user.stamp')\ns.stamp(a=1) #!",
@@ -133,11 +137,12 @@ PYTHON = [
     # Names.
     "s.__anything__ #? special_name\ns._anything #!",
     "s.lazy.later #? listed_in_its_module\ns.lazy.other #? open_surface\ns.Anything().a() #? open_surface\ns.core.a #!",
-    "import typing\ntyping.TypeVar.mine #? general_class\ns.Reply.mine #!",
+    "import typing, sys\ntyping.TypeVar.mine #? general_class\ns.Reply.mine #!\nsys.path.prepend('.') #!",
     "import ssl\nssl.socket.mine #? imported_by_a_stub\nimport socket\nsocket.mine() #!",
     "import sys\nsys.frozen #? attribute_of_sys\nsys.freeze() #!",
     "s._fast._own #? left_out_of_a_stub\ns._fast.pack(1, _own=1) #? left_out_of_a_stub\ns._fast.own #!",
     "import ast\nast.Call() #? left_out_of_a_stub\nast.parse() #!",
+    "import itertools\nitertools.zip_longest() #? left_out_of_a_stub\nitertools.cycle() #!",
     "import tty, mmap\ntty.tcgetattr(0) #? left_out_of_a_stub\nmmap.error #? left_out_of_a_stub\ntty.tcget(0) #!",
     "s.Table().price #? may_be_data\ns.Table().total() #? undeclared_method\ns.Table().append() #!",
     "def f(r: s.Reply):\n r.items() #? undeclared_method\n r.odd() #!\ns.Reply().items() #!",
@@ -153,7 +158,7 @@ PYTHON = [
 JAVASCRIPT = [
     'if (typeof H.a === "function") H.b(); //? guarded\nconst conversionRate = 2;\nif (conversionRate > 1) H.c(); //!',
     'import { isLegacy, limit } from "./flags";\nif (isLegacy) H.a(); //? perhaps_guarded\nif (limit > 1) H.b(); //!',
-    "try { H.a() } catch { H.open() } //? guarded\ntry { H.b() } catch (e) { console.error(e) } //!",
+    "try { H.a() } catch { H.open() } //? handled\ntry { H.b() } catch (e) { console.error(e) } //!",
     "try { H.a() } catch {} //? perhaps_guarded\ntry { H.b() } catch (e) { clean(); throw e } //!",
     "const w = new H.Wheel();\nw.mine = f;\nw.mine(); //? patched\nconst own = { a: 1 };\nown.jam = 1;\nw.jam(); //!",
     "new H.Wheel().toString(); //? on_every_object\nnew H.Wheel().toText(); //!",
@@ -280,3 +285,90 @@ def test_with_no_pin_a_name_of_earlier_releases_is_a_warning(outside):
         "up to 1.11.0" in report.claims[0].warnings[0]
         and report.coverage.undecided_causes["only_in_other_releases"] == 1
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("app.py", "import sextano as s\ntry:\n  s.plian() or s.plaine() or s.quite_other()\nexcept Exception:\n  f()"),
+        ("app.ts", 'import * as H from "helm";\ntry {\n  H.opean(); H.quiteOther();\n} catch { f() }'),
+    ],
+)
+def test_a_slip_that_a_handler_would_hide_is_a_warning(in_project, name, code):
+    (claim,) = in_project({name: code}).claims
+    assert (claim.verdict, claim.span.line) == ("unverifiable", 3)
+    assert re.search(
+        r"no `(plaine|opean)`\. The code around it may hide the error\. Nearest: `(plain|open)`", claim.warnings[0]
+    )
+
+
+def test_a_name_that_is_asked_for_or_supplied_is_no_slip(in_project):
+    asked = "import sextano as s\nif hasattr(s, 'plaine'):\n  s.plaine()\ntry:\n  s.stampe()\nexcept Exception:\n  f()"
+    assert in_project({"app.py": asked, "setup_it.py": "import sextano\nsextano.stampe = f"}).claims == ()
+
+
+class TestAnUndeclaredPackage:
+    CODE = "import pytest\npytest.mark\npytest.marks"
+
+    @pytest.fixture(autouse=True)
+    def well_known(self, outside):
+        outside.pypi("pytest", {f"1.{n}.0": {} for n in range(16)}, files={"pytest.py": "mark = 1"})
+
+    def test_is_read_if_it_is_well_known(self, write):
+        write({"app.py": self.CODE})
+        report = explained("app.py")
+        assert contradicted(report) == [3]
+        assert report.claims[0].warnings == ("None of the project's dependencies provides the module pytest.",)
+
+    @pytest.mark.parametrize(
+        "files",
+        [
+            {"app.py": "import pytest\npytest.marks"},
+            {"hearsay.toml": 'private = ["hoard"]'},
+            {"requirements.txt": "pytest-fork==1.0.0"},
+        ],
+    )
+    def test_may_be_something_else_of_that_name(self, outside, write, files):
+        outside.pypi("pytest-fork", {"1.0.0": {}}, files={"other.py": ""})
+        write({"app.py": self.CODE} | files)
+        assert contradicted(explained("app.py")) == []
+
+
+def test_what_pythons_containers_hand_back_is_the_programs_own(write):
+    write(
+        {
+            "app.py": "import collections, json\ncollections.deque().pop().mine()\njson.loads('1').mine\njson.loads('1', 2)"
+        }
+    )
+    report = explained("app.py")
+    assert contradicted(report) == [4] and not [use for use in report.coverage.uses if "mine" in use.symbol]
+
+
+def test_a_partial_hands_its_keywords_on(outside, write):
+    library = (
+        "from functools import partial\ndef _route(path, name=None, kind=None): ...\nroute = partial(_route, kind=1)"
+    )
+    outside.pypi("ways", {"1.0.0": {}}, files={"ways.py": library})
+    code = """import functools, ways, sextano
+ways.route('/', name='a', kind=2)
+ways.route('/', title='a')
+functools.partial(sextano.field, size=1)(anything=1)
+functools.partial(sextano.stamp, size=1)
+functools.partial(mine, size=1)"""
+    write({"requirements.txt": "ways==1.0.0\nsextano==1.15.0", "app.py": code})
+    assert contradicted(explained("app.py")) == [3, 5]
+
+
+def test_a_loop_follows_what_a_generator_yields(write):
+    write({"app.py": "import re\nfor found in re.finditer('a', 'b'):\n  found.group()\n  found.groop()"})
+    assert contradicted(explained("app.py")) == [4]
+
+
+def test_babels_loop_hands_on_one_modules_names(outside, write):
+    loop = 'Object.keys(_a).forEach(function (key) {\n if (key === "default" || key === "__esModule") return;\n exports[key] = _a[key];\n});'
+    outside.npm(
+        "bab", {"1.0.0": {}}, files={"index.js": f'var _a = require("./a");\n{loop}', "a.js": "exports.one = 1"}
+    )
+    code = 'const b = require("bab");\nb.one();\nb.two();\nlet n = 1;\nwhile (n < b.length * 4) n <<= 1;'
+    write({"package.json": {"dependencies": {"bab": "1.0.0"}}, "app.js": code})
+    assert contradicted(explained("app.js")) == [3]

@@ -2,7 +2,8 @@
 
 CAUSES = {
     # What the program says.
-    "guarded": "The program tests a version, a platform or a feature first, or handles the error.",
+    "guarded": "The program tests a version, a platform or a feature first, or handles this kind of error.",
+    "handled": "A handler of any error falls back to something else.",
     "perhaps_guarded": "It stands under a flag or a handler that may be meant for it.",
     "silenced_for_type_checkers": "A comment tells type checkers to pass over the line.",
     "patched": "The program patches, mocks or extends it.",
@@ -73,5 +74,7 @@ DOUBTS = (
     "perhaps_guarded decorated listed_in_its_module open_surface may_be_data generated_name undeclared_method "
     "spelled_behind_a_stub set_elsewhere in_a_subclass defined_in_the_code added_by_a_plugin untyped"
 ).split()
+# These would also hide a slip of the pen, which is worth a warning.
+HIDING = ("handled", "perhaps_guarded")
 # Nothing declares the name, though the code could make it up.
 UNDECLARED = ("open_surface", "may_be_data", "generated_name", "undeclared_method", "open_options", "untyped")

@@ -61,6 +61,10 @@ async def check_programs(
 async def _check(subject: Subject, tally: Tally, recall: Recall) -> list[Outcome]:
     try:
         outcomes = await subject.outcomes()
+        if not subject.is_declared and not subject.is_guess:
+            from hearsay.code.undeclared import as_its_namesake
+
+            subject, outcomes = await as_its_namesake(subject, outcomes) or (subject, outcomes)
         tally.add(subject, outcomes)
         return outcomes
     except SourceError as error:

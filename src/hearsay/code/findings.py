@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from hearsay.code import history
 from hearsay.code.causes import CAUSES, WARNED_OF
 from hearsay.code.history import Boundary, Search
-from hearsay.code.model import DEFAULT, Broken, Holds, Outcome, Undecided, Use, cause_of
+from hearsay.code.model import DEFAULT, Broken, Holds, Outcome, Undecided, Use, cause_of, undecided
 from hearsay.code.programs import Placed, Program
 from hearsay.code.releases.environment import Environment
 from hearsay.code.releases.fetcher import Fetcher
 from hearsay.code.renames import certain_rename
 from hearsay.code.subjects import Subject
-from hearsay.code.tally import Answered, Result
+from hearsay.code.tally import Answered, Result, is_a_hidden_slip
 from hearsay.model import findings
 from hearsay.model.claims import Claim, ClaimType, Fields, Reading
 from hearsay.model.findings import Decided, Finding
@@ -109,7 +109,8 @@ def warning_on(use: Use, outcome: Outcome, subject: Subject, boundary: Boundary 
     if use.kind != "module" or subject.is_guess or not subject.environment.workspace.pins:
         return None
     pins = subject.environment.workspace.pins
-    if any(use.module.partition(".")[0].lower() in name for name in pins):  # as a package that has only an sdist
+    declared = (name for name, pin in pins.items() if pin.basis != "guess")
+    if any(use.module.partition(".")[0].lower() in name for name in declared):  # as a package that has only an sdist
         return None
     reason = f"None of the project's dependencies provides the module {use.module}."
     return findings.Undecided("no_source", reason, warnings=(reason,))
@@ -136,6 +137,8 @@ def _doubt(use: Use, cause: str, broken: Broken, boundary: Boundary | None) -> F
             f"{_where_it_holds(use, broken, boundary)}, and {broken.version} does not declare it.",
             f"It may still work. {CAUSES[cause]}",
         ]
+    elif is_a_hidden_slip(use, undecided(cause, broken)):
+        sentences = [f"In {broken.release}, {broken.problem}.", "The code around it may hide the error."]
     else:
         return None
     reason = " ".join([*sentences, *_replacements(broken, boundary)])
@@ -172,8 +175,8 @@ def _advice(broken: Broken, boundary: Boundary | None) -> str:
 
 
 def _replacements(broken: Broken, boundary: Boundary | None) -> Iterator[str]:
-    if nearest := [name for name in broken.nearest if name != broken.lack.name]:
-        yield f"Nearest: {listed([f'`{name}`' for name in nearest], 'or')}."
+    if nearest := nearest_of([name for name in broken.nearest if name != broken.lack.name]):
+        yield nearest
     if broken.advice:
         yield f'{broken.package} says: "{broken.advice}"'
     elif boundary and boundary.outcome.deprecation and (words := _message(boundary.outcome.deprecation.quote)):
@@ -187,3 +190,7 @@ def _message(code: str) -> str:
         return shorten(" ".join(told.strip(":\"' \n").split()), 300)
     words = "".join(piece for _, piece in STRING.findall(code) if " " in piece or DOTTED_NAME.match(piece))
     return shorten(" ".join(re.sub(r"\{[\w.\[\]!]+\}", "…", words).split()), 300)
+
+
+def nearest_of(names: Sequence[str]) -> str | None:
+    return f"Nearest: {listed([f'`{name}`' for name in names], 'or')}." if names else None

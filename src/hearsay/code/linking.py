@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
@@ -13,6 +14,9 @@ MAX_DEPTH = 40
 # Their classes are templates: a subclass gets members and a constructor that they do not have.
 TEMPLATES = ("typing", "typing_extensions", "enum", "abc", "ctypes", "collections")
 ADD_NOTHING = ("Generic", "ABC")
+# These modules of Python's hand back what the program gave them, by an index, a loop or one of these calls.
+HOLDERS = ("collections", "itertools", "queue", "weakref", "contextvars", "json", "pickle", "tomllib")
+TAKING = ("get", "get_nowait", "pop", "popleft", "setdefault", "load", "loads")
 Passed = tuple[tuple[str, str], ...]  # each name of the project's on the way, with the class or file that has it
 
 
@@ -66,11 +70,14 @@ class Linker:
     def linked(self, use: Use, file: File) -> tuple[Use, Foreign] | None:
         """The use of a library that it comes to. None if it stays among the project's own names, or is lost."""
         if use.module not in (HERE, FIXTURE) and self._files.is_library(use.module, file):
-            return use, Foreign(Chain(use.module, use.steps), file)
+            return None if _is_the_programs_own(use) else (use, Foreign(Chain(use.module, use.steps), file))
         if use.kind == "module":
             return None
         reached = self._callee(use, file) if use.is_call else self._member(use, file)
-        return reached and (replace(use, module=reached.chain.module, steps=reached.chain.steps), reached)
+        if not reached:
+            return None
+        use = replace(use, module=reached.chain.module, steps=reached.chain.steps)
+        return None if _is_the_programs_own(use) else (use, reached)
 
     def value(self, chain: Chain | None, file: File) -> Value:
         if chain is None or self._depth > MAX_DEPTH:
@@ -243,6 +250,13 @@ class Linker:
 
     def _agreed(self, chains: Sequence[Chain | None], holder: Own, *names: tuple[str, str]) -> Value:
         return _having_passed(_same([self.value(chain, holder.file) for chain in chains]), (*holder.passed, *names))
+
+
+def _is_the_programs_own(use: Use) -> bool:
+    """Whether it is of the program's data or callback, which Python only holds."""
+    if use.module in HOLDERS:
+        return any(step in (ITEM, ELEMENT) or (step == CALL and last in TAKING) for last, step in pairwise(use.steps))
+    return use.module in ("typing", "collections.abc") and use.steps[:1] == ("Callable",) and INSTANCE in use.steps
 
 
 def _same(values: Sequence[Value]) -> Value:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from hearsay.code.causes import DOUBTS, WARNED_OF
+from hearsay.code.causes import DOUBTS, HIDING, WARNED_OF
 from hearsay.code.engine import outcomes_of
 from hearsay.code.language import ProjectCode, language_of
 from hearsay.code.linking import File
@@ -60,6 +60,11 @@ class Subject:
         if excused and (known or self.is_declared):
             outcomes = await attempt(outcomes_of(excused, self.environment, is_thorough=False))
             known |= {} if isinstance(outcomes, SourceError) else dict(zip(excused, outcomes, strict=True))
+        # What a handler would hide is read in full, since it may be a slip of the pen.
+        hidden = {placed.use for placed in self.uses if placed.excuse in HIDING}
+        if absent := [use for use in excused if use in hidden and isinstance(known.get(use), Broken)]:
+            in_full = await attempt(self._confirmed(absent))
+            known |= {} if isinstance(in_full, SourceError) else in_full
         return [await self._at_its_place(placed, known.get(placed.use)) for placed in self.uses]
 
     async def _at_its_place(self, placed: Placed, outcome: Outcome | None) -> Outcome:
@@ -96,7 +101,9 @@ def _excused(outcome: Outcome | None, excuse: str) -> Outcome:
     """A guarded use holds if the release has it. A program that guards it needs no word on its deprecation."""
     if isinstance(outcome, Holds) and excuse != "patched":
         return replace(outcome, deprecation=None)
-    return undecided(excuse, outcome.unexcused if isinstance(outcome, Undecided) else _if_broken(outcome))
+    if isinstance(outcome, Undecided) and outcome.unexcused:  # it may be there all the same, and so is no slip
+        return undecided(excuse, replace(outcome.unexcused, nearest=()))
+    return undecided(excuse, _if_broken(outcome))
 
 
 def _if_broken(outcome: Outcome | None) -> Broken | None:

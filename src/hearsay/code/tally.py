@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from hearsay.code.causes import CAUSES, DOUBTS, WARNED_OF
-from hearsay.code.model import Broken, Holds, Outcome, Undecided, undecided
+from hearsay.code.causes import CAUSES, DOUBTS, HIDING, WARNED_OF
+from hearsay.code.model import Broken, Holds, Outcome, Undecided, Use, cause_of, undecided
 from hearsay.code.programs import Placed
 from hearsay.code.subjects import Subject
 from hearsay.model.claims import Claim
@@ -19,6 +19,7 @@ from hearsay.model.text import counted
 from hearsay.project.documents import Document
 
 Result = tuple[Claim, Finding]
+ALL_BUT_THE_SAME = 0.85  # a letter more, less or other
 MAX_LISTED = 500  # undecided uses, unless the run is asked to explain itself
 
 
@@ -46,7 +47,7 @@ class Tally:
     def add(self, subject: Subject, outcomes: Sequence[Outcome]) -> None:
         for placed, outcome in zip(subject.uses, outcomes, strict=True):
             self.count(subject.program.document, placed, outcome)
-            if _is_noteworthy(outcome):
+            if _is_noteworthy(outcome) or is_a_hidden_slip(placed.use, outcome):
                 self.noteworthy.append(Answered(subject, placed, outcome))
 
     def count(self, document: Document, placed: Placed, outcome: Outcome) -> None:
@@ -81,6 +82,16 @@ class Tally:
             undecided_causes=dict(sorted(self._causes.items(), key=lambda item: (-item[1], item[0]))),
             uses=tuple(starmap(_row, listed if self.lists_all else listed[:MAX_LISTED])),
         )
+
+
+def is_a_hidden_slip(use: Use, outcome: Outcome) -> bool:
+    """Whether a name that is all but a real one stands where its failure would pass unseen."""
+    nearest = outcome.unexcused.nearest if isinstance(outcome, Undecided) and outcome.unexcused else ()
+    if not nearest or cause_of(outcome) not in HIDING:
+        return False
+    from difflib import get_close_matches
+
+    return bool(get_close_matches(use.name, nearest, 1, ALL_BUT_THE_SAME))
 
 
 def _is_noteworthy(outcome: Outcome) -> bool:

@@ -41,14 +41,19 @@ def report_on(
     job.decided = sum(isinstance(finding, Decided) for _, finding in results) + (tally.decided if tally else 0)
     job.gaps += _gaps_in([each for each in results if not each[0].reading.is_candidate])
     job.gaps += [*(tally.gaps if tally else ()), *(surveyed.gaps if surveyed else ())]
-    if lookup.settings.explains:
-        job.unreported = [_as_skipped(*each) for each in results if not _is_reported(job, *each)]
-    results = [each for each in results if _is_reported(job, *each)]
+    results = _reported(results, job, lookup)
     results = _against_the_diff(results, job, surveyed.upgrades) if surveyed and job.before else results
     if in_files := _in_files(job, lookup, tally, surveyed):
         results = _joined(results, in_files, job)
     report = report_of(job, context, [each for each in results if not _is_silenced(each[0], job)], lookup, tally)
     return replace(report, upgrades=tuple(surveyed.upgrades)) if surveyed else report
+
+
+def _reported(results: Sequence[Result], job: Job, lookup: "Lookup") -> list[Result]:
+    """`--explain` lists the others."""
+    if lookup.settings.explains:
+        job.unreported += [_as_skipped(*each) for each in results if not _is_reported(job, *each)]
+    return [each for each in results if _is_reported(job, *each)]
 
 
 def _against_the_diff(results: list[Result], job: Job, upgrades: Sequence[Upgrade]) -> list[Result]:
@@ -77,11 +82,16 @@ def _as_skipped(claim: Claim, finding: Finding) -> Skipped:
 def _in_files(job: Job, lookup: "Lookup", tally: "Tally | None", surveyed: "Surveyed | None") -> list[Result]:
     ignored = (*lookup.settings.ignore, *(job.project.settings.ignore if job.project else ()))
     upgraded = {each.package for each in surveyed.upgrades if each.breaks} if surveyed else set()
+    of_upgrades = surveyed.results if surveyed else []
+    said = [each for each in of_upgrades if each[0].type == "upgrade_compatible" and not each[1].warnings]
     found = []
-    for claim, finding in (*(surveyed.results if surveyed else ()), *(tally.results if tally else ())):
+    for claim, finding in (
+        *(each for each in of_upgrades if each not in said),
+        *_reported(said, job, lookup),
+        *(tally.results if tally else ()),
+    ):
         is_told_by_an_upgrade = claim.kind.startswith("install-") and claim.fields.package in upgraded
-        is_idle = claim.type == "upgrade_compatible" and not finding.warnings and _is_an_idle_doubt(job, claim, finding)
-        if not is_told_by_an_upgrade and not is_idle and not claim.matches(ignored):
+        if not is_told_by_an_upgrade and not claim.matches(ignored):
             found.append(_flagged_if_unsure((claim, finding), job))
     return found
 

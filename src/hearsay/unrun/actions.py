@@ -9,13 +9,14 @@ from typing import NamedTuple
 import yaml
 from msgspec.structs import replace
 
+from hearsay.code.findings import nearest_of
 from hearsay.code.tally import Result
 from hearsay.model.claims import Fields
 from hearsay.model.findings import Decided, Proof
 from hearsay.model.text import shorten
 from hearsay.project.documents import Document
 from hearsay.sources.packages.registries import actions
-from hearsay.unrun.files import Files, claim_at, nearest_of
+from hearsay.unrun.files import Files, claim_at
 
 WORKFLOW = re.compile(r"(?:^|/)(?:\.github/workflows/[^/]+|action)\.ya?ml$")
 USES = re.compile(r"(\w[\w.-]*/[\w.-]+)((?:/[\w.-]+)*)@([\w./-]+)")

@@ -9,6 +9,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from hearsay.code.engine import outcomes_of
+from hearsay.code.findings import nearest_of
 from hearsay.code.installs.promises import Promise, packaged_by
 from hearsay.code.linking import File, on_its_own
 from hearsay.code.model import INSTANCE, Broken, Use, undecided
@@ -28,7 +29,7 @@ from hearsay.project import Project
 from hearsay.project.documents import Document
 from hearsay.project.source_files import ecosystem_of, top_of
 from hearsay.read.framing import tells_of_another_time
-from hearsay.unrun.files import Files, claim_at, nearest_of
+from hearsay.unrun.files import Files, claim_at
 from hearsay.unrun.kinds import EXAMPLE, PAGE, TEST, is_page_or_example
 
 MAY_HOLD_EXAMPLES = re.compile(rf"{PAGE.pattern}|{EXAMPLE.pattern}|\.py$")

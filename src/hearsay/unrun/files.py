@@ -8,7 +8,7 @@ from hearsay.code.installs.promises import Promise, promises_of
 from hearsay.code.releases.fetcher import Fetcher
 from hearsay.code.tally import Tally
 from hearsay.model.claims import Claim, ClaimType, Fields, Reading
-from hearsay.model.text import listed, shorten
+from hearsay.model.text import shorten
 from hearsay.project import Project
 from hearsay.project.documents import Document
 from hearsay.unrun.kinds import NOT_THE_PROJECTS
@@ -43,7 +43,3 @@ def claim_at(
         span=document.span(start, end, with_columns=True),
         reading=Reading(rule=rule, words=shorten(document.text[start:end], 200)),
     )
-
-
-def nearest_of(names: Sequence[str]) -> str | None:
-    return f"Nearest: {listed([f'`{name}`' for name in names], 'or')}." if names else None

@@ -38,7 +38,10 @@ async def _of_tool(tool: Tool, words: list[Said], files: Files) -> list[Result]:
         files.tally.other_gaps.append(f"The flags and settings of {tool.pin.name} went unchecked. {vocabulary}")
         return []
     if tool.command and tool.command not in vocabulary.commands:
+        files.fetcher.lookup.note(f"{tool.title} has no command named {tool.command}, so its flags were not checked.")
         return []
+    if vocabulary.compiled and not has_subcommands(vocabulary) and any(said.kind == "subcommand" for said in words):
+        files.fetcher.lookup.note(f"The subcommands of {tool.title} were not checked, since it is compiled.")
     words = [said for said in words if said.kind != "subcommand" or has_subcommands(vocabulary)]
     suppliers = Suppliers(tool, files)
     unknown = await suppliers.lacking(words, vocabulary)

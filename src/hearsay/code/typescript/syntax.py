@@ -7,8 +7,9 @@ from functools import cache
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
-# What the grammar has yet to learn: variance marks, and `export type *`. Each is blanked, so that offsets stay.
-UNKNOWN_WORDS = re.compile(rb"\b(?:in out|out|in)(?= [A-Z]\w*(?: extends| =|\s*[,>]))|(?<=export )type(?= \*)")
+# What the grammar has yet to learn: variance marks, `export type *`, and `<<=` after a `<`.
+# Each is blanked, so that offsets stay.
+UNKNOWN_WORDS = re.compile(rb"\b(?:in out|out|in)(?= [A-Z]\w*(?: extends| =|\s*[,>]))|(?<=export )type(?= \*)|<<(?==)")
 # It also runs a member with no semicolon into a generic call signature on the next line.
 GENERIC_CALL = re.compile(
     rb"((?:[\w\])}]|[^=]>)[ \t\r]*\n(?:\s*/\*(?:[^*]|\*[^/])*\*/|\s*//[^\n]*\n)*\s*) <(?=\s*[A-Z])"
@@ -29,7 +30,7 @@ def parse(data: bytes, *, has_markup: bool = False) -> Node:
     """With `has_markup`, `<a>` opens an element and is not a cast."""
 
     def blanked(found: re.Match[bytes]) -> bytes:
-        is_mark = found[0] == b"type" or re.search(
+        is_mark = found[0] in (b"type", b"<<") or re.search(
             rb"(?:[<,]|\*/|//[^\n]*\n)\s*$", data[max(0, found.start() - 400) : found.start()]
         )
         return b" " * len(found[0]) if is_mark else found[0]

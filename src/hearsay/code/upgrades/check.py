@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import logging
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -13,7 +12,7 @@ from msgspec.structs import replace
 from hearsay.code.releases.fetcher import Fetcher
 from hearsay.code.upgrades import plans
 from hearsay.code.upgrades.breaks import RECORDS, USES, Breaks, LeftOut, ReadPrograms
-from hearsay.code.upgrades.notes import with_notes
+from hearsay.code.upgrades.notes import add_notes
 from hearsay.code.upgrades.plans import Bump, Move
 from hearsay.code.upgrades.risks import check_risks
 from hearsay.model.claims import Claim
@@ -49,20 +48,20 @@ async def check_upgrades(
     progress: Callable[[int, int], None] | None = None,
 ) -> Surveyed:
     """`change` is the project as it was, or what is asked for. `claims` say that an upgrade breaks nothing."""
-    run = _Run(project, read_programs, Fetcher(lookup, time.monotonic() + seconds), progress)
-    late = f"The run's {lookup.settings.timeout:g} seconds ran out."
+    fetcher = Fetcher(lookup, time.monotonic() + seconds)
+    run = _Run(project, read_programs, fetcher, progress)
     try:
         async with asyncio.timeout(seconds * (1 - FOR_BOUNDARIES)):
             await run.plan(change, claims, seconds * FOR_PLANNING)
             await run.check()
     except TimeoutError:
-        run.give_up(late)
+        run.give_up(fetcher.too_late)
     except SourceError as error:
         run.give_up(str(error))
     await run.breaks.conclude()
     shown = run.bumps if change else []
     used = [bump for bump in shown if (bump.breaks or bump.used) and not bump.is_downgrade]
-    await asyncio.gather(*(with_notes(bump, lookup) for bump in used[:AT_ONCE]))
+    await add_notes(used, lookup)
     gaps = [
         f"Left out {what} {listed(names if len(names) <= 12 else [*names[:10], f'{len(names) - 10} more'])}. {why}"
         for (what, why), every in (run.left_out | run.breaks.left_out).items()
@@ -191,11 +190,10 @@ class _Run:
         try:
             yield
         except Exception as error:
-            logging.getLogger(__name__).info("The check of %a failed", bumps[0].title, exc_info=True)
-            crashed = f"Hearsay itself failed ({type(error).__name__}). Run it with -v for the traceback."
+            why = self._fetcher.why(error)
             for bump in bumps:
                 bump.is_checked = False
-                self.left_out[what, str(error) if isinstance(error, SourceError) else crashed].append(bump.pin.name)
+                self.left_out[what, why].append(bump.pin.name)
 
 
 def _row(bump: Bump) -> Upgrade:

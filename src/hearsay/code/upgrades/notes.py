@@ -1,6 +1,7 @@
 """What the maintainers' release notes say of the names that a project uses."""
 
 import asyncio
+import contextlib
 import re
 from collections.abc import Iterator, Sequence
 
@@ -11,20 +12,36 @@ from hearsay.model.answers import Quoted
 from hearsay.model.claims import Claim
 from hearsay.model.errors import SourceError
 from hearsay.model.findings import Undecided, noted
-from hearsay.model.text import shorten
+from hearsay.model.text import listed, shorten
+from hearsay.net.concurrency import attempt
 from hearsay.net.request import Service
 from hearsay.sources.packages.release_notes import notes_between
 from hearsay.store.lookup import Lookup
 
-SECONDS, MOST_WARNINGS = 6, 3
+SECONDS, AT_ONCE, MOST_WARNINGS = 6, 12, 3
 OF_BEHAVIOUR = re.compile(r"(?i)\b(?:now|no longer|changed?|by default|breaking)\b")
 OF_NO_CONSEQUENCE = re.compile(
     r"(?i)\b(?:add(?:ed|s)?|fix(?:ed|es)?|deprecat\w+|supports?|accepts?|typ(?:e|ing)|docs?)\b"
 )
 
 
-async def with_notes(bump: Bump, lookup: Lookup) -> None:
-    """They are a courtesy, so notes that cannot be had leave the findings as they are."""
+async def add_notes(bumps: Sequence[Bump], lookup: Lookup) -> None:
+    """Notes that cannot be had leave the findings as they are, and the report names their packages."""
+    slots, unread = asyncio.Semaphore(AT_ONCE), {bump.title for bump in bumps}
+
+    async def add_to(bump: Bump) -> None:
+        async with slots:
+            if not isinstance(await attempt(_add_notes_to(bump, lookup)), SourceError):
+                unread.discard(bump.title)
+
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(SECONDS):
+            await asyncio.gather(*map(add_to, bumps))
+    if unread:
+        lookup.note(f"The release notes of {listed(sorted(unread))} could not be read.")
+
+
+async def _add_notes_to(bump: Bump, lookup: Lookup) -> None:
     claims = [*(claim for claim, _ in bump.breaks), *bump.used.values()]
     names = sorted(set(map(_name_in, claims)) - {""})
 
@@ -35,12 +52,8 @@ async def with_notes(bump: Bump, lookup: Lookup) -> None:
         )
         return [item for item in items if any(next(_naming(name, [item]), None) for name in names)]
 
-    try:
-        async with asyncio.timeout(SECONDS):
-            question = f"notes {bump.title} {bump.old} {' '.join(names)}"
-            notes: list[Quoted] = await lookup.recorded(Service(bump.pin.ecosystem), question, list[Quoted], naming_any)
-    except (SourceError, TimeoutError):
-        return
+    question = f"notes {bump.title} {bump.old} {' '.join(names)}"
+    notes: list[Quoted] = await lookup.recorded(Service(bump.pin.ecosystem), question, list[Quoted], naming_any)
     for at, (claim, finding) in enumerate(bump.breaks):
         name = _name_in(claim)
         if said := next(_naming(name, notes), None) if name else None:

@@ -3,7 +3,7 @@
 from hearsay.code.model import INSTANCE, SUBCLASS, Lack, is_name
 from hearsay.code.python.excuses import release_wide, stubs
 from hearsay.code.python.resolve.absences import MissingMember, PythonAbsence
-from hearsay.code.python.resolve.names import GENERAL_MODULES, TEXTS
+from hearsay.code.python.resolve.names import GENERAL_MODULES, PLAIN_VALUES
 from hearsay.code.python.resolve.providers import named_after
 from hearsay.model.symbols import PYTHON
 
@@ -21,13 +21,13 @@ def open_surface(absence: MissingMember) -> bool:
 
 
 def general_class(absence: MissingMember) -> bool:
-    """A built-in class that is named outright is just that class, and so is a text that the standard library gives."""
+    """A built-in class that is named outright is just that class, and so is a text or a list of Python's own."""
     is_named_outright = absence.use.module == "builtins" and INSTANCE not in absence.use.steps
     start = absence.setting.names.module(absence.use.module)
-    is_a_text = start and start.is_standard and all(owner.title in TEXTS for owner in absence.owners)
+    is_plain = start and start.is_standard and all(owner.title in PLAIN_VALUES for owner in absence.owners)
     return (
         not is_named_outright
-        and not is_a_text
+        and not is_plain
         and any(o.module in GENERAL_MODULES and o.definition for o in absence.owners)
     )
 

@@ -88,5 +88,14 @@ def is_optional(function: Place, missing: Sequence[str]) -> bool:
     """A stub may ask for what should be given, though the code can do without."""
     if function.module in FILLED_IN_LATER and function.title == "__init__":
         return bool(missing)
+    if missing and _may_take_any_number(function):
+        return True
     source = typeshed.own_source(function.module)
     return bool(missing) and all(re.search(rf"def {function.title}\([^)]*\b{name}=", source) for name in missing)
+
+
+def _may_take_any_number(function: Place) -> bool:
+    """Overloads for one, two and more arguments only spell out the types of `*args`."""
+    scope = function.owner.definition if function.owner and function.owner.definition else function.file
+    overloads = scope.members.get(function.title, [])
+    return len(overloads) > 2 and any(parameter.kind == "*" for each in overloads for parameter in each.parameters)

@@ -21,7 +21,7 @@ PROPERTIES = ("property", "cached_property")
 # Their classes stand for anything that looks like them, or are no library's matter.
 GENERAL_MODULES = ("typing", "typing_extensions", "builtins", "_typeshed", "types", "numbers", "_collections_abc")
 CONTAINER = re.compile(rf"(.*?)({re.escape(ELEMENTS)}|{re.escape(VALUES)})([\w.]+)\)(.*)")
-TEXTS = ("str", "bytes")
+PLAIN_VALUES = ("str", "bytes", "list")
 AT_RUN_TIME = Found(unsure="it belongs to an object that is made at run time")
 # The release that has a module, given the one that asks for it.
 Provider = Callable[[str, Distribution | None], Distribution | None]
@@ -185,7 +185,7 @@ class Names:
         if step == FIELD:
             return self._unless_descriptor(Found((place,)))
         if place.wrapper:
-            opens = {AWAITABLE: (AWAIT,), CONTEXT: (WITH, ASYNC_WITH)}.get(place.wrapper, ())
+            opens = {AWAITABLE: (AWAIT,), CONTEXT: (WITH, ASYNC_WITH), YIELDING: (ELEMENT,)}[place.wrapper]
             return Found((place._replace(wrapper=""),)) if step in opens else AT_RUN_TIME
         if place.contents and step in place.contents:
             return place.contents[step]
@@ -214,7 +214,7 @@ class Names:
         is_made_by_a_metaclass = step == CALL and any(
             scope and self.metaclass_has(scope, "__call__") for scope in lineage
         )
-        is_general = place.module in GENERAL_MODULES and place.title not in TEXTS
+        is_general = place.module in GENERAL_MODULES and place.title not in PLAIN_VALUES
         # An annotation that names a descriptor usually means the value that it gives.
         is_descriptor = any(scope and "__get__" in _members(scope) for scope in lineage)
         is_only_annotated = step == INSTANCE and (is_descriptor or _is_interface(place, lineage))

@@ -14,6 +14,7 @@ from hearsay.code.scans import HERE, SUPER, Chain, Definition, Patch, Scan, agre
 
 NARROWS = re.compile(r"isinstance|issubclass|hasattr|type|assertIsInstance|_?is_?\w+")
 FILLS = ("append", "add", "appendleft", "insert", "setdefault", "extend", "update")
+PARTIAL = Chain("functools", ("partial",))
 MAKE_OWN_CLASSES = ("collections.namedtuple", "typing.NamedTuple", "typing.TypedDict", "dataclasses.make_dataclass")
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 Word = ast.expr | ast.alias | ast.keyword | ast.stmt
@@ -135,7 +136,8 @@ class Expressions:
         return element and self.scan.define(Definition("mapping" if kind == "mapping" else "sequence", gives=[element]))
 
     def _mention(self, name: str) -> None:
-        self.mentions[name] = self.mentions.get(name, self.guard) & self.guard
+        if name not in self.functions[-1:]:  # a function that calls itself was called from elsewhere first
+            self.mentions[name] = self.mentions.get(name, self.guard) & self.guard
 
     def _inner_scope(self, node: ast.Lambda | Comprehension) -> Chain | None:
         outer, self.scope = self.scope, Scope(self.scope)
@@ -166,9 +168,10 @@ class Expressions:
             given = [self.expression(argument) for argument in node.args]
             self._parts(*(keyword.value for keyword in node.keywords))
         self._note_effects(node, name, called, given)
+        takes_the_keywords = next(iter(given), None) if called == PARTIAL else called
         for keyword in node.keywords:
             if keyword.arg:
-                self.see("keyword", called, keyword)
+                self.see("keyword", takes_the_keywords, keyword)
         if all(keyword.arg for keyword in node.keywords) and not any(type(each) is ast.Starred for each in node.args):
             self.see("arguments", called, node)
         if name == "importorskip" and node.args and (module := string_of(node.args[0])):
@@ -182,7 +185,7 @@ class Expressions:
             return annotations.declared_by(node.args[0], self.value_of, self.scan)
         if function in ("copy.copy", "copy.deepcopy"):
             return given[0] if given else None
-        return None if function in MAKE_OWN_CLASSES else stepped(called, CALL)
+        return None if function in MAKE_OWN_CLASSES or called == PARTIAL else stepped(called, CALL)
 
     def _note_effects(self, node: ast.Call, name: str, called: Chain | None, given: list[Chain | None]) -> None:
         if node.args and NARROWS.fullmatch(name):

@@ -33,6 +33,7 @@ COMMON_PLATFORMS = set("win win32 windows nt posix darwin linux cygwin".split())
 VERSIONS = ("__version__", "__version_info__", "version_info")
 PROBES = ("hasattr", "getattr", "callable", "dir", "vars")
 SKIPS = re.compile(r"(?i)skip|xfail|requires?_|needs_|_only\b|only_|expectedFailure")
+CONDITIONS = re.compile(r"(?i)skip(?:if|unless)\(\)$")
 
 
 class Flags:
@@ -63,6 +64,19 @@ class Flags:
         if isinstance(test, ast.Constant):
             return UNGUARDED if test.value else TEST
         return self._of_parts(test) or (PERHAPS if self._looks_like_a_flag(test) else UNGUARDED)
+
+    def guard_by(self, decorators: list[ast.expr]) -> int:
+        """Of a test that may be skipped. Where its condition is written out, that tells whether it is about Python."""
+        guard = UNGUARDED
+        for decorator in (each for each in decorators if SKIPS.search(chain_of(each) or "")):
+            condition = (
+                decorator.args[:1]
+                if isinstance(decorator, ast.Call) and CONDITIONS.search(chain_of(decorator) or "")
+                else []
+            )
+            is_written_out = condition and not isinstance(condition[0], ast.Constant)
+            guard |= TEST_OF_PACKAGES | self.guard_of(condition[0]) if is_written_out else TEST
+        return guard
 
     def _of_parts(self, test: ast.expr) -> int:
         guard, nodes = UNGUARDED, walk(test)
@@ -150,10 +164,6 @@ def _test_of(imported: str) -> int:
     """What a package has says nothing of Python. What the project's own module has may."""
     top = imported.partition(".")[0]
     return TEST if not top or top in PYTHON_MODULES or top in dir(builtins) else TEST_OF_PACKAGES
-
-
-def is_skipped(decorators: list[ast.expr]) -> bool:
-    return any(SKIPS.search(chain_of(decorator) or "") for decorator in decorators)
 
 
 def _may_carry_a_test(given: ast.expr) -> bool:

@@ -76,8 +76,10 @@ def _excuse_for(seen: Seen, line: str, mentions: Mapping[str, int]) -> str:
     if seen.value.module.partition(".")[0] in PYTHON_MODULES and needed != guards.IMPORT:
         needed |= guards.STANDARD
     deliberate = needed | guards.DELIBERATE
-    if seen.guard & needed == needed or any(guard & deliberate == deliberate for guard in of_callers):
+    if any(guard & deliberate == deliberate for guard in (seen.guard, *of_callers)):
         return "guarded"
+    if seen.guard & needed == needed:
+        return "guarded" if needed == guards.IMPORT else "handled"
     if "ignore" in line and TYPE_IGNORED.search(line):
         return "silenced_for_type_checkers"
     if seen.kind == "member" and OF_MOCKS.fullmatch(seen.value.steps[-1]):

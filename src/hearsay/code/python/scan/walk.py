@@ -13,6 +13,7 @@ from hearsay.code.python.scan.scopes import Bindings, Scope
 from hearsay.code.python.syntax import Function, chain_of, is_none, lazy_alias, string_of, walk
 from hearsay.code.scans import FIXTURE, Chain, Definition, Patch, agreed, stepped
 from hearsay.model.deadline import check_time
+from hearsay.model.symbols import PYTHON_MODULES
 
 MAKES_ATTRIBUTES = re.compile(r"__getattr|setattr\(|__dict__|vars\(|locals\(")
 KEEP_A_FUNCTION = {"staticmethod", "classmethod", "lru_cache", "cache", "override", "final"}
@@ -134,8 +135,12 @@ class Walk(Expressions):
         for of_handler in of_handlers:
             guard |= of_handler
         probe = guards.TEST_OF_PACKAGES | (guard & guards.STANDARD) if guard & guards.DELIBERATE else guards.UNGUARDED
+        first_use = len(self.seen)
         with self.scope.branch() as tried:
             self._block(node.body, guard)
+        # Only the fallback for something of Python's may be meant for another Python.
+        tries_python = any(seen.value.module.partition(".")[0] in PYTHON_MODULES for seen in self.seen[first_use:])
+        of_a_fallback = guards.EVERY_USE | guards.PERHAPS | (guards.STANDARD if tries_python else guards.UNGUARDED)
         ends = self._branch(node.orelse, probe, tried)
         for handler, of_handler in zip(node.handlers, of_handlers, strict=True):
             with self.scope.branch() as bound:
@@ -143,7 +148,7 @@ class Walk(Expressions):
                 caught = self.expression(handler.type) if handler.type else None
                 if handler.name:
                     self.scope.bind(handler.name, stepped(caught, INSTANCE))
-                self._block(handler.body, probe if of_handler & guards.DELIBERATE else of_handler)
+                self._block(handler.body, probe if of_handler & guards.DELIBERATE else of_handler & of_a_fallback)
             ends += [] if handlers.leaves(handler.body) else [bound]
         self.scope.join(ends or [tried])
         self._block(node.finalbody)
@@ -222,7 +227,7 @@ class Walk(Expressions):
         if self.scope is self.module and parameters[:1] and parameters[0].arg == "self":
             self.scan.patches.append(Patch(node.name, None))  # it is written to be attached to a class
         outer, functions = self.scope, (*self.functions, node.name)
-        guard = self.guard | (guards.TEST if guards.is_skipped(node.decorator_list) else guards.UNGUARDED)
+        guard = self.guard | self.flags.guard_by(node.decorator_list)
         method_of = self.method_of if outer.of_class and "staticmethod" not in decorators else None
 
         def body() -> None:
@@ -282,7 +287,7 @@ class Walk(Expressions):
         definition.has_fields = bool(node.decorator_list)
         chain, outer, outer_class = self.scan.define(definition), self.scope, self.method_of
         self.scope, self.method_of = Scope(outer, of_class=definition), chain
-        self._block(node.body, guards.TEST if guards.is_skipped(node.decorator_list) else guards.UNGUARDED)
+        self._block(node.body, self.flags.guard_by(node.decorator_list))
         self.scope, self.method_of = outer, outer_class
         self.bind(ast.Name(node.name), chain)
 

@@ -53,6 +53,20 @@ def read_function(node: Function, source: Source, tables: Tables) -> Definition:
     return function
 
 
+def partial_function(value: ast.expr | None, source: Source) -> Definition | None:
+    """What `partial(function, …)` makes: it hands on all that it is given."""
+    if not isinstance(value, ast.Call) or chain_of(value.func) not in ("partial", "functools.partial"):
+        return None
+    if not value.args or not (function := chain_of(value.args[0])):
+        return None
+    return Definition(
+        kind="function",
+        quote=source.of(value),
+        parameters=(Parameter("args", "*"), Parameter("kwargs", "**")),
+        forwards=(Forward(function, len(value.args) - 1, ()),),
+    )
+
+
 def _returns(node: Function, text: str) -> tuple[str, ...]:
     first = next(iter([*node.args.posonlyargs, *node.args.args]), None)
     if node.returns:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from hearsay.code.python.surface.decorators import decorators_of
 from hearsay.code.python.surface.facts import UNKNOWN, Definition, Made, Module, Parameter, Version, opaque
-from hearsay.code.python.surface.functions import outside_chain, read_function
+from hearsay.code.python.surface.functions import outside_chain, partial_function, read_function
 from hearsay.code.python.surface.refusals import refusal_of
 from hearsay.code.python.surface.tables import Tables
 from hearsay.code.python.surface.warned import deprecation_of
@@ -161,7 +161,8 @@ class _Binder:
             for name in walk(target):
                 if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store):
                     given = (chain_of(value) or spelled(value)) if name is target else None
-                    yield name.id, self._value(node, given)
+                    partial = partial_function(value, self.source) if name is target else None
+                    yield name.id, partial or self._value(node, given)
 
     def _value(self, node: ast.stmt, target: str | None) -> Definition:
         quote = self.source.quote(node.lineno, min(node.end_lineno or 0, node.lineno + 3))

@@ -10,8 +10,8 @@ from hearsay.code.typescript.specifiers import is_package
 from hearsay.code.typescript.syntax import FUNCTIONS, WRAPPERS, part, parts, text_of
 
 # From the weakest to the strongest.
-UNGUARDED, PERHAPS, GUARDED = 0, 1, 2
-EXCUSES = {UNGUARDED: "", PERHAPS: "perhaps_guarded", GUARDED: "guarded"}
+UNGUARDED, PERHAPS, HANDLED, GUARDED = 0, 1, 2, 3
+EXCUSES = {UNGUARDED: "", PERHAPS: "perhaps_guarded", HANDLED: "handled", GUARDED: "guarded"}
 
 OF_THE_RUNTIME = re.compile(r"process\.(?:platform|arch|versions?|release)\b|navigator\.")
 OF_THE_BUILD = re.compile(r"process\.env\b|import\.meta\.env\b")
@@ -86,8 +86,10 @@ def of_handler(attempt: Node) -> int:
     tried = parts(part(attempt, "body"))
     goes_on_instead = tried and tried[-1].type == "return_statement" and not leaves(part(handler, "body"))
     loads = any(word in text_of(part(attempt, "body")) for word in ("require(", "import("))
-    if goes_on_instead or loads or not all(_reports(each, error) or _gives_up(each) for each in statements):
+    if loads:
         return GUARDED
+    if goes_on_instead or not all(_reports(each, error) or _gives_up(each) for each in statements):
+        return HANDLED
     return UNGUARDED if any(_reports(statement, error) for statement in statements) else PERHAPS
 
 

@@ -21,6 +21,7 @@ from hearsay.code.typescript.syntax import (
 
 LARGEST_FILE = 4_000_000
 MENTION = re.compile(rb"(?:exports|module)\b")
+BABELS_STAR = re.compile(r"""Object\.keys\((\w+)\)\.forEach\(function \(key\) \{\s*if \(key === "default" \|\|""")
 UNKNOWN, ROOM = Export(), Export()
 
 
@@ -34,13 +35,23 @@ def read_exports(text: str) -> Exports:
         if node.type == "export_statement":
             exports.is_module, exports.quote = True, exports.quote or _quote(node)
             _exported(node, exports, values)
+    loops = [(node, module) for node in root.named_children if (module := _handed_on_by(node, values))]
+    exports.stars += [module for _, module in loops]
     for found in MENTION.finditer(data) if not exports.is_module else ():
+        if any(loop.start_byte <= found.start() < loop.end_byte for loop, _ in loops):
+            continue
         word = root.descendant_for_byte_range(*found.span())
         if word and word.type in ("identifier", "shorthand_property_identifier") and word.byte_range == found.span():
             exports.is_open = not _explained(word, exports, values) or exports.is_open
     # A script that exports nothing by name may do so through `this`.
     exports.is_open = exports.is_open or not (exports.names or exports.stars or exports.is_module)
     return exports
+
+
+def _handed_on_by(statement: Node, values: dict[str, Export]) -> str:
+    """The module whose every name it exports, if it is Babel's loop for `export *`."""
+    loop = BABELS_STAR.match(text_of(statement)[:200]) if statement.type == "expression_statement" else None
+    return values.get(loop[1], UNKNOWN).module if loop else ""
 
 
 def _quote(node: Node) -> Quote:
