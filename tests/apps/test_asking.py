@@ -150,3 +150,73 @@ def test_notes_come_from_the_repository_where_the_archive_has_none(outside, has_
     (note,) = hearsay.changes("punt", "1.0.0", "1.1.0").release_notes
     where = "blob/main/CHANGES.md" if has_a_changelog else "releases/tag/v1.1.0"
     assert (note.text, note.url) == ("Longer poles.", f"{page}/{where}")
+
+
+MAKERS = """
+    import functools
+    from dataclasses import KW_ONLY, dataclass, field
+    from typing import ClassVar, NamedTuple
+    from elsewhere import mystery
+    class Once(type):
+        def __call__(cls, path, *, shared=False): ...
+    class Lock(metaclass=Once):
+        def __init__(self, path, shared): ...
+    @dataclass
+    class Base:
+        size: int
+        kind: ClassVar[str]
+        _: KW_ONLY
+        label: str = ""
+    @dataclass
+    class Crate(Base):
+        weight: int = 0
+        seen: bool = field(init=False)
+    class Point(NamedTuple):
+        x: int
+    def marked(function):
+        function.is_marked = True
+        return function
+    def checked(function):
+        def inner(*args, **kwargs):
+            return function(*args, **kwargs)
+        return functools.update_wrapper(inner, function)
+    @marked
+    @checked
+    def stow(crate, deck=1): ...
+    @mystery
+    def lash(crate): ...
+    if mystery:
+        def either(a): ...
+    else:
+        class either:
+            def __init__(self, b): ...
+"""
+CALLABLE = """
+    interface Haul { (rope: string, ...more: string[]): void }
+    export const haul: Haul;
+    declare class Winch { constructor(size: number); turn(times: number): void }
+    export class Capstan extends Winch { turn(): void }
+    export class Cleat {}
+"""
+
+
+@pytest.mark.parametrize(
+    ("ecosystem", "name", "parameters"),
+    [
+        ("pypi", "Lock", ["path", "shared"]),
+        ("pypi", "Crate", ["size", "weight", "label"]),
+        ("pypi", "Point", ["x"]),
+        ("pypi", "stow", ["crate", "deck"]),
+        ("pypi", "lash", None),
+        ("pypi", "either", None),
+        ("npm", "haul", ["rope", "...more"]),
+        ("npm", "Capstan", ["size"]),
+        ("npm", "Capstan.turn", []),
+        ("npm", "Cleat", []),
+    ],
+)
+def test_the_parameters_are_those_of_a_call(outside, ecosystem, name, parameters):
+    outside.pypi("deck", {"1.0.0": {}}, files={"deck.py": MAKERS})
+    outside.npm("deck", {"1.0.0": {}}, files={"package.json": '{"types": "a.d.ts"}', "a.d.ts": CALLABLE})
+    shown = hearsay.show(f"deck.{name}", ecosystem=ecosystem).entry.parameters
+    assert (None if shown is None else list(shown)) == parameters

@@ -2,24 +2,22 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from hearsay.code.model import Use
 from hearsay.code.python.resolve.names import Names
 from hearsay.code.python.resolve.places import Place
-from hearsay.code.python.surface.descriptions import without_notes
+from hearsay.code.python.surface.descriptions import Defining, without_notes
 from hearsay.code.python.surface.distribution import Distribution
-from hearsay.code.python.surface.facts import last_name
+from hearsay.code.python.surface.signatures import Parameters, fields_of, heading_of, is_a_record, parameters_of
 from hearsay.code.python.syntax import Function, chain_of, parse, walk
 from hearsay.model.answers import Entry
 from hearsay.model.deadline import check_time
 
 NOT_PUBLIC = re.compile(r"(?:^|\.)(?:_|tests?\b|conftest|vendor|migrations|locale|setup$)")
-TRICKS_OF_FIELDS = re.compile(r"ClassVar|InitVar|KW_ONLY|kw_only|init=")
 LONGEST_DOCSTRING = 6000
-Defining = Function | ast.ClassDef
 
 
 class Listing:
@@ -29,8 +27,11 @@ class Listing:
 
     def of_use(self, use: Use) -> tuple[Entry, list[str]] | None:
         """With the names of its members."""
-        place = self._place(use.module, use.steps)
-        return (self._entry(use.symbol.replace("()", ""), place), list(self._members(place))) if place else None
+        if not (places := self._places(use.module, use.steps)):
+            return None
+        entry, *others = (self._entry(use.symbol.replace("()", ""), place) for place in places)
+        is_sure = all(other.parameters == entry.parameters for other in others)  # one branch of an `if` defines each
+        return entry if is_sure else replace(entry, parameters=None), list(self._members(places[0]))
 
     def of_release(self, release: Distribution) -> list[Entry]:
         """Each thing once, under its shortest name."""
@@ -56,10 +57,13 @@ class Listing:
                         )
         return list(entries.values())
 
-    def _place(self, module: str, steps: tuple[str, ...]) -> Place | None:
+    def _places(self, module: str, steps: tuple[str, ...]) -> Sequence[Place]:
         self._names.start_anew()
         places = self._names.reach(module, steps).places
-        return next((each for each in places if each.kind in ("class", "function")), places[0] if places else None)
+        return [each for each in places if each.kind in ("class", "function")] or places[:1]
+
+    def _place(self, module: str, steps: tuple[str, ...]) -> Place | None:
+        return next(iter(self._places(module, steps)), None)
 
     def _members(self, place: Place, depth: int = 0) -> Iterator[str]:
         found: list[str] = []
@@ -105,59 +109,64 @@ class Listing:
             return self._of_class(replace(entry, kind="class"), place, nodes[-1])
         is_method = bool(place.owner) and not definition.has_decorator("staticmethod")
         if definition.has_decorator("property", "cached_property", "setter"):
-            return replace(entry, signatures=(_heading(nodes[0], name, is_method),), documentation=_docstring(nodes))
+            return replace(entry, signatures=(heading_of(nodes[0], name, is_method),), documentation=_docstring(nodes))
         return self._as_called(
             replace(entry, kind="function", documentation=_docstring(nodes)), place, nodes, is_method
         )
 
     def _of_class(self, entry: Entry, place: Place, node: ast.ClassDef) -> Entry:
-        makers = [each for name in ("__init__", "__new__") for each in self._names.in_class(place, name).places[:1]]
-        makers = [each for each in makers if each.module != "builtins" and each.definition]
+        makers = [] if is_a_record(node) else self._makers(place)
         nodes = self._nodes(makers[0]) if makers else []
         entry = replace(entry, documentation="\n\n".join(filter(None, [_docstring([node]), _docstring(nodes)])))
-        is_plain = self._is_made_plainly(place)
-        if nodes and not _is_a_record(node):
-            called = self._as_called(entry, makers[0], nodes, True)
-            return called if is_plain and len(makers) == 1 else replace(called, parameters=None)
-        fields = [without_notes(each) for each in node.body if isinstance(each, ast.AnnAssign)]
+        # A base that cannot be read matters only if the constructor may be that one's.
+        has_its_own = place.definition and "__init__" in place.definition.members
+        is_plain = (has_its_own or None not in self._names.lineage(place)) and not self._names.changing_decorator(place)
+        if nodes:
+            called = [self._as_called(entry, maker, self._nodes(maker), True) for maker in makers]
+            by_metaclass = [self._as_called(entry, call, self._nodes(call), True) for call in self._calls_of(place)]
+            # A metaclass comes first, unless it only hands on whatever it is given.
+            shown = next((each for each in by_metaclass if _names_any(each.parameters)), called[0])
+            rivals = by_metaclass or called
+            is_sure = is_plain and all(each.parameters == shown.parameters for each in rivals)
+            return shown if is_sure else replace(shown, parameters=None)
+        fields = [ast.unparse(without_notes(each)) for each in node.body if isinstance(each, ast.AnnAssign)]
         bases = f"({', '.join(map(ast.unparse, node.bases))})" if node.bases else ""
-        written = [_heading(each, entry.name, True) for each in nodes[-1:]] or list(map(ast.unparse, fields))
-        entry = replace(entry, signatures=(f"class {node.name}{bases}", *written))
-        return replace(entry, parameters=self._without_a_constructor(place, node)) if is_plain and not nodes else entry
+        parameters = self._without_a_constructor(place, node) if is_plain and not self._calls_of(place) else None
+        return replace(entry, signatures=(f"class {node.name}{bases}", *fields), parameters=parameters)
 
-    def _is_made_plainly(self, place: Place) -> bool:
-        """No base is unread, and no metaclass or decorator stands between a call and the constructor."""
-        lineage = self._names.lineage(place)
-        if None in lineage or self._names.changing_decorator(place):
-            return False
-        return not any(scope and self._names.metaclass_has(scope, "__call__") for scope in lineage)
+    def _makers(self, place: Place) -> list[Place]:
+        makers = (each for name in ("__init__", "__new__") for each in self._names.in_class(place, name).places[:1])
+        return [each for each in makers if each.module != "builtins" and each.definition]
 
-    def _without_a_constructor(self, place: Place, node: ast.ClassDef) -> dict[str, str | None] | None:
-        """A record takes its fields, and any other class nothing."""
+    def _calls_of(self, place: Place) -> list[Place]:
+        """The `__call__` of its metaclass. One that cannot be read stands as the class itself, which is no function."""
+        found = (self._names.metaclass_has(scope, "__call__") for scope in self._names.scopes_of(place))
+        return [(call.places or (place,))[0] for call in found if call][:1]
+
+    def _without_a_constructor(self, place: Place, node: ast.ClassDef) -> Parameters | None:
+        """A record takes its fields, a protocol has Python's stand-in, and any other class takes nothing."""
         scopes = self._names.scopes_of(place)
-        if not _is_a_record(node):
-            is_bare = not any(
-                scope.is_standard or (scope.definition and scope.definition.decorators) for scope in scopes
-            )
-            return {} if is_bare and not any("Protocol" in ast.unparse(base) for base in node.bases) else None
-        fields = [each for each in node.body if isinstance(each, ast.AnnAssign)]
-        has_tricks = TRICKS_OF_FIELDS.search(" ".join(map(ast.unparse, [*fields, *node.decorator_list])))
-        if has_tricks or any(not scope.is_standard for scope in scopes[1:]):
-            return None
-        return {ast.unparse(field.target): ast.unparse(field.value) if field.value else None for field in fields}
+        own = [each for scope in scopes if not scope.is_standard for each in self._nodes(scope)[-1:]]
+        classes = [each for each in own if isinstance(each, ast.ClassDef)]
+        if is_a_record(node):
+            return fields_of(classes[::-1]) if len(classes) == len(own) else None
+        if any("Protocol" in ast.unparse(base) for each in classes for base in each.bases):
+            return {"*args": None, "**kwargs": None}
+        is_bare = not any(scope.is_standard or (scope.definition and scope.definition.decorators) for scope in scopes)
+        return {} if is_bare else None
 
     def _as_called(self, entry: Entry, place: Place, nodes: list[Defining], is_method: bool) -> Entry:
         functions = [each for each in nodes if isinstance(each, Function)]
         overloads = [each for each in functions if any("overload" in (chain_of(d) or "") for d in each.decorator_list)]
-        bodies = [_parameters(each.args, is_method) for each in functions if each not in overloads]
+        bodies = [parameters_of(each.args, is_method) for each in functions if each not in overloads]
         is_sure = bodies and all(each == bodies[0] for each in bodies) and self._is_as_written(place)
-        signatures = tuple(_heading(each, entry.name, is_method) for each in overloads or functions[-1:])
+        signatures = tuple(heading_of(each, entry.name, is_method) for each in overloads or functions[-1:])
         return replace(entry, signatures=signatures, parameters=bodies[0] if is_sure else None)
 
     def _is_as_written(self, function: Place) -> bool:
         """Its decorators hand the arguments on, and its module does not set methods on its class from outside."""
         wrappings = self._names.wrappings(function).values()
-        if function.is_stub or any(not does or does.replaces_keywords or does.edits_keywords for does in wrappings):
+        if function.is_stub or any(not does or does.replaces_keywords for does in wrappings):
             return False
         holder = function.receiver
         return not holder or f"setattr({holder.title}," not in holder.release.files.text(holder.file.path)
@@ -184,29 +193,9 @@ class Listing:
         return self._files[key]
 
 
-def _is_a_record(node: ast.ClassDef) -> bool:
-    marks = (last_name(chain_of(mark) or "") for mark in (*node.decorator_list, *node.bases))
-    return not {"dataclass", "NamedTuple"}.isdisjoint(marks)
+def _names_any(parameters: Parameters | None) -> bool:
+    return any(name[0] != "*" for name in parameters or ())
 
 
 def _docstring(nodes: list[Defining]) -> str:
     return next(filter(None, map(ast.get_docstring, reversed(nodes))), "")[:LONGEST_DOCSTRING]
-
-
-def _heading(node: Defining, name: str, is_method: bool) -> str:
-    if isinstance(node, ast.ClassDef):
-        return f"class {node.name}"
-    arguments = ast.unparse(without_notes(node.args))
-    arguments = re.sub(r"^\w+(?:: [\w.\[\]']+)?(?:, /)?(?:, |$)", "", arguments) if is_method else arguments
-    gives = f" -> {ast.unparse(node.returns)}" if node.returns and node.name != "__init__" else ""
-    return f"{'async ' * isinstance(node, ast.AsyncFunctionDef)}{name.rpartition('.')[2]}({arguments}){gives}"
-
-
-def _parameters(arguments: ast.arguments, is_method: bool) -> dict[str, str | None]:
-    positional = [*arguments.posonlyargs, *arguments.args]
-    defaults = [*[None] * (len(positional) - len(arguments.defaults)), *arguments.defaults]
-    pairs = [(each.arg, default) for each, default in zip(positional, defaults, strict=True)][is_method:]
-    pairs += [(f"*{arguments.vararg.arg}", None)] if arguments.vararg else []
-    pairs += [(each.arg, default) for each, default in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)]
-    pairs += [(f"**{arguments.kwarg.arg}", None)] if arguments.kwarg else []
-    return {name: ast.unparse(default) if default else None for name, default in pairs}

@@ -422,7 +422,8 @@ class Names:
         if len(places) == 1 and places[0].kind == "class" and is_called:
             places, is_called = list(self.in_class(places[0], "__call__").places), False
         does = places[0].definition.wrapping if len(places) == 1 and places[0].definition and not found.unsure else None
-        return does if does and does.is_factory == is_called else None
+        is_understood = does and does.is_factory == is_called and not (does.adds_names and place.kind == "class")
+        return does if is_understood else None
 
     def _resolved(self, place: Place) -> Found:
         """What an import or an alias stands for. Where that cannot be seen, the name itself is still there."""

@@ -4,7 +4,7 @@ import ast
 
 from msgspec.structs import replace
 
-from hearsay.code.python.surface.facts import UNKNOWN, Decorator, Wrapping
+from hearsay.code.python.surface.facts import UNKNOWN, Decorator, Wrapping, last_name
 from hearsay.code.python.syntax import Function, chain_of, own_statements, string_of, walk, words_in
 
 BY_KEY = ("pop", "get", "setdefault")
@@ -38,8 +38,12 @@ def returned_function(node: Function) -> Function | None:
 
 def _returned(node: Function) -> set[str | None]:
     def bare(value: ast.expr | None) -> ast.expr | None:
-        is_cast = isinstance(value, ast.Call) and (chain_of(value.func) or "").endswith("cast")
-        return value.args[-1] if is_cast and isinstance(value, ast.Call) and value.args else value
+        if not isinstance(value, ast.Call) or not value.args:
+            return value
+        called = last_name(chain_of(value.func) or "")
+        return (
+            bare(value.args[-1]) if called == "cast" else bare(value.args[0]) if called == "update_wrapper" else value
+        )
 
     return {chain_of(bare(each.value)) for each in own_statements(node.body) if isinstance(each, ast.Return)}
 
@@ -52,17 +56,20 @@ def _as_decorator(node: Function) -> Wrapping | None:
     wrapper = returned_function(node)
     if not wrapper and _returned(node) != {given[0]}:
         return None
-    for inner in walk(node):
-        chain = chain_of(inner) or ""
-        is_store = isinstance(getattr(inner, "ctx", None), ast.Store)
-        is_change = chain in (given[0], f"{given[0]}.__init__", f"{given[0]}.__new__") or (
-            chain.startswith(f"{given[0]}.") and not chain.startswith(f"{given[0]}._")
-        )
-        call = inner.value if isinstance(inner, ast.Expr) and isinstance(inner.value, ast.Call) else None
-        is_handed_on = call and isinstance(call.func, ast.Name) and given[0] in map(chain_of, call.args)
-        if chain == "setattr" or (is_store and is_change) or (is_handed_on and not wrapper):
-            return None
-    return _wrapper(wrapper, given[0]) if wrapper else Wrapping()
+    nodes, decorated = walk(node), given[0]
+    stored = {chain_of(inner) or "" for inner in nodes if isinstance(getattr(inner, "ctx", None), ast.Store)}
+    is_remade = not stored.isdisjoint([decorated, f"{decorated}.__init__", f"{decorated}.__new__"])
+    is_handed_on = not wrapper and any(_hands_on(inner, decorated) for inner in nodes)
+    if is_remade or is_handed_on or any(chain_of(inner) == "setattr" for inner in nodes):
+        return None
+    does = _wrapper(wrapper, decorated) if wrapper else Wrapping()
+    adds_names = any(chain.startswith(f"{decorated}.") and not chain.startswith(f"{decorated}._") for chain in stored)
+    return does and replace(does, adds_names=adds_names)
+
+
+def _hands_on(statement: ast.AST, name: str) -> bool:
+    call = statement.value if isinstance(statement, ast.Expr) else None
+    return isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and name in map(chain_of, call.args)
 
 
 def _wrapper(wrapper: Function, wrapped: str) -> Wrapping | None:

@@ -60,6 +60,7 @@ class Wrapping(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     is_factory: bool = False  # it is called to make the decorator
     wraps: bool = False  # else it returns the very thing
+    adds_names: bool = False  # it sets attributes, which changes a class but not a function
     keeps_result: bool = True
     edits_keywords: bool = False
     replaces_keywords: bool = False  # it hands on others than it was given, so it may take any

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from hearsay.code.model import INSTANCE, Use
 from hearsay.code.typescript.resolve.absences import Setting
-from hearsay.code.typescript.resolve.types import Entity, Lookup, Shape
+from hearsay.code.typescript.resolve.types import Entity, Lookup, Shape, Types
 from hearsay.code.typescript.resolve.uses import entry_of
 from hearsay.code.typescript.surface.descriptions import documentation_above
+from hearsay.code.typescript.surface.facts import CONSTRUCTED, Declaration
 from hearsay.model.answers import Entry
 from hearsay.model.deadline import check_time
 
@@ -21,10 +22,10 @@ def of_use(use: Use, setting: Setting) -> tuple[Entry, list[str]] | None:
         return None
     if not use.steps:
         return Entry(name=use.module, kind="module"), _names(Shape(tuple(start.modules)), setting)
-    found = types.declared(start.modules, use.steps)[1]
+    owner, found = types.declared(start.modules, use.steps)
     if not found.entities:
         return None
-    entry = _entry(use.symbol.replace("()", ""), found.entities)
+    entry = _entry(use.symbol.replace("()", ""), _not_overridden(use.name, owner, types) or found.entities, types)
     return entry, _names(_inside(found, entry, setting), setting)
 
 
@@ -36,12 +37,12 @@ def of_release(package: str, setting: Setting) -> list[Entry]:
         check_time()
         types.start_anew()
         if (found := types.declared(exports.parts, (name,))[1]).entities:
-            entries.append(entry := _entry(f"{package}.{name}", found.entities))
+            entries.append(entry := _entry(f"{package}.{name}", found.entities, types))
             inside = _inside(found, entry, setting)
             for member in _names(inside, setting):
                 types.start_anew()
-                if own := types.member(inside, member).entities:
-                    entries.append(_entry(f"{package}.{name}.{member}", own))
+                if own := _not_overridden(member, inside, types) or types.member(inside, member).entities:
+                    entries.append(_entry(f"{package}.{name}.{member}", own, types))
     return entries
 
 
@@ -55,19 +56,34 @@ def _names(shape: Shape, setting: Setting) -> list[str]:
     return [name for name in dict.fromkeys(setting.types.names_in(shape)) if name.isidentifier() and name[0] != "_"]
 
 
-def _entry(name: str, entities: Sequence[Entity]) -> Entry:
+def _not_overridden(name: str, owner: Shape, types: Types) -> Sequence[Entity]:
+    """The declarations of the nearest class that has the name. Empty if no class has it."""
+    classes = (part for part in owner.parts if part.declaration and part.declaration.kind == "class")
+    return next(filter(None, (types.member(Shape((part,)), name).entities for part in classes)), ())
+
+
+def _ways_to_call(value: Shape, types: Types) -> list[Declaration]:
+    """Those of a constant are in its type, and a class may inherit its own."""
+    called = (
+        types.signatures(value) or _not_overridden(CONSTRUCTED, value, types) or types.signatures(value, CONSTRUCTED)
+    )
+    return list({each.declaration.quote.text: each.declaration for each in called if each.declaration}.values())
+
+
+def _entry(name: str, entities: Sequence[Entity], types: Types) -> Entry:
     declared = [(each, each.declaration) for each in entities if each.declaration]
     if not declared:
         return Entry(name=name, kind="module")
     (entity, first), proof = declared[0], entities[0].proof()
-    makers = [*first.members.get("constructor", ()), *first.statics.get("new", ())] if first.kind == "class" else []
-    functions = [each for _, each in declared if each.kind == "function"] or makers
+    value = types.value(Lookup(tuple(entities)))
+    functions = _ways_to_call(value, types)
+    takes_nothing = first.kind == "class" and not functions and not value.is_open
     deprecated = [each.tags["deprecated"].text for _, each in declared if "deprecated" in each.tags]
     return Entry(
         name=name,
         kind=KINDS.get(first.kind, "value"),  # type: ignore[arg-type]
         signatures=tuple(dict.fromkeys(" ".join(each.quote.text.split()) for each in (first, *functions))),
-        parameters=dict.fromkeys(functions[0].parameters) if len(functions) == 1 else None,
+        parameters=dict.fromkeys(functions[0].parameters) if len(functions) == 1 else {} if takes_nothing else None,
         documentation=documentation_above(
             entity.where.package.files.typings().get(entity.where.path, ""), first.quote.line
         ),

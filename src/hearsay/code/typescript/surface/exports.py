@@ -36,7 +36,9 @@ def read_exports(text: str) -> Exports:
             exports.is_module, exports.quote = True, exports.quote or _quote(node)
             _exported(node, exports, values)
     loops = [(node, module) for node in root.named_children if (module := _handed_on_by(node, values))]
-    exports.stars += [module for _, module in loops]
+    for loop, module in loops:
+        exports.stars.append(module)
+        exports.quote = exports.quote or _quote(loop)
     for found in MENTION.finditer(data) if not exports.is_module else ():
         if any(loop.start_byte <= found.start() < loop.end_byte for loop, _ in loops):
             continue
