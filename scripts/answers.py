@@ -16,9 +16,9 @@ import hearsay
 from hearsay.model.answers import Entry
 
 HELD_OUT = Path(__file__).parent.parent / "tests/cases/held_out"
-MODULES = """typer marshmallow structlog pendulum humanize cachetools toolz h11 websockets sqlparse pyparsing markdown
-    tqdm isodate""".split()
-PACKAGES = "commander yaml date-fns immer glob valibot".split()
+MODULES = """sqlalchemy networkx fsspec trio kombu falcon bottle pymongo astroid parso lark xlsxwriter wtforms
+    cattrs""".split()
+PACKAGES = "kysely yup jose marked preact es-toolkit".split()
 SIGNATURES = """
 import importlib, importlib.metadata, inspect, json, sys
 found, module = {}, importlib.import_module(sys.argv[1])

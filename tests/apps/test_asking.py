@@ -183,6 +183,19 @@ MAKERS = """
     @marked
     @checked
     def stow(crate, deck=1): ...
+    def renamed(old, function):
+        @functools.wraps(function)
+        def inner(*args, **kwargs):
+            return function(*args, **translated(kwargs))
+        return inner
+    stowAway = renamed("stowAway", stow)
+    def with_a_crew(function):
+        @functools.wraps(function)
+        def inner(*args, **kwargs):
+            return function(Crew(), *args, **kwargs)
+        return inner
+    @with_a_crew
+    def hoist(crew, crate): ...
     @mystery
     def lash(crate): ...
     if mystery:
@@ -207,6 +220,8 @@ CALLABLE = """
         ("pypi", "Crate", ["size", "weight", "label"]),
         ("pypi", "Point", ["x"]),
         ("pypi", "stow", ["crate", "deck"]),
+        ("pypi", "stowAway", ["crate", "deck"]),
+        ("pypi", "hoist", None),
         ("pypi", "lash", None),
         ("pypi", "either", None),
         ("npm", "haul", ["rope", "...more"]),
@@ -220,3 +235,13 @@ def test_the_parameters_are_those_of_a_call(outside, ecosystem, name, parameters
     outside.npm("deck", {"1.0.0": {}}, files={"package.json": '{"types": "a.d.ts"}', "a.d.ts": CALLABLE})
     shown = hearsay.show(f"deck.{name}", ecosystem=ecosystem).entry.parameters
     assert (None if shown is None else list(shown)) == parameters
+
+
+def test_a_lazy_name_shows_its_one_definition(outside):
+    lazy = 'def __getattr__(name): return load(name)\nLAZY = {"Mast": ".parts"}'
+    outside.pypi(
+        "rig", {"1.0.0": {}}, files={"rig/__init__.py": lazy, "rig/parts.py": "class Mast:\n def step(self, at): ..."}
+    )
+    shown = hearsay.show("rig.Mast.step", ecosystem="pypi")
+    assert shown.exists is None and list(shown.entry.parameters) == ["at"] and "run time" in shown.notes[0]
+    assert hearsay.show("rig.Boom", ecosystem="pypi").entry is None

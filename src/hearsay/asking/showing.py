@@ -1,5 +1,7 @@
 """One symbol of a release or, if it is not there, what is there instead."""
 
+from msgspec.structs import replace
+
 from hearsay.asking.releases import Release
 from hearsay.code.causes import CAUSES
 from hearsay.code.engine import outcome_of, with_resolver
@@ -9,6 +11,8 @@ from hearsay.code.releases.environment import Environment
 from hearsay.model.answers import Shown
 from hearsay.model.findings import Decided
 from hearsay.store.lookup import DAYS
+
+MADE_AT_RUN_TIME = "The name is made at run time. This is the release's one definition of it."
 
 
 async def shown(symbol: str, release: Release) -> Shown:
@@ -24,6 +28,8 @@ async def shown(symbol: str, release: Release) -> Shown:
 
 
 async def shown_in(symbol: str, package: str, version: str, environment: Environment) -> Shown:
+    asked = Shown(symbol=symbol, package=package, version=version)
+
     def look(resolver: Resolver) -> Shown | tuple[Use, Outcome] | None:
         readings = resolver.readings(package, symbol, None) if symbol != package else []
         readings = readings or [Use("module", resolver.main_module(package))] * (symbol == package)
@@ -31,16 +37,12 @@ async def shown_in(symbol: str, package: str, version: str, environment: Environ
         for use in (use for use, outcome in outcomes if isinstance(outcome, Holds)):
             entry, members = resolver.entry(use) or (None, [])
             proof = resolver.describe(use, with_text=False).proof
-            url = proof.url if proof else None
-            return Shown(
-                symbol=symbol,
-                package=package,
-                version=version,
-                exists=True,
-                entry=entry,
-                members=tuple(members),
-                source_url=url,
+            return replace(
+                asked, exists=True, entry=entry, members=tuple(members), source_url=proof.url if proof else None
             )
+        for use in (use for use, outcome in outcomes if isinstance(outcome, Undecided)):
+            if likely := resolver.entry(use):
+                return replace(asked, entry=likely[0], members=tuple(likely[1]), notes=(MADE_AT_RUN_TIME,))
         return min(outcomes, key=lambda pair: cause_of(pair[1]) == "earlier_step_missing", default=None)
 
     found = await with_resolver(environment, package, look)
@@ -63,4 +65,4 @@ async def shown_in(symbol: str, package: str, version: str, environment: Environ
         exists, url = None if isinstance(outcome, Undecided) else False, broken.proof.url
     elif isinstance(outcome, Undecided):
         notes = [CAUSES[outcome.cause]]
-    return Shown(symbol=symbol, package=package, version=version, exists=exists, notes=tuple(notes), source_url=url)
+    return replace(asked, exists=exists, notes=tuple(notes), source_url=url)

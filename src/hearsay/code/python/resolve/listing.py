@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from hearsay.code.model import Use
+from hearsay.code.model import CALL, Use
+from hearsay.code.python.resolve.calls import implementations
 from hearsay.code.python.resolve.names import Names
 from hearsay.code.python.resolve.places import Place
 from hearsay.code.python.surface.descriptions import Defining, without_notes
 from hearsay.code.python.surface.distribution import Distribution
+from hearsay.code.python.surface.facts import UNKNOWN
 from hearsay.code.python.surface.signatures import Parameters, fields_of, heading_of, is_a_record, parameters_of
 from hearsay.code.python.syntax import Function, chain_of, parse, walk
 from hearsay.model.answers import Entry
@@ -27,7 +29,7 @@ class Listing:
 
     def of_use(self, use: Use) -> tuple[Entry, list[str]] | None:
         """With the names of its members."""
-        if not (places := self._places(use.module, use.steps)):
+        if not (places := self._places(*self._behind_a_lazy_name(use))):
             return None
         entry, *others = (self._entry(use.symbol.replace("()", ""), place) for place in places)
         is_sure = all(other.parameters == entry.parameters for other in others)  # one branch of an `if` defines each
@@ -56,6 +58,16 @@ class Listing:
                             replace(own, aliases=(*own.aliases, title)) if own else self._entry(title, inner)
                         )
         return list(entries.values())
+
+    def _behind_a_lazy_name(self, use: Use) -> tuple[str, tuple[str, ...]]:
+        """A name that a module makes at run time stands for the release's one definition of that name."""
+        module = self._names.module(use.module)
+        if not module or not use.steps or module.is_standard:
+            return use.module, use.steps
+        first = self._place(use.module, use.steps[:1])
+        is_lazy = first.definition and first.definition.is_listed if first else use.steps[0] in module.file.strings
+        homes = [home for home in module.release.homes(use.steps[0]) if ":" not in home] if is_lazy else []
+        return homes[0] if len(homes) == 1 else use.module, use.steps
 
     def _places(self, module: str, steps: tuple[str, ...]) -> Sequence[Place]:
         self._names.start_anew()
@@ -104,6 +116,8 @@ class Listing:
             deprecation=definition.deprecation.text if definition.deprecation else "",
         )
         if not (nodes := self._nodes(place)):
+            if wrapped := self._wrapped_by(place):
+                return replace(self._entry(name, wrapped), location=location)
             return replace(entry, signatures=(definition.quote.text[:200],))
         if isinstance(nodes[-1], ast.ClassDef):
             return self._of_class(replace(entry, kind="class"), place, nodes[-1])
@@ -152,8 +166,8 @@ class Listing:
             return fields_of(classes[::-1]) if len(classes) == len(own) else None
         if any("Protocol" in ast.unparse(base) for each in classes for base in each.bases):
             return {"*args": None, "**kwargs": None}
-        is_bare = not any(scope.is_standard or (scope.definition and scope.definition.decorators) for scope in scopes)
-        return {} if is_bare else None
+        is_built_in = any(scope.module == "builtins" for scope in scopes)
+        return None if is_built_in or any(each.decorator_list for each in classes) else {}
 
     def _as_called(self, entry: Entry, place: Place, nodes: list[Defining], is_method: bool) -> Entry:
         functions = [each for each in nodes if isinstance(each, Function)]
@@ -165,11 +179,29 @@ class Listing:
 
     def _is_as_written(self, function: Place) -> bool:
         """Its decorators hand the arguments on, and its module does not set methods on its class from outside."""
-        wrappings = self._names.wrappings(function).values()
-        if function.is_stub or any(not does or does.replaces_keywords for does in wrappings):
+        wrapping = (each for each, does in self._names.wrappings(function).items() if not does or does.wraps)
+        if function.is_stub or not all(self._keeps_signature(each.chain, function) for each in wrapping):
             return False
         holder = function.receiver
         return not holder or f"setattr({holder.title}," not in holder.release.files.text(holder.file.path)
+
+    def _keeps_signature(self, decorator: str, within: Place) -> bool:
+        found = implementations(self._names.evaluate(decorator.removesuffix(CALL), within._replace(owner=None)))
+        return bool(found) and all(each.definition and each.definition.keeps_signature for each in found)
+
+    def _wrapped_by(self, value: Place) -> Place | None:
+        """The function behind `name = wrapper(function)`, which is a decorator that is called by hand."""
+        tree = parse(value.definition.quote.text) if value.definition else None
+        call = getattr(tree.body[0], "value", None) if tree and tree.body else None
+        if not isinstance(call, ast.Call) or not self._keeps_signature(chain_of(call.func) or UNKNOWN, value):
+            return None
+        named = [name for argument in call.args if (name := chain_of(argument))]
+        if len(named) != 1:
+            return None
+        found = (
+            self._names.member(value.receiver, named[0]) if value.receiver else self._names.evaluate(named[0], value)
+        )
+        return next((each for each in found.places if each.kind in ("class", "function")), None)
 
     def _nodes(self, place: Place) -> list[Defining]:
         """Its definitions in the source: several where it has overloads."""
@@ -182,12 +214,15 @@ class Listing:
             tree = parse(place.release.files.text(path)) if path.endswith((".py", ".pyi")) else None
             by_line: dict[int, list[Defining]] = {}
             for scope in walk(tree) if tree else ():
-                bodies = (getattr(scope, part, None) for part in ("body", "orelse"))
+                bodies = [getattr(scope, part, None) for part in ("body", "orelse")]
                 siblings = [
                     each for body in bodies if isinstance(body, list) for each in body if isinstance(each, Defining)
                 ]
+                is_for_checkers = isinstance(scope, ast.If) and "TYPE_CHECKING" in ast.unparse(scope.test)
+                run = [each for each in siblings if each in getattr(scope, "orelse", ())] if is_for_checkers else []
                 for node in siblings:
-                    namesakes = [each for each in siblings if each.name == node.name]
+                    namesakes = [each for each in run if each.name == node.name]
+                    namesakes = namesakes or [each for each in siblings if each.name == node.name]
                     by_line |= dict.fromkeys((each.lineno for each in (node, *node.decorator_list)), namesakes)
             self._files[key] = (ast.get_docstring(tree) or "")[:LONGEST_DOCSTRING] if tree else "", by_line
         return self._files[key]

@@ -31,6 +31,18 @@ def wrapping_of(node: Function) -> Wrapping | None:
     return made and replace(made, is_factory=True, words=tuple(sorted({*made.words, *words_in(node)})))
 
 
+def keeps_signature(node: Function) -> bool:
+    """Whether it copies a function's signature to a wrapper, which hands on no positional argument of its own."""
+    nodes = walk(node)
+    calls = [inner for inner in nodes if isinstance(inner, ast.Call)]
+    copying = (call for call in calls if last_name(chain_of(call.func) or "") in ("wraps", "update_wrapper"))
+    wrapped = {chain_of(call.args[-1]) for call in copying if call.args}
+    taken = {inner.arg for inner in nodes if isinstance(inner, ast.arg)}
+    handed_on = [call.args for call in calls if chain_of(call.func) in wrapped]
+    is_as_given = (isinstance(each, ast.Starred) or chain_of(each) in taken for given in handed_on for each in given)
+    return bool(handed_on) and all(is_as_given)
+
+
 def returned_function(node: Function) -> Function | None:
     nested = [statement for statement in node.body if isinstance(statement, Function)]
     return next((inner for inner in nested if _returned(node) == {inner.name}), None)

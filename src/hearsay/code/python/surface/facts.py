@@ -101,6 +101,7 @@ class Definition(Struct, kw_only=True, omit_defaults=True):
     refusal: Refusal | None = None  # all that it does is raise this
     refuses: dict[str, Refusal] = field(default_factory=dict)  # by keyword
     wrapping: Wrapping | None = None
+    keeps_signature: bool = False  # of the function that it is given, whatever else its wrapper does
     returned: "Definition | None" = None  # the __getattr__ that it makes
 
     bases: tuple[str, ...] = ()

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from hearsay.code.model import WITH
-from hearsay.code.python.surface.decorators import decorators_of, returned_function, wrapping_of
+from hearsay.code.python.surface.decorators import decorators_of, keeps_signature, returned_function, wrapping_of
 from hearsay.code.python.surface.facts import UNKNOWN, Definition, Forward, Parameter, Passed
 from hearsay.code.python.surface.refusals import SAYS_IT_IS_GONE, refusal_of, refused_keywords
 from hearsay.code.python.surface.served import served_by
@@ -38,6 +38,7 @@ def read_function(node: Function, source: Source, tables: Tables) -> Definition:
         gives=_returns(node, text),
         deprecation=deprecation_of(node, source),
         wrapping=wrapping_of(node),
+        keeps_signature="wrap" in text and keeps_signature(node),
     )
     if node.args.kwarg:
         _follow_kwargs(node, node.args.kwarg.arg, function, source)

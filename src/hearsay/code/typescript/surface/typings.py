@@ -108,7 +108,7 @@ def _new(kind: Kind, node: Node, comment: Node | None) -> Declaration:
         )
         for tag in (TAG.finditer(doc) if "@" in doc else ())
     }
-    text = text_of(node)[:400]
+    text = text_of(node)[:1000]
     quote = Quote(node.start_point.row + 1, text if kind == "function" else text.partition("\n")[0].rstrip())
     generics = {
         text_of(part(generic, "name")): list(_types(part(generic, "constraint")))
