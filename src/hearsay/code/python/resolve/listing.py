@@ -138,9 +138,9 @@ class Listing:
         if nodes:
             called = [self._as_called(entry, maker, self._nodes(maker), True) for maker in makers]
             by_metaclass = [self._as_called(entry, call, self._nodes(call), True) for call in self._calls_of(place)]
-            # A metaclass comes first, unless it only hands on whatever it is given.
+            # A metaclass comes first. It, or `__new__`, may only hand on whatever it is given.
             shown = next((each for each in by_metaclass if _names_any(each.parameters)), called[0])
-            rivals = by_metaclass or called
+            rivals = by_metaclass or [each for each in called if each.parameters is None or _names_any(each.parameters)]
             is_sure = is_plain and all(each.parameters == shown.parameters for each in rivals)
             return shown if is_sure else replace(shown, parameters=None)
         fields = [ast.unparse(without_notes(each)) for each in node.body if isinstance(each, ast.AnnAssign)]
