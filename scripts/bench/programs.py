@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 from statistics import median
 
-from timing import BIN, FLOOR, HEARSAY, compare, row, run
+from timing import BIN, FLOOR, HEARSAY, ask_only_the_registries, compare, row, run
 
 DJANGO = """from django.db import models
 from django.http import JsonResponse
@@ -46,8 +46,7 @@ def measure(shared):
     programs = [each["code"] for each in cases if tuple(each["pins"]) == pins]
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        # Only the registries are asked.
-        os.environ.update(HEARSAY_OSV_URL="http://127.0.0.1:9", HEARSAY_DEPSDEV_URL="http://127.0.0.1:9")
+        ask_only_the_registries()
         subprocess.run([BIN / "uv", "venv", "-q", "--python", sys.executable], check=True)
         subprocess.run([BIN / "uv", "pip", "install", "-q", "--python", ".venv", *pins], check=True)
         Path("requirements.txt").write_bytes(run([BIN / "uv", "pip", "freeze", "--python", ".venv"])[2])

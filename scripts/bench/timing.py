@@ -1,10 +1,13 @@
 """Whole processes, timed against a baseline in the same run."""
 
+import json
 import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from statistics import median
 
@@ -40,4 +43,24 @@ def row(name, seconds, baseline, limit, more=""):
     print(
         f"{name:42}{seconds / baseline:6.2f} × (at most {limit:.2f})  {seconds:.3f} s / {baseline:.3f} s  {more}",
         flush=True,
+    )
+
+
+class _NoAdvisories(BaseHTTPRequestHandler):
+    def do_POST(self):
+        asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(json.dumps({"results": [{} for _ in asked.get("queries", ())]}).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+def ask_only_the_registries():
+    """A loopback server stands for OSV. At a closed port, each warm run would try it again."""
+    server = ThreadingHTTPServer(("127.0.0.1", 0), _NoAdvisories)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    os.environ.update(
+        HEARSAY_OSV_URL=f"http://127.0.0.1:{server.server_port}", HEARSAY_DEPSDEV_URL="http://127.0.0.1:9"
     )

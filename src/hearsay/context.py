@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from hearsay.store.lookup import Lookup, Shared
 
 PROJECT_SECONDS = 2
-LARGE_LOCK_BYTES = 20_000
 MODEL_SETTINGS = ("extract_model", "judge_models", "adjudicator_model")
 
 
@@ -184,11 +183,12 @@ def project_in(tree: "Tree", context: Context) -> "Project":
 
         return context._shared().once(hosts_of_indexes)
 
-    def remember(data: bytes, parse: Callable[[], Facts]) -> Facts:
-        if len(data) < LARGE_LOCK_BYTES:
-            return parse()
+    def remember(name: str, data: bytes, parse: Callable[[], Facts]) -> Facts:
+        """Even a small file is kept, since loading its parser takes as long as a warm check."""
         import hashlib
 
-        return context._shared().derived(f"lock2 {hashlib.sha256(data).hexdigest()}", Facts, parse)
+        return context._shared().derived_from_input(
+            f"manifest1 {name} {hashlib.sha256(data).hexdigest()}", Facts, parse
+        )
 
     return Project(tree, own_indexes, remember, context.repo)

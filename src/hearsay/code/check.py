@@ -7,12 +7,10 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 
 from hearsay.code.model import Broken, Outcome
 from hearsay.code.programs import Program
-from hearsay.code.releases.fetcher import Fetcher
 from hearsay.code.subjects import Subject, Subjects
 from hearsay.code.tally import Result, Tally
 from hearsay.model.errors import HearsayError, SourceError
 from hearsay.model.progress import Progress
-from hearsay.project import Project
 
 AT_ONCE = 6  # packages. Their downloads overlap; their reading takes turns anyway
 # The contradictions that a cache or an evidence file holds on a snippet in another form, if it holds anything.
@@ -21,14 +19,14 @@ Recall = Callable[[Subject], Awaitable[list[Result] | None]]
 
 async def check_programs(
     programs: Sequence[Program],
-    project: Project,
-    fetcher: Fetcher,
+    of_the_project: Subjects,
     tally: Tally,
     recall: Recall,
     progress: Progress | None = None,
 ) -> None:
+    fetcher = of_the_project.fetcher
     try:
-        subjects = await fetcher.run(lambda: list(Subjects(fetcher, project).of(programs)))
+        subjects = await fetcher.run(lambda: of_the_project.of(programs))
     except Exception as error:
         if isinstance(error, HearsayError) and not isinstance(error, SourceError):
             raise

@@ -20,7 +20,7 @@ from hearsay.model.claims import Claim, ClaimType, Fields, Reading
 from hearsay.model.findings import Decided, Finding
 from hearsay.model.statements import statement_of
 from hearsay.model.symbols import NODE, PYTHON
-from hearsay.model.text import counted, listed, shorten
+from hearsay.model.text import counted, listed, nearest_of, shorten
 from hearsay.model.versions import numbers
 
 IN_OTHER_RELEASES = ("only_in_other_releases", "unsettled_in_other_releases")
@@ -190,7 +190,3 @@ def _message(code: str) -> str:
         return shorten(" ".join(told.strip(":\"' \n").split()), 300)
     words = "".join(piece for _, piece in STRING.findall(code) if " " in piece or DOTTED_NAME.match(piece))
     return shorten(" ".join(re.sub(r"\{[\w.\[\]!]+\}", "…", words).split()), 300)
-
-
-def nearest_of(names: Sequence[str]) -> str | None:
-    return f"Nearest: {listed([f'`{name}`' for name in names], 'or')}." if names else None

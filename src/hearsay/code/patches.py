@@ -3,7 +3,6 @@
 import sys
 from collections import defaultdict
 from collections.abc import Collection
-from functools import cached_property
 
 from hearsay.code.linking import File, Foreign, Linker, Own
 from hearsay.code.model import CALL, INSTANCE, NEW, SUBCLASS, Lack, Use, is_name
@@ -17,24 +16,24 @@ class OwnPatches:
 
     def __init__(self, file: File, linker: Linker) -> None:
         self._file, self._linker = file, linker
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[tuple[Patch, Chain | None]]]:
-        by_name = defaultdict(list)
-        for patch in self._file.scan.patches:
-            owner = self._linker.value(patch.owner, self._file)
-            if patch.how != "filled" and not isinstance(owner, Own):
-                chain = owner.chain if owner else patch.owner if patch.how == "mocked" else None
-                by_name["" if patch.how == "module" else patch.name].append((patch, chain))
-        return by_name
+        self._by_name: defaultdict[str, list[Patch]] = defaultdict(list)
+        for patch in (patch for patch in file.scan.patches if patch.how != "filled"):
+            self._by_name["" if patch.how == "module" else patch.name].append(patch)
 
     def excuse_for(self, use: Use) -> str:
         if not self._by_name:
             return ""
         path = _path_of(Chain(use.module, use.steps[:-1] if use.kind == "assignment" else use.steps))
-        candidates = (pair for name in (*path, "") for pair in self._by_name.get(name, ()))
-        ways = {patch.how for patch, owner in candidates if _replaces_a_step(patch, owner, path, use)}
+        candidates = (patch for name in (*path, "") for patch in self._by_name.get(name, ()))
+        ways = {patch.how for patch in candidates if self._touches(patch, path, use)}
         return "patched" if ways - {"extended"} else "added_by_a_plugin" if ways else ""
+
+    def _touches(self, patch: Patch, path: list[str], use: Use) -> bool:
+        owner = self._linker.value(patch.owner, self._file)
+        if isinstance(owner, Own):
+            return False
+        chain = owner.chain if owner else patch.owner if patch.how == "mocked" else None
+        return _replaces_a_step(patch, chain, path, use)
 
 
 def _replaces_a_step(patch: Patch, owner: Chain | None, path: list[str], use: Use) -> bool:

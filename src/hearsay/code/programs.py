@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import NamedTuple
 
 from hearsay.code.linking import File, Passed
@@ -67,7 +68,9 @@ def program_in_file(document: Document, scanner: Scanner) -> Program | None:
         return _notebook(document, scanner)
     scan = scanner.of_file(document.text, path, ecosystem)
     # Only Python takes a lone carriage return for the end of a line.
-    starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n" if ecosystem == "pypi" else r"\n", document.text))]
+    text = document.text
+    lines = re.split(r"\n|\r(?!\n)", text) if ecosystem == "pypi" and "\r" in text else text.split("\n")
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
     return Program(ecosystem, document, _file(document, scan), lambda line, column: starts[line] + column)
 
 

@@ -26,6 +26,7 @@ class ProjectFiles:
         self._paths: dict[tuple[str, str], str | None] = {}
         self._standings: dict[tuple[str, File], str] = {}
         self._workspaces: dict[tuple[str, bool], Workspace] = {}
+        self._workspace_of_file: dict[File, Workspace] = {}
         self.linker = Linker(self)
         self.code = self._language.project_code(project, self.file_at, self.linker)
 
@@ -45,13 +46,20 @@ class ProjectFiles:
         data = self._project.tree.read(path)
         try:
             is_readable = data is not None and len(data) <= MAX_TEXT_BYTES
-            return self._scanner.of_file(decode_text(data or b"", path), path, self._ecosystem) if is_readable else None
+            return (
+                self._scanner.offered_by(decode_text(data or b"", path), path, self._ecosystem) if is_readable else None
+            )
         except InputError:
             return None
 
     def workspace_of(self, file: File) -> Workspace:
         """A text, or a file that no manifest stands above, may mean any workspace's packages."""
-        is_script = not file.is_snippet and self._project.is_script(file.path)
+        if file not in self._workspace_of_file:
+            self._workspace_of_file[file] = self._workspace_of(file)
+        return self._workspace_of_file[file]
+
+    def _workspace_of(self, file: File) -> Workspace:
+        is_script = file.scan.may_list_dependencies and not file.is_snippet and self._project.is_script(file.path)
         key = (file.path if is_script else posixpath.dirname(file.path), file.is_snippet)
         if key not in self._workspaces:
             workspace = self._project.workspace(file.path or None, self._ecosystem)

@@ -5,6 +5,8 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from msgspec.structs import replace
+
 from hearsay.code.language import language_of
 from hearsay.code.linking import without_own_uses
 from hearsay.code.model import EDITION
@@ -34,6 +36,15 @@ class Scanner:
 
             return self.of_code(notebook_in(text, _parses).code, "py", ecosystem)
         return self.of_code(text, dialect_of(path, ecosystem), ecosystem)
+
+    def offered_by(self, text: str, path: str, ecosystem: str) -> Scan:
+        """A file's scan without its uses, which are most of it, and which its importers do not need."""
+
+        def without_uses() -> Scan:
+            return replace(self.of_file(text, path, ecosystem), occurrences=[])
+
+        offered: Scan = self._remember(f"offers {question_on(text, dialect_of(path, ecosystem))}", Scan, without_uses)
+        return offered
 
     def of_code(self, code: str, dialect: str, ecosystem: str) -> Scan:
         scan: Scan | str = self._remember(

@@ -73,6 +73,7 @@ class Scan(Struct, omit_defaults=True):
     stars: list[str] = field(default_factory=list)  # the modules whose names it hands on
     fixtures: dict[str, Chain | None] = field(default_factory=dict)
     patches: list[Patch] = field(default_factory=list)
+    may_list_dependencies: bool = False  # in a comment, as a script does
 
     def define(self, definition: Definition) -> Chain:
         self.definitions.append(definition)

@@ -2,10 +2,11 @@
 
 import os
 import posixpath
+import threading
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -114,23 +115,29 @@ class Subjects:
     """Sorts the uses of one project's programs by package. Uses of the project's own names are left out."""
 
     def __init__(self, fetcher: Fetcher, project: Project) -> None:
-        self._fetcher, self._project = fetcher, project
+        self.fetcher, self.project = fetcher, project
         self._files: dict[str, ProjectFiles] = {}
         self._environments: dict[object, Environment] = {}
+        self._sorted: dict[tuple[Program, bool], list[Subject]] = {}
+        self._lock = threading.Lock()
 
     def files_in(self, ecosystem: str) -> ProjectFiles:
         if ecosystem not in self._files:
-            scanner = Scanner(self._fetcher.recalled)
-            self._files[ecosystem] = ProjectFiles(self._project, ecosystem, scanner)
+            scanner = Scanner(self.fetcher.recalled)
+            self._files[ecosystem] = ProjectFiles(self.project, ecosystem, scanner)
         return self._files[ecosystem]
 
-    def of(self, programs: Iterable[Program], *, with_assignments: bool = False) -> Iterator[Subject]:
-        programs = list(programs)
-        for program in programs:
-            self.files_in(program.ecosystem).take_in(program.file)
-        for program in programs:
-            check_time()
-            yield from self._of_program(program, self._files[program.ecosystem], with_assignments)
+    def of(self, programs: Sequence[Program], *, with_assignments: bool = False) -> list[Subject]:
+        """Several checks may ask for the same programs, and at the same time."""
+        with self._lock:
+            new = [program for program in programs if (program, with_assignments) not in self._sorted]
+            for program in new:
+                self.files_in(program.ecosystem).take_in(program.file)
+            for program in new:
+                check_time()
+                files = self._files[program.ecosystem]
+                self._sorted[program, with_assignments] = list(self._of_program(program, files, with_assignments))
+            return [subject for program in programs for subject in self._sorted[program, with_assignments]]
 
     def _of_program(self, program: Program, files: ProjectFiles, with_assignments: bool) -> Iterator[Subject]:
         """A value that another workspace made is of that workspace's release."""
@@ -180,17 +187,17 @@ class Subjects:
         if key not in self._environments:
             # The project's own packages are not dependencies, though its lock lists them.
             pins = {
-                name: replace(pin, is_private=True) if self._project.owns(pin.name) else pin
+                name: replace(pin, is_private=True) if self.project.owns(pin.name) else pin
                 for name, pin in workspace.pins.items()
-                if not self._project.is_member(pin.name)
+                if not self.project.is_member(pin.name)
             }
             runtime = Runtime() if names_runtime else workspace.runtime
             completed = replace(workspace, pins=pins | more, runtime=runtime)
-            self._environments[key] = Environment(self._fetcher, completed, self._installed(workspace))
+            self._environments[key] = Environment(self.fetcher, completed, self._installed(workspace))
         return self._environments[key]
 
     def _installed(self, workspace: Workspace) -> tuple[Path, ...]:
-        if not (root := self._project.root):
+        if not (root := self.project.root):
             return ()
         above = workspaces.above(posixpath.join(workspace.folder or "", "."))
         folders = [root / folder / name for folder in above for name in language_of(workspace.ecosystem).installed_in]
@@ -201,11 +208,11 @@ class Subjects:
 
 def _library_uses(program: Program, files: ProjectFiles, with_assignments: bool) -> Iterator[tuple[Placed, File]]:
     """Each with the file that imports its library."""
-    patches = OwnPatches(program.file, files.linker)
+    patches, link = OwnPatches(program.file, files.linker), cache(partial(files.linker.linked, file=program.file))
     for occurrence in program.file.scan.occurrences:
         is_wanted = with_assignments or occurrence.use.kind != "assignment"
         if is_wanted and (stretch := program.stretch_of(occurrence)):
-            if linked := files.linker.linked(occurrence.use, program.file):
+            if linked := link(occurrence.use):
                 use, value = linked
                 excuse = occurrence.excuse if occurrence.excuse not in DOUBTS else ""
                 excuse = excuse or patches.excuse_for(use) or occurrence.excuse

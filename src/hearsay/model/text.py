@@ -3,6 +3,7 @@
 import codecs
 import contextlib
 import re
+from collections.abc import Sequence
 
 from hearsay.model.errors import InputError
 
@@ -49,3 +50,7 @@ def listed(items: list[str], word: str = "and") -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def nearest_of(names: Sequence[str]) -> str | None:
+    return f"Nearest: {listed([f'`{name}`' for name in names], 'or')}." if names else None

@@ -29,8 +29,8 @@ CONFLICT = re.compile(r"(?m)^(?:<{7}|>{7}) ")
 SCRIPT_MARK = b"# /// script"
 OTHER_INDEX = "The project names another index, which may have it."
 UNREADABLE = (InputError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
-# Gives the facts that were parsed from these bytes before, else has them parsed.
-Remember = Callable[[bytes, Callable[[], Facts]], Facts]
+# Gives the facts that were parsed from a file of this name and these bytes before, else has them parsed.
+Remember = Callable[[str, bytes, Callable[[], Facts]], Facts]
 
 
 def project_root(inside: Path) -> Path | None:
@@ -51,7 +51,7 @@ def is_own(path: str) -> bool:
     return not any(part in NOT_OWN or part.startswith(".") for part in path.split("/")[:-1])
 
 
-def _parse_each_time(data: bytes, parse: Callable[[], Facts]) -> Facts:
+def _parse_each_time(name: str, data: bytes, parse: Callable[[], Facts]) -> Facts:
     return parse()
 
 
@@ -132,7 +132,7 @@ class Project:
                 return msgspec.convert(msgspec.to_builtins(facts), Facts)  # a value of the wrong type is refused here
 
             try:
-                self._facts[path] = None if data is None else self._remember(data, parse)
+                self._facts[path] = None if data is None else self._remember(posixpath.basename(path), data, parse)
             except UNREADABLE as error:
                 self._facts[path] = None
                 why = f": {error}" if isinstance(error, InputError) else ""

@@ -1,8 +1,10 @@
 """What changed since a git revision: each file whole, with its added lines."""
 
+import operator
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,10 +56,11 @@ def between(before: Tree, after: Tree, paths: Sequence[str]) -> Changes:
 def changed_lines(old: str, new: str) -> frozenset[int]:
     """A deletion counts for the line after it, since a call may have lost an argument."""
     first, second = (text.replace("\r\n", "\n").split("\n") for text in (old, new))
-    blocks = SequenceMatcher(None, first, second).get_opcodes()
-    return frozenset(
-        n + 1 for kind, _, _, start, end in blocks if kind != "equal" for n in range(start, max(end, start + 1))
-    )
+    # The matcher is slow, so it is spared the start that both share.
+    same = sum(1 for _ in takewhile(bool, map(operator.eq, first, second)))
+    blocks = SequenceMatcher(None, first[same:], second[same:]).get_opcodes()
+    changed = (range(start, max(end, start + 1)) for kind, _, _, start, end in blocks if kind != "equal")
+    return frozenset(same + index + 1 for indexes in changed for index in indexes)
 
 
 def head_of(root: Path) -> str:

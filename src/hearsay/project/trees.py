@@ -91,6 +91,7 @@ class GitTree:
 
     def __init__(self, root: Path, revision: str) -> None:
         self.root, self._revision = root, revision
+        self._last: dict[str, bytes | None] = {}  # a change's files are asked for twice
 
     @cached_property
     def paths(self) -> Collection[str]:
@@ -105,7 +106,11 @@ class GitTree:
 
     def read_all(self, paths: Sequence[str]) -> Iterator[bytes | None]:
         for start in range(0, len(paths), 500):
-            yield from git.blobs(self.root, [f"{self._revision}:./{path}" for path in paths[start : start + 500]])
+            batch = paths[start : start + 500]
+            if not all(path in self._last for path in batch):
+                blobs = git.blobs(self.root, [f"{self._revision}:./{path}" for path in batch])
+                self._last = dict(zip(batch, blobs, strict=True))
+            yield from [self._last[path] for path in batch]
 
 
 class Overlay:

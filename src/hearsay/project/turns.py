@@ -19,20 +19,24 @@ class Snapshot(Struct, frozen=True):
     files: dict[str, bytes | None] = {}  # those that differ from the commit
 
 
-def last_commit(root: Path) -> Snapshot:
-    return Snapshot(head_of(root))
+class Moment:
+    """The work tree as it is now."""
 
+    def __init__(self, root: Path) -> None:
+        self._root, self._tree, self.commit = root, WorkTree(root), head_of(root)
+        self._differing = _differing(root, self.commit)
 
-def snapshot_of(root: Path) -> Snapshot:
-    commit, tree = head_of(root), WorkTree(root)
-    files = {path: tree.read(path) for path in _differing(root, commit)}
-    small = {path: data for path, data in files.items() if formats.is_lock(path) or len(data or b"") <= MAX_TEXT_BYTES}
-    return Snapshot(commit, small)
+    def snapshot(self) -> Snapshot:
+        files = {path: self._tree.read(path) for path in self._differing}
+        small = {
+            path: data for path, data in files.items() if formats.is_lock(path) or len(data or b"") <= MAX_TEXT_BYTES
+        }
+        return Snapshot(self.commit, small)
 
-
-def changes_since(root: Path, snapshot: Snapshot) -> Changes:
-    before = Overlay(snapshot.files, GitTree(root, snapshot.commit))
-    return between(before, WorkTree(root), list(dict.fromkeys([*_differing(root, snapshot.commit), *snapshot.files])))
+    def changes_since(self, snapshot: Snapshot) -> Changes:
+        differing = self._differing if snapshot.commit == self.commit else _differing(self._root, snapshot.commit)
+        before = Overlay(snapshot.files, GitTree(self._root, snapshot.commit))
+        return between(before, self._tree, list(dict.fromkeys([*differing, *snapshot.files])))
 
 
 def _differing(root: Path, commit: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from hearsay.checks.symbols.snippets import stored_as_claims
@@ -9,6 +10,7 @@ from hearsay.code.check import check_programs
 from hearsay.code.programs import Program
 from hearsay.code.releases.fetcher import Fetcher
 from hearsay.code.scanning import Scanner
+from hearsay.code.subjects import Subjects
 from hearsay.code.tally import Result, Tally
 from hearsay.model.claims import Span
 from hearsay.model.findings import is_false
@@ -33,6 +35,10 @@ class Checks:
     def scanner(self) -> Scanner:
         return Scanner(self.fetcher.recalled)
 
+    @cached_property
+    def _subjects(self) -> Subjects:
+        return Subjects(self.fetcher, self.project)
+
     @property
     def _is_on_a_public_server(self) -> bool:
         """That starts no other program, and downloads no tool."""
@@ -40,7 +46,7 @@ class Checks:
 
     async def of_uses(self, programs: Sequence[Program], progress: Progress | None = None) -> None:
         if programs:
-            await check_programs(programs, self.project, self.fetcher, self.tally, stored_as_claims, progress)
+            await check_programs(programs, self._subjects, self.tally, stored_as_claims, progress)
 
     async def of_unrun_lines(self, documents: Sequence[Document]) -> None:
         if any(document.location for document in documents) and not self._is_on_a_public_server:
@@ -63,7 +69,7 @@ class Checks:
         from hearsay.code.installs.check import check_installs
 
         known = {(span.file, span.start) for span in contradicted_in(self.tally.results)}
-        installed = await check_installs(promises, programs, self.project, self.fetcher, known)
+        installed = await check_installs(promises, programs, self._subjects, known)
         self.tally.other_gaps += installed.gaps
         kept = [result for result in self.tally.results if not installed.accounts_for(result)]
         self.tally.results = [*kept, *installed.results]

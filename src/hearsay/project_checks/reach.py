@@ -46,7 +46,7 @@ def _texts(paths: Sequence[str], project: Project) -> Iterator[str]:
 def _changes_what_it_offers(edit: Edited, scanner: Scanner) -> bool:
     """Whether another file's uses may now lead elsewhere. None that worked went through a name that is new."""
     try:
-        old, new = (scanner.of_file(text, edit.path, ecosystem_of(edit.path) or "") for text in (edit.old, edit.new))
+        old, new = (scanner.offered_by(text, edit.path, ecosystem_of(edit.path) or "") for text in (edit.old, edit.new))
     except InputError:
         return True
     if not edit.old or (new.stars and new.exports != old.exports):  # a new file or name may hide another

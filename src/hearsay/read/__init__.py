@@ -49,7 +49,8 @@ def extract(
     original = original or text
     builder = StoryBuilder(text, file, background)
     story = builder.read_as_code() if is_code else builder.read()
-    prepare(story)
+    if story.sentences:
+        prepare(story)
     sentences = story.sentences if is_wanted is bool else [each for each in story.sentences if is_wanted(each.span)]
     found: list[Claim] = []
     skipped: list[Skipped] = []

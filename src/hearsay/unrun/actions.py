@@ -9,11 +9,10 @@ from typing import NamedTuple
 import yaml
 from msgspec.structs import replace
 
-from hearsay.code.findings import nearest_of
 from hearsay.code.tally import Result
 from hearsay.model.claims import Fields
 from hearsay.model.findings import Decided, Proof
-from hearsay.model.text import shorten
+from hearsay.model.text import nearest_of, shorten
 from hearsay.project.documents import Document
 from hearsay.sources.packages.registries import actions
 from hearsay.unrun.files import Files, claim_at

@@ -1,6 +1,7 @@
 """Runs each check of unrun lines over some files of a project."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NamedTuple
@@ -19,18 +20,23 @@ class Check(NamedTuple):
     module: str
     setting: str  # that turns it off
     what: str
-    sign: str  # that a source file of its concern has
+    sign: str  # a pattern that a source file of its concern has
 
     def may_concern(self, document: Document) -> bool:
         path = document.location or ""
         is_plain_source = ecosystem_of(path) and not is_page_or_example(path)
-        return not is_plain_source or bool(self.sign and self.sign in document.text)
+        return not is_plain_source or bool(self.sign and re.search(self.sign, document.text))
 
 
 CHECKS = (
     Check("examples", "examples", "The project's examples", ">>> "),
     Check("extras", "examples", "The extras that install lines name", ""),
-    Check("tools", "tools", "The flags and settings of tools", "subprocess"),
+    Check(
+        "tools",
+        "tools",
+        "The flags and settings of tools",
+        r"(?:subprocess\.\w+|check_call|check_output|Popen)\(\s*\[\s*(?:[\"']|sys\.)",
+    ),
     Check("actions", "tools", "The inputs of Actions", ""),
     Check("models", "models", "The model ids", "model"),
 )

@@ -9,7 +9,6 @@ from functools import partial
 from msgspec.structs import replace
 
 from hearsay.code.engine import outcomes_of
-from hearsay.code.findings import nearest_of
 from hearsay.code.installs.promises import Promise, packaged_by
 from hearsay.code.linking import File, on_its_own
 from hearsay.code.model import INSTANCE, Broken, Use, undecided
@@ -25,6 +24,7 @@ from hearsay.model.ecosystems import ECOSYSTEMS
 from hearsay.model.errors import InputError
 from hearsay.model.findings import Decided, Proof
 from hearsay.model.pins import Pin
+from hearsay.model.text import nearest_of
 from hearsay.project import Project
 from hearsay.project.documents import Document
 from hearsay.project.source_files import ecosystem_of, top_of

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from hearsay.apps.agents import turns
 from hearsay.apps.agents.events import Act, Answered, Command, Edited, Ending, Publishing, Reply, Starting
 from hearsay.apps.agents.memory import Memory
+from hearsay.apps.agents.turns import Turn
 from hearsay.context import Context
 from hearsay.job import Job
 from hearsay.library.checking import check, run_job
@@ -25,7 +25,7 @@ def reply_to(act: Act, folder: Path, memory: Memory, context: Context) -> Reply:
     if not context.settings.judge_models:  # a passage that no one judges is of no use to a hook
         context = context.with_settings(behaviour="never")
     if isinstance(act, Starting):
-        turns.start(memory, context)
+        Turn(memory, context).start()
         return Reply()
     if isinstance(act, Command):
         return _before_command(act.text, folder, memory, context)
@@ -53,7 +53,8 @@ def _at_the_end(act: Ending, memory: Memory, context: Context) -> Reply:
     if text is None:
         text = memory.recall("answer") or ""
         memory.keep("", "answer")
-    said, changed = check(text, context=context), turns.what_changed(memory, context)
+    turn = Turn(memory, context)
+    said, changed = check(text, context=context), turn.what_changed()
     report = replace(
         said,
         claims=(*said.claims, *changed.claims),
@@ -65,7 +66,7 @@ def _at_the_end(act: Ending, memory: Memory, context: Context) -> Reply:
     if due:
         due.sort(key=lambda each: memory.times_told(_identity(each)))
         return Reply(_told(report, due, memory), _unchecked(report, memory), refuses=True)
-    turns.start(memory, context)
+    turn.start()
     stands = [
         f"Hearsay: still contradicted: {one_line(each.statement)} {one_line(explanation(each))}"
         for each in _false(report)

@@ -20,14 +20,12 @@ from hearsay.code.model import EDITION
 from hearsay.code.programs import Program
 from hearsay.code.python.loading import FEATURES
 from hearsay.code.releases.environment import Environment
-from hearsay.code.releases.fetcher import Fetcher
 from hearsay.code.subjects import Subject, Subjects
 from hearsay.code.tally import Result
 from hearsay.model.ecosystems import ECOSYSTEMS
 from hearsay.model.findings import is_false
 from hearsay.model.symbols import NODE, PYTHON
 from hearsay.model.versions import numbers
-from hearsay.project import Project
 from hearsay.store.lookup import HOURS
 
 Place = tuple[str | None, int]  # a file, and an offset in it
@@ -49,19 +47,15 @@ class Installed:
 
 
 async def check_installs(
-    promises: Sequence[Promise],
-    programs: Sequence[Program],
-    project: Project,
-    fetcher: Fetcher,
-    known: Collection[Place],
+    promises: Sequence[Promise], programs: Sequence[Program], subjects: Subjects, known: Collection[Place]
 ) -> Installed:
     """`known` are the uses that are contradicted already, in every release that may be installed."""
-    installed = Installed()
+    installed, fetcher = Installed(), subjects.fetcher
 
     async def check_one(promise: Promise) -> None:
         try:
             async with asyncio.timeout_at(fetcher.deadline):
-                await _Check(promise, project, fetcher, known, installed).of(programs)
+                await _Check(promise, subjects, known, installed).of(programs)
         except Exception as error:  # a fault in one folder must not cost the rest
             installed.gaps.append(f"What {promise.path} allows went unchecked. {fetcher.why(error)}")
 
@@ -70,14 +64,11 @@ async def check_installs(
 
 
 class _Check:
-    def __init__(
-        self, promise: Promise, project: Project, fetcher: Fetcher, known: Collection[Place], installed: Installed
-    ) -> None:
-        self._promise, self._project, self._fetcher = promise, project, fetcher
-        self._known, self._installed = known, installed
-        self._subjects = Subjects(fetcher, project)
-        files = self._subjects.files_in(promise.ecosystem)
-        self._shipped = Shipped(promise, project, files, fetcher.lookup.shared.derived_from_input)
+    def __init__(self, promise: Promise, subjects: Subjects, known: Collection[Place], installed: Installed) -> None:
+        self._promise, self._project, self._fetcher = promise, subjects.project, subjects.fetcher
+        self._subjects, self._known, self._installed = subjects, known, installed
+        files = subjects.files_in(promise.ecosystem)
+        self._shipped = Shipped(promise, self._project, files, self._fetcher.lookup.shared.derived_from_input)
         self._canonical = ECOSYSTEMS[promise.ecosystem].canonical
 
     def _add(self, result: Result | None) -> None:
@@ -90,7 +81,7 @@ class _Check:
             await self._fetcher.run(partial(self._syntax, modules))
         if not (installs := await self._installs_that_resolve()):
             return
-        subjects = await self._fetcher.run(lambda: list(self._subjects.of([each.program for each in modules])))
+        subjects = await self._fetcher.run(lambda: self._subjects.of([each.program for each in modules]))
         lacking: dict[Install, list[Lacking]] = {}
         faults: list[Fault] = []
         for install in installs:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from hearsay.code import findings as of_uses
 from hearsay.code.history import Boundary
 from hearsay.code.installs import ranges
 from hearsay.code.installs.ends import Install
@@ -104,6 +103,8 @@ def _without_a_range(fault: Fault, ends: ranges.Ends | None) -> str:
 
 
 def on_the_runtime(fault: Fault, boundary: Boundary | None, promise: Promise) -> Result:
+    from hearsay.code import findings as of_uses
+
     claim = of_uses.claim_for(fault.placed, fault.broken, fault.program)
     standing = f"{promise.path} allows {fault.install.runtime}"
     finding = of_uses.contradiction(fault.use, fault.broken, fault.environment, boundary, standing)

@@ -1,7 +1,7 @@
 """Downloads a release's archive and checks it against the registry's hash."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TypeVar
 
@@ -11,14 +11,15 @@ from hearsay.model.packages import Archive
 from hearsay.net.concurrency import parse_in_thread
 from hearsay.net.request import Response
 from hearsay.sources.packages.indexes import Index
-from hearsay.sources.packages.unpacking import Members, Wanted, members
 from hearsay.store.lookup import Lookup
 
 T = TypeVar("T")
-Read = Callable[[Wanted], Members]
+Read = Callable[[Callable[[str], bool]], Iterator[tuple[str, bytes]]]  # from the paths that are wanted to their files
 
 
 async def download(lookup: Lookup, index: Index, archive: Archive, use: Callable[[Read], T]) -> T:
+    from hearsay.sources.packages.unpacking import members
+
     data = await downloaded(lookup, index, archive)
     return await parse_in_thread(lambda: use(partial(members, data)))
 

@@ -29,6 +29,7 @@ def scan(code: str, *, is_stub: bool = False) -> Scan | None:
     tests_the_version = any(seen.value == Chain("sys", ("version_info",)) for seen in walk.seen)
     occurrences = (_occurrence(seen, lines, walk, tests_the_version=tests_the_version) for seen in walk.seen)
     walk.scan.occurrences = sorted(occurrences, key=lambda occurrence: occurrence[1:4])
+    walk.scan.may_list_dependencies = "# /// script" in code
     if is_stub:  # it is never run, and may name what only type checkers know
         walk.scan.occurrences = [each for each in walk.scan.occurrences if not each.use.module.startswith("_typeshed")]
     walk.scan.patches = list(dict.fromkeys(walk.scan.patches))
