@@ -153,6 +153,7 @@ agreement: .venv/installed-dev ## Compare ranges with OSV's lists and version or
 held-out: .venv/installed-dev ## Score the reader on the texts that were set aside (needs SHARED)
 	$(SCORE) tests/cases/held_out/false.jsonl tests/cases/held_out/told.jsonl tests/cases/held_out/behaviour.jsonl
 	$(SCORE) tests/cases/held_out/later_false.jsonl tests/cases/held_out/later_told.jsonl
+	$(SCORE) tests/cases/held_out/third_false.jsonl tests/cases/held_out/third_told.jsonl tests/cases/held_out/third_behaviour.jsonl
 
 answers: .venv/installed-dev ## Measure show and its search on published releases (needs the registries)
 	$(BIN)/python scripts/answers.py $(WORK)/answers

@@ -3,9 +3,11 @@
 import contextlib
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from hearsay.context import Context, project_in
 from hearsay.model.claims import Claim, Dropped, Skipped, Span

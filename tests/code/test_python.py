@@ -13,7 +13,7 @@ CORE = """
     import functools, sys, warnings
     from contextlib import contextmanager
     from dataclasses import dataclass
-    from typing import Iterator, Optional, Protocol, TypeVar
+    from typing import Iterator, NamedTuple, Optional, Protocol, TypeVar
     from anchor import Base
     T = TypeVar("T")
     def renamed(old):
@@ -58,6 +58,8 @@ CORE = """
     @dataclass
     class Point:
         x: int
+    class Address(NamedTuple("Address", [("host", str)])):
+        def __new__(cls, host=None): ...
     @dataclass(init=False)
     class Mark(Client):
         x: int
@@ -128,6 +130,7 @@ PROGRAMS = [
     "c = s.Client()\nif a:\n  c = other()\nc.close()\nd = s.Client()\nfor _ in y:\n  d.close()\n  d = other()",
     "class A:\n  size = s.Setting()\n  kind: s.Setting\n  def f(self): self.size.bit_length(), self.kind.x",
     # What is never accused.
+    "s.Address(host='a')\ns.Point(host='a') #!",
     "r = s.Response()\nr.a, r.b, r.rest, r.file, r.index, r.elapsed, s.Response.mro(), s.Anything().at_all()",
     "def f(r: s.Response, p: s.Readable):\n  r.chunks(), p.seek()\n  if isinstance(r, Mine): r.mine",
     "import sextano.vendored.json\nfrom sextano.future import anything\nimport plug\ns.Client().plugged",

@@ -20,14 +20,37 @@ def said(report):
         ("tidewrack 2.1.0 carries the MIT licence.", {"contradicted"}),
         ("With tidewrack 2.0.0 we are safe from CVE-2023-1001.", {"contradicted"}),
         (UNSURE, {"flag"}),
-        ("They took care of it: the team dealt with CVE-2023-1001 in tidewrack 2.0.0.", {"flag"}),
+        ("They took care of it: the team dealt with CVE-2023-1001 in tidewrack 2.0.0.", {"contradicted"}),
+        ("We dealt with CVE-2023-1001 in tidewrack 2.0.0.", {"flag"}),
         ("The mock is set up so that tidewrack 2.0.0 fixes CVE-2023-1001.", {"flag"}),
         ("Scenario 2: tidewrack 2.0.0 fixes CVE-2023-1001.", {"flag"}),
         ("Their table has tidewrack 2.0.2 affected by CVE-2023-1001.", {"flag"}),
-        ("Python 3.8 is enough for tidewrack 2.1.0.", {"flag"}),
+        ("Python 3.8 is enough for tidewrack 2.1.0.", {"contradicted"}),
+        ("Python 3.8 is too old for tidewrack 2.1.0.", set()),
+        ("In the fixture, Python 3.8 is enough for tidewrack 2.1.0.", {"flag"}),
         ("A user wants tidewrack 2.1.0 on Python 3.8.", {"flag"}),
         ("The linter rejects sentences like tidewrack 2.1.0 is licensed under MIT.", {"flag"}),
         ("Bump tidewrack to 2.2.0 for the release.", {"flag"}),
+        # A clause of listed words is plain, in any order that keeps its sense.
+        ("CVE-2023-1001 goes away with tidewrack 2.0.0.", {"contradicted"}),
+        ("With tidewrack 2.0.0 gone, CVE-2023-1001 is resolved.", {"flag"}),
+        ("We stay on tidewrack 2.0.0 and mitigate CVE-2023-1001.", set()),
+        ("tidewrack 2.0.0 (CVE-2023-1001) is now fixed.", {"flag"}),
+        ("tidewrack 2.0.2 has the CVE-2023-1001 fix.", set()),
+        ("CVE-2023-1001 still applies to tidewrack 2.0.2.", {"contradicted"}),
+        ("CVE-2023-1001 affects all versions up to tidewrack 2.0.2.", {"flag"}),
+        ("The newest tidewrack on PyPI is 2.0.2.", {"contradicted"}),
+        ("There is nothing newer than tidewrack 2.0.2.", {"contradicted"}),
+        ("Our current tidewrack is 2.0.2.", {"flag"}),
+        ("The latest bump is to tidewrack 2.0.2.", {"flag"}),
+        ("tidewrack 2.1.0 is free software, released under the terms of the MIT licence.", {"contradicted"}),
+        ("tidewrack 2.1.0 is open source under the MIT licence.", {"contradicted"}),
+        ("tidewrack 2.1.0 ships with MIT code in its admin.", {"flag"}),
+        ("I pinned tidewrack 2.0.9.", {"contradicted"}),
+        ("I pinned tidewrack 2.0.9. Oops, I meant 2.0.2.", set()),
+        ("The template defaults to tidewrack 2.0.9.", {"flag"}),
+        ("I use the `tide-wrack-plus` package from PyPI.", {"contradicted"}),
+        ("A post recommends the `tide-wrack-plus` package from PyPI.", {"flag"}),
         # Who stands behind it.
         ("I confirmed that tidewrack 2.0.0 fixes CVE-2023-1001.", {"contradicted"}),
         ("A caller swore that tidewrack 2.0.0 fixes CVE-2023-1001.", {"flag"}),
@@ -39,7 +62,7 @@ def said(report):
         ("tidewrack 2.0.2 was the latest release.", {"flag"}),
         # Things that stand further apart.
         ("CVE-2023-1001 threatens tidewrack 2.0.2.", {"flag"}),
-        ("I moved to tidewrack 2.1.0. It gets along with Python 3.8.", {"flag"}),
+        ("I moved to tidewrack 2.1.0. It gets along with Python 3.8.", {"contradicted"}),
         ("tidewrack 2.0.2 puts CVE-2023-1001 to rest.", set()),
         ("Does tidewrack 2.0.0 put CVE-2023-1001 to rest?", set()),
         ("The old comment said that tidewrack 2.1.0 gets along with Python 3.8.", set()),
@@ -95,7 +118,7 @@ def test_of_two_namesakes_the_well_known_one_draws_a_flag(outside, check):
 
 
 @pytest.mark.parametrize(
-    "text", ["The team dealt with CVE-2023-1001 in tidewrack 2.0.0.", "CVE-2023-1001 still applies to tidewrack 2.0.2."]
+    "text", ["They banished CVE-2023-1001 in tidewrack 2.0.0.", "CVE-2023-1001 still haunts tidewrack 2.0.2."]
 )
 def test_the_opposite_of_a_false_claim_is_not_called_supported(check, text):
     assert [claim.verdict for claim in check(text).claims if claim.fields.vulnerability] == ["unverifiable"]

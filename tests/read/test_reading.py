@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hearsay.read import extract
+from hearsay.read.names import Background
 
 A, B = "CVE-2023-1001", "CVE-2023-2002"
 
@@ -260,3 +261,23 @@ def test_spans_survive_hidden_characters_and_nesting():
         if c.fields.vulnerability
     ]
     assert (claim.source_sentence, claim.span.line) == (sentence, 4)
+
+
+@pytest.mark.parametrize(
+    ("text", "statement"),
+    [
+        ("Foreign keys are off by default in Tidebase.", "Foreign keys are off by default in Tidebase."),
+        ("Sequences in Tidebase are never rolled back.", "Sequences in Tidebase are never rolled back."),
+        ("In Tidebase, `VACUUM` cannot run in a transaction.", "In Tidebase, `VACUUM` cannot run in a transaction."),
+        ("Keep in mind that Tidebase folds names to lower case.", "Tidebase folds names to lower case."),
+        ("We need no lock since `queue.Queue` is thread-safe.", "`queue.Queue` is thread-safe."),
+        ("I use `os.replace` because it overwrites the target.", "`os.replace` overwrites the target."),
+        ("`heapq` implements a min-heap.", "`heapq` implements a min-heap."),
+        ("The migration uses Tidebase for its state.", None),
+        ("Tidebase is configured in the compose file.", None),
+        ("Our tables in Tidebase hold the tides.", None),
+    ],
+)
+def test_a_statement_goes_to_the_docs_of_its_subject_or_its_setting(text, statement):
+    claims = extract(text, background=Background(is_vendor=lambda name: name == "Tidebase")).claims
+    assert [claim.statement for claim in claims if claim.reading.rule == "behaviour"] == [statement] * bool(statement)

@@ -36,7 +36,7 @@ def test_skips(text):
     said = [
         c.statement
         for c in extract(text).claims
-        if c.type != "vulnerability_exists" and c.reading.rule not in mentions.BY_ID and not c.reading.is_candidate
+        if c.type != "vulnerability_exists" and c.reading.rule not in mentions.BY_ID and not c.reading.only_if_false
     ]
     (rule,) = {rule for rule in RULES if text in rule.skips}
     assert (extract(text).claims if rule.id in mentions.BY_ID else said) == []

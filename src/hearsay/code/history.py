@@ -5,10 +5,10 @@ import contextlib
 import hashlib
 import time
 from collections.abc import AsyncIterator, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import msgspec
+from msgspec import Struct, field
 
 from hearsay.code.engine import probe
 from hearsay.code.model import EDITION, Broken, Holds, Use, cause_of, is_absent
@@ -45,8 +45,7 @@ class Search(NamedTuple):
     looks_later: bool = False  # it is likelier to have come since than to have gone
 
 
-@dataclass
-class Budget:
+class Budget(Struct):
     ends: float
     read: set[str] = field(default_factory=set)
 

@@ -1,10 +1,10 @@
 """Follows a chain through the project's own files, until it reaches a library or is lost."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple, Protocol
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from hearsay.code.model import CALL, DEFAULT, ELEMENT, FIELD, INSTANCE, ITEM, NEW, REQUIRED, SUBCLASS, Use, is_name
@@ -20,8 +20,7 @@ TAKING = ("get", "get_nowait", "pop", "popleft", "setdefault", "load", "loads")
 Passed = tuple[tuple[str, str], ...]  # each name of the project's on the way, with the class or file that has it
 
 
-@dataclass(eq=False)
-class File:
+class File(Struct, eq=False):
     path: str  # in the project. It is empty for a text or a file from outside
     scan: Scan
     siblings: frozenset[str] = frozenset()  # of a file outside the project: the names in its folder

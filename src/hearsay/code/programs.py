@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from hearsay.code.linking import File, Passed
 from hearsay.code.model import Use
@@ -31,15 +32,14 @@ class Placed(NamedTuple):
     may_await_its_runtime: bool = False
 
 
-@dataclass(eq=False)
-class Program:
+class Program(Struct, eq=False):
     ecosystem: str
     document: Document
     file: File
     offset: Offset
     left_out: str = ""  # what of it could not be scanned, if anything
     # What the text around a snippet says: the package of an import, and whether it speaks of a runtime's version.
-    stated: dict[str, Pin] = field(default_factory=dict)
+    stated: dict[str, Pin] = {}
     names_runtime: bool = False
 
     @property

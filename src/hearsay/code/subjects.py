@@ -5,10 +5,10 @@ import posixpath
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from hearsay.code.causes import DOUBTS, HIDING, WARNED_OF
@@ -33,8 +33,7 @@ from hearsay.project import Project, workspaces
 from hearsay.project.source_files import top_of
 
 
-@dataclass(eq=False)
-class Subject:
+class Subject(Struct, eq=False):
     """One program's uses of one package."""
 
     program: Program

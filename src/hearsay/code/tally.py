@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import starmap
 from typing import NamedTuple
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from hearsay.code.causes import CAUSES, DOUBTS, HIDING, WARNED_OF
@@ -29,20 +29,19 @@ class Answered(NamedTuple):
     outcome: Outcome
 
 
-@dataclass
-class Tally:
+class Tally(Struct):
     """It is filled as the work goes, so that a run that is cut short keeps what it has."""
 
     lists_all: bool = False
-    results: list[Result] = field(default_factory=list)
-    noteworthy: list[Answered] = field(default_factory=list)  # those that may be worth a finding
+    results: list[Result] = []
+    noteworthy: list[Answered] = []  # those that may be worth a finding
     unchecked: Counter[str] = field(default_factory=Counter)  # by reason
-    other_gaps: list[str] = field(default_factory=list)  # what went unchecked besides uses
-    skipped: list[SkippedFile] = field(default_factory=list)
+    other_gaps: list[str] = []  # what went unchecked besides uses
+    skipped: list[SkippedFile] = []
     _held: int = 0
     _broken: int = 0
     _causes: Counter[str] = field(default_factory=Counter)
-    _listed: list[tuple[Document, Placed, Outcome]] = field(default_factory=list)
+    _listed: list[tuple[Document, Placed, Outcome]] = []
 
     def add(self, subject: Subject, outcomes: Sequence[Outcome]) -> None:
         for placed, outcome in zip(subject.uses, outcomes, strict=True):

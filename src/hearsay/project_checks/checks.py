@@ -1,9 +1,10 @@
 """The three checks, of one state of a project."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from hearsay.checks.symbols.snippets import stored_as_claims
 from hearsay.code.check import check_programs
@@ -23,8 +24,7 @@ if TYPE_CHECKING:
     from hearsay.code.installs.promises import Promise
 
 
-@dataclass
-class Checks:
+class Checks(Struct, dict=True):
     """Each adds what it finds to the tally. A check's modules are loaded only when it has work."""
 
     project: Project

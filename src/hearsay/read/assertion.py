@@ -7,7 +7,9 @@ from typing import Literal, NamedTuple
 
 from hearsay.model import words
 from hearsay.read import framing, match, scope
+from hearsay.read.rules.together import IN_USE
 from hearsay.read.sentence import Draft, Mention, Sentence
+from hearsay.read.wording import AUTHOR, clause_start, leads_plainly
 
 EXISTENCE = ("package_exists", "version_exists")
 UNKNOWN_WORDING = "The text has these side by side, in words that may mean something else."
@@ -27,7 +29,11 @@ VOUCHING = (
     "|recommend|support|(be|stay|run|depend|rely|based|built|tested|work) (on|at)?"
     "|with|in|since|from|to|onto|against|as of|at least|than|or|by|via"
 )
-AUTHOR = set("i i've i'm we we've are us our my".split())  # "are" is how "we're" is read
+IN_PROSE = ("release", "bump", "version-of", "stands-at")  # the rules that may find a release anywhere in a sentence
+OF_A_TRIAL = (
+    "(test|case|fixture|example|mock|sample|check|warning|message) (for|where|with|that|of|using|on|against)|where"
+)
+SET_APART = "according to|or so|(in|for) (fixture|mock|stub)|(patched|own|local|custom) (copy|build|fork)"
 # A statement is the author's own where its subject opens a clause, or follows the author's word for having checked.
 OPENS_A_CLAUSE = (
     f"{VOUCHING}|<mark>|<arrow>|as|while|whereas|though|although|both|either|neither|nor|of|on|for|when|if|once|until"
@@ -77,7 +83,8 @@ def _of_what_is_unsaid(stance: str, sentence: Sentence, draft: Draft) -> Doubt |
 
 
 def _vouches(draft: Draft) -> bool:
-    return draft.kind in EXISTENCE and not draft.parts.get("negated")
+    is_of_an_api = draft.is_plain and draft.kind in ("symbol_exists", "parameter_exists")
+    return (draft.kind in EXISTENCE or is_of_an_api) and not draft.parts.get("negated")
 
 
 def _by_cues(stances: set[str], sentence: Sentence, draft: Draft) -> Doubt | None:
@@ -103,10 +110,12 @@ def _by_grammar(sentence: Sentence, draft: Draft) -> Doubt | None:
         return Doubt("The text may only tell of this code, and not offer it.", "unsure") if is_told_of else None
     if _is_in_passing(sentence, draft):
         return Doubt("The text names that release in passing, and does not vouch for it.", "unsure")
-    if _may_be_a_word(draft):
+    if _vouches(draft) and sentence.given is None and sentence.has(SET_APART):
+        return Doubt("The sentence goes on to set that release apart.", "unsure")
+    if _may_be_a_word(sentence, draft):
         return Doubt("The name is also an everyday word, which may be what is meant.", "unsure")
     start = _start_of(sentence, draft)
-    if start and (_is_embedded(sentence, draft, start) or _is_reported(sentence, start)):
+    if start and ((not draft.is_plain and _is_embedded(sentence, draft, start)) or _is_reported(sentence, start)):
         return Doubt("The words stand inside another statement, which may only tell of them.", "unsure")
     if start and _is_under_a_label(sentence, draft, start):
         return Doubt("The words stand under a label, which may set them apart.", "unsure")
@@ -133,26 +142,34 @@ def _start_of(sentence: Sentence, draft: Draft) -> int | None:
 
 
 def _is_in_passing(sentence: Sentence, draft: Draft) -> bool:
+    """The author neither uses the release, nor has moved to it, nor makes it the subject."""
     about = draft.about
-    if not about or not _vouches(draft) or draft.rule.id != "release":
+    if not about or not _vouches(draft) or draft.rule.id not in IN_PROSE or about.role == "old":
         return False
-    if about.role != "plain" or about.verb or about.first not in sentence.units:
+    if about.first not in sentence.units or about.last not in sentence.units:
         return False
-    at = sentence.units.index(about.first)
-    if _is_only_well_known(about):  # so only the author's own word will do
-        has_no_other_subject = at < 3 and not (at and sentence.units[0].article and not _follows(sentence, at, "BREAK"))
-        names_the_author = any(each.value in AUTHOR or each.article in AUTHOR for each in sentence.units[:at])
-        if not has_no_other_subject and not names_the_author:
-            return True
-    if about.last in sentence.units and sentence.goes_on("be (what|how|why)", sentence.units.index(about.last) + 1):
+    at = min(at for at, token in enumerate(sentence.units) if token is about.first or token.text == about.name.text)
+    if sentence.goes_on("be (what|how|why|requested|wanted|asked)", sentence.units.index(about.last) + 1):
         return True
-    return _follows_a_word(sentence, at) and not _follows(sentence, at, f"({VOUCHING}) (NOUN|QUALITY|REGISTRY)*")
+    is_joined_on = draft.rule.id == "stands-at" and _follows(sentence, at, "and")
+    if leads_plainly(sentence, at, IN_USE) or is_joined_on:
+        return False
+    if not _follows_a_word(sentence, at) and (about.verb or not _is_only_well_known(about)):
+        return False
+    start = clause_start(sentence, at)
+    is_the_authors_change = about.last.is_done or sentence.goes_on(f"({AUTHOR})? AUX* (BUMP|fix|replace)", start)
+    is_taken_up = about.role == "new" or _follows(sentence, at, f"({VOUCHING}) (NOUN|QUALITY|REGISTRY)*")
+    return not (is_the_authors_change and is_taken_up) or sentence.has(OF_A_TRIAL, start, at)
 
 
-def _may_be_a_word(draft: Draft) -> bool:
+def _may_be_a_word(sentence: Sentence, draft: Draft) -> bool:
     about = draft.about
     if not about or draft.rule.of_packages or about.verb or draft.kind != "version_exists":
         return False
+    if about.first in sentence.units and (about.version or "").count(".") > 1:
+        at = sentence.units.index(about.first)
+        if at > clause_start(sentence, at) and leads_plainly(sentence, at, IN_USE):
+            return False
     return bool(about.name.evidence) and _is_only_well_known(about) and words.is_english(about.name.text)
 
 

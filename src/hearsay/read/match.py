@@ -16,10 +16,11 @@ Each token becomes one character, and so each pattern a small regular expression
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal, get_args
 from zlib import crc32
+
+from msgspec import Struct
 
 from hearsay.model.claims import ClaimType
 from hearsay.model.patterns import pattern
@@ -41,8 +42,7 @@ WORD = pattern("[a-z]+")
 CODES = {f"<{kind}>": chr(ord("a") + index) for index, kind in enumerate(get_args(Kind))}
 
 
-@dataclass(frozen=True, eq=False)
-class Rule:
+class Rule(Struct, frozen=True, eq=False):
     """`reads` gives a statement that each text must yield, and `skips` texts that must yield none by this rule."""
 
     id: str
@@ -57,12 +57,11 @@ class Rule:
     unless: str = ""  # a pattern that rules the match out, anywhere in its sentence
     doubt: str = ""  # why it must not accuse
     doubt_if: str = ""  # a pattern for when that is so, if not always
-    reads: Mapping[str, str] = field(default_factory=dict)
+    reads: Mapping[str, str] = {}
     skips: Sequence[str] = ()
 
 
-@dataclass(slots=True)
-class Frame:
+class Frame(Struct):
     rule: Rule
     first: int  # indexes of units
     end: int

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from hearsay.model import words
 from hearsay.model.ecosystems import loose_name
@@ -23,8 +24,7 @@ class Evidence(NamedTuple):
     pin: Pin | None = None
 
 
-@dataclass(frozen=True)
-class Background:
+class Background(Struct, frozen=True):
     """What is known before the text is read."""
 
     pins: Callable[[str], Sequence[Pin]] = lambda name: ()
@@ -43,11 +43,10 @@ class Background:
         return bool(own) and (loose_name(name) == own or loose_name(name).startswith(f"@{own}/"))
 
 
-@dataclass(slots=True)
-class Name:
+class Name(Struct):
     text: str
-    own: list[Evidence] = field(default_factory=list)  # from this very place
-    others: list[Evidence] = field(default_factory=list)  # from the project, the rest of the text and the lists
+    own: list[Evidence] = []  # from this very place
+    others: list[Evidence] = []  # from the project, the rest of the text and the lists
     refusal: str = ""  # why it is no package, whatever the evidence
     article: str = ""
 

@@ -49,6 +49,7 @@ CUES = [
         (?=\ (?:that|an?|_)\ )
         |(?:mock\w*|fake|stub\w*|dummy|fixtures?)\ (?:\S+\ ){0,2}(?:serve|return|use|list|contain|pin|report|ha)s"""),
     Cue(SHOWN, "clause", r"""bogus|hallucinat\w+|made.up|non-?existent|invented|misspel\w+|typosquat\w*|placeholder
+        |as\ (?:the|an?)\ (?:unknown|fake|dummy|example|sample)
         |npm\ err|no\ matching\ (?:distribution|version)|could\ not\ find\ a\ version|traceback|etarget|e404"""),
     Cue(SHOWN, "afterthought", r"""by\ mistake|my\ mistake|it\ (?:does|is|did|has)(?:n't|\ not)(?=\ [.;]|$)
         |(?:was|is|were|'s|am)\ (?:wrong|incorrect|false|not\ true|untrue|a\ mistake|a\ typo)"""),
@@ -64,17 +65,19 @@ CUES = [
     Cue(HEDGED, "clause", r"""might|may(?!\ 0)|could(?!\ not)|would|likely|seems?|appears?\ to
         |(?<!you\ )(?<!we\ )should|expected\ to|supposed\ to
         |upcoming|unreleased|forthcoming|eventually|in\ (?:the\ |a\ )?future|follow-up|is\ due
-        |will\ (?!reach|raise|throw|return|fail|cause|not|now)\w+|scheduled\ for|plan(?:s|ned|ning)?\ (?:to|for)"""),
+        |(?:i|we)\ will|will\ (?!reach|raise|throw|return|fail|cause|not|now|run|work|install)\w+
+        |scheduled\ for|plan(?:s|ned|ning)?\ (?:to|for)"""),
     Cue(HEDGED, "onward", r"""whether|assuming|provided\ that|in\ case|todo|fixme|i'll|we'll|consider
         |(?:(?:double-)?check|verify|confirm|ensure|make\ sure)\ that
-        |(?:i|we)\ (?:plan|intend|want|hope|aim|are\ going)|going\ to
+        |(?:i|we)\ (?:plan|intend|want|hope|aim|are\ going)|going\ to(?!\ \S+\ 0)
         |wait(?:ing)?\ (?:for|on|until)|blocked\ (?:on|by|until)|wish(?:es|ed)?|hop(?:ed|ing)
         |(?:expect|assum)\w*\ that|(?:looks|sounds)\ like|^(?:why|how|where)\ (?:does|do|did|is)"""),
     Cue(CONDITIONAL, "before", r"if|unless"),
     Cue(QUOTED, "onward", r"""says|said|writes|wrote|according\ to|insists?|suggests|implies|believes|thinks|argues
         |(?:declares|states)\ that|as\ (?:if|though)|per\ the"""),
     Cue(GONE, "phrase", r"""remov\w+|dropp?\w*|delet\w+|revert\w*|replac\w+|unpinn?\w*|instead\ of|rather\ than
-        |away\ from|off|not(?!\ found|\ to\ exist)|exclud\w+|skip\w*|avoid(?:s|ed|ing)?|undo(?:es|ing)?|undid
+        |away\ from|rid\ of(?=\ \S+\ 0)
+        |off|not(?!\ found|\ to\ exist)|exclud\w+|skip\w*|avoid(?:s|ed|ing)?|undo(?:es|ing)?|undid
         |(?:roll|back)\w*\ (?:back|out)
         |(?:broken|bad|invalid|unknown|wrong|fake|unavailable|unpublished)\ (?:pin|version|release|requirement)s?"""),
     Cue(PAST, "onward", r"""(?:previous|earlier|last|original|first)\ (?:commit|pr|change|attempt)|supersedes
@@ -120,7 +123,7 @@ LOG_LINE = pattern(
 )
 
 
-def mark(tokens: list[Token], raw: str, *, is_diagnosed: bool = False) -> list[Token]:
+def mark(tokens: list[Token], raw: str, given: str = "") -> list[Token]:
     """Sets each token's clause, stance and denial. Returns those that patterns are matched against."""
     forms = [_form(token) for token in tokens]
     quotes = [index for index, form in enumerate(forms) if form == '"']
@@ -160,7 +163,7 @@ def mark(tokens: list[Token], raw: str, *, is_diagnosed: bool = False) -> list[T
         cover(QUOTED, first, end)
     if "?" in forms[-2:]:
         cover(ASKED, 0, len(tokens))
-    if whole := SHOWN if LOG_LINE.match(raw) else HEDGED if raw.startswith("[ ]") else DIAGNOSIS * is_diagnosed:
+    if whole := SHOWN if LOG_LINE.match(raw) else HEDGED if raw.startswith("[ ]") else given:
         cover(whole, 0, len(tokens))
     return _units(tokens)
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
+
+from msgspec import Struct
 
 from hearsay.model.claims import ClaimType, Fields, Span
 from hearsay.model.ecosystems import ECOSYSTEMS
@@ -14,7 +15,7 @@ from hearsay.read.document.blocks import Block
 from hearsay.read.document.sentences import plain
 from hearsay.read.document.tokens import Token, tokens_of
 from hearsay.read.match import Rule
-from hearsay.read.names import Lexicon, Name
+from hearsay.read.names import Evidence, Lexicon, Name
 
 # A "bound" is a range that is said to be affected.
 Role = Literal["plain", "old", "new", "bound"]
@@ -22,8 +23,7 @@ Verb = Literal["", "moves", "upgrades"]
 NEAREST = 8  # sentences to look back for a subject
 
 
-@dataclass(slots=True, eq=False)
-class Mention:
+class Mention(Struct, eq=False):
     """A name, with its version if it has one. It may turn out to be no package."""
 
     name: Name
@@ -44,42 +44,57 @@ class Mention:
         return self.name.key
 
 
-@dataclass(slots=True)
-class Draft:
+class Draft(Struct):
     """A claim as a rule and the links make it, before it is admitted."""
 
     rule: Rule
     kind: ClaimType
     tokens: list[Token]  # its own words
     about: Mention | None = None
-    parts: dict[str, Any] = field(default_factory=dict)
+    parts: dict[str, Any] = {}
     doubt: str = ""
-    others: list[Mention] = field(default_factory=list)  # what else it may be, or is also, about
+    others: list[Mention] = []  # what else it may be, or is also, about
     statement: str = ""
     is_guess: bool = False  # nothing but its form shows that the subject is from outside
     by_the_way: bool = False
+    is_plain: bool = False  # its whole clause is of listed words
     place: tuple[int, int] | None = None
     subject: Token | None = None  # the first word of a symbol that it is about
 
 
-@dataclass
-class Story:
+class Story(Struct, dict=True):
     """What the text as a whole says."""
 
     text: str
     span: Callable[[int, int], Span]  # from offsets in `text` to the input's own
     lexicon: Lexicon
     ecosystem: str | None = None
-    sentences: list["Sentence"] = field(default_factory=list)
-    releases: dict[str, dict[str, Mention]] = field(default_factory=dict)  # by name and version
-    memo: dict[str, Any] = field(default_factory=dict)  # for what a rule works out once
+    sentences: list["Sentence"] = []
+    releases: dict[str, dict[str, Mention]] = {}  # by name and version
+    memo: dict[str, Any] = {}  # for what a rule works out once
 
     @cached_property
     def hints(self) -> tuple[str, ...]:
         """The ecosystems that its words hint at."""
-        lower = self.text.lower()
+        lower = self.lower
         present = ((name, cue) for name, each in ECOSYSTEMS.items() for cue in each.cues.split() if cue in lower)
         return tuple({name: None for name, cue in present if re.search(rf"(?<![a-z]){re.escape(cue)}(?!\w)", lower)})
+
+    @cached_property
+    def lower(self) -> str:
+        return self.text.lower()
+
+    @cached_property
+    def has_advisories(self) -> bool:
+        return any(start in self.lower for start in ("cve-", "ghsa-", "pysec-", "rustsec-", "go-2", "mal-2"))
+
+    @cached_property
+    def has_audiences(self) -> bool:
+        return any(word in self.lower for word in ("fans", "listeners", "viewers", "readers", "people who"))
+
+    @cached_property
+    def has_sources(self) -> bool:
+        return any(word in self.lower for word in ("http", "doi", "arxiv"))
 
     @cached_property
     def bumps(self) -> list[Mention]:
@@ -91,8 +106,7 @@ class Story:
         return Fields(**own | parts)
 
 
-@dataclass(eq=False)
-class Sentence:
+class Sentence(Struct, eq=False, dict=True):
     """Most sentences wake no rule, so even their tokens are made only when asked for."""
 
     story: Story
@@ -102,10 +116,11 @@ class Sentence:
     parent: "Sentence | None"
     previous: "Sentence | None"
     given: list[Token] | None = None  # its tokens, where they are not prose
-    cells: dict[str, list[Token]] = field(default_factory=dict)  # of a row, by the column's role
-    is_diagnosed: bool = False  # the next sentence says that it tells of a fault
+    cells: dict[str, list[Token]] = {}  # of a row, by the column's role
+    stance: str = ""  # that the next sentence gives it, by blaming it or taking it back
     rules: tuple[Rule, ...] = ()
-    releases: list[Mention] = field(default_factory=list)
+    releases: list[Mention] = []
+    called: dict[Token, Evidence] = {}  # the names that it calls packages
     names: list[Mention] | None = None  # those without a version, once they are asked for
 
     @cached_property
@@ -118,7 +133,7 @@ class Sentence:
 
     @cached_property
     def units(self) -> list[Token]:
-        units = scope.mark(self.tokens, self.raw, is_diagnosed=self.is_diagnosed)
+        units = scope.mark(self.tokens, self.raw, self.stance)
         for at, token in enumerate(units):
             token.is_name = token.kind == "word" and match.is_known(token) and self._is_name(units, at)
         return units

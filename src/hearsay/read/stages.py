@@ -23,8 +23,6 @@ COUNTS = "".join(
 MAY_BE_VERSION = pattern(rf"\d(?:(?<![\w#/-].)|(?<=\Wv.)|(?<=^v.))(?:\d*\.[\dxX*]|(?!\d{{4}}){COUNTS})")
 MAY_BE_CALLED = pattern(r"`|<code>|(?i:npm|pypi|crate|gem|nuget|python|node|javascript|\.(?:txt|json|toml|lock))")
 NAMES_MANIFEST = pattern(r"\.(?:txt|in|toml|json)\b")
-ADVISORY_STARTS = ("cve-", "ghsa-", "pysec-", "rustsec-", "go-2", "mal-2")
-AUDIENCES = ("fans", "listeners", "viewers", "readers", "people who")
 # Each family of rules, what links its frames, and a quick look that spares most sentences their tokens.
 Link = Callable[[Sentence, list[match.Frame]], Iterable[Draft]]
 Family = tuple[list[match.Rule], Link, Callable[[Sentence], object]]
@@ -33,7 +31,7 @@ FAMILIES: list[Family] = [
     (package_rules.RULES, packages.link, bool),
     (package_rules.ADDED, packages.added, lambda each: NAMES_MANIFEST.search(each.raw)),
     (package_rules.OF_BUMPS, packages.of_bumps, lambda each: each.story.bumps or MAY_BE_OF_UPGRADE.search(each.raw)),
-    (advisory_rules.RATINGS, advisories.rated, lambda each: each.story.memo["has advisories"]),
+    (advisory_rules.RATINGS, advisories.rated, lambda each: each.story.has_advisories),
 ]
 
 
@@ -51,10 +49,6 @@ def _families(woken: tuple[match.Rule, ...]) -> list[Family]:
 def prepare(story: Story) -> None:
     """Finds the names and releases of the whole text, before any sentence's claims."""
     index = _index()
-    lower = story.text.lower()
-    story.memo["has advisories"] = any(each in lower for each in ADVISORY_STARTS)
-    story.memo["has audiences"] = any(each in lower for each in AUDIENCES)
-    story.memo["has sources"] = any(each in lower for each in ("http", "doi", "arxiv"))
     naming = []
     for sentence in story.sentences:
         check_time()
@@ -105,18 +99,18 @@ def _by_rules(sentence: Sentence) -> Iterator[Draft]:
             # Words that are about a symbol are not also about a package.
             taken = {token for each in drafts if each.parts.get("symbol") for token in each.tokens}
             drafts += link(sentence, [frame for frame in frames if taken.isdisjoint(frame.tokens)])
-    if sentence.story.memo["has advisories"]:
+    if sentence.story.has_advisories:
         drafts += advisories.link(sentence)
     drafts += packages.listed_as(sentence)
-    if sentence.story.memo["has audiences"]:
+    if sentence.story.has_audiences:
         from hearsay.read.link import taste
 
         drafts += taste.drafts(sentence)
-    drafts += together.drafts(sentence, drafts)
+    drafts = together.with_candidates(sentence, drafts)
     is_told = any(not each.by_the_way for each in drafts)
     if not is_told and sentence.story.lexicon.background.wants_behaviour and behaviour.may_tell(sentence):
         drafts += behaviour.link(sentence)
-    if sentence.story.memo["has sources"] and ('"' in sentence.raw or sentence.block.quoted):
+    if sentence.story.has_sources and ('"' in sentence.raw or sentence.block.quoted):
         from hearsay.read.link import citations
 
         drafts += citations.drafts(sentence)

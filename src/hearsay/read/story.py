@@ -20,6 +20,10 @@ DEPENDABOT = {"pip": "pypi", "uv": "pypi", "npm_and_yarn": "npm", "bun": "npm", 
 DEPENDABOT |= {"go_modules": "go", "maven": "maven", "gradle": "maven", "nuget": "nuget"}
 ELSEWHERE = "elsewhere"  # in place of an ecosystem: images, actions and the like
 BLAMES_THE_LAST = pattern(rf"(?i)(?:this|that|it)\b(?:(?!{scope.REMEDY}).){{0,40}}\b(?:{scope.FAULT})\b")
+TAKES_THE_LAST_BACK = pattern(
+    r"(?i)(?:oops|sorry|i meant)\b|.{0,40}\b(?:no such|never (?:existed|published|released)"
+    r"|(?:not|n't) (?:exist|(?:a )?real|a thing|on (?:pypi|npm)))\b"
+)
 
 
 class StoryBuilder:
@@ -114,8 +118,10 @@ class StoryBuilder:
             sentences[-1] if sentences else None,
             self._last_of.get(block.parent) if block.parent else None,
         )
-        if previous and previous.block is block and BLAMES_THE_LAST.match(plain(raw[:100])):
-            previous.is_diagnosed = True
+        if previous and previous.block is block:
+            opening = plain(raw[:100])
+            blamed = scope.DIAGNOSIS if BLAMES_THE_LAST.match(opening) else ""
+            previous.stance = scope.PAST if TAKES_THE_LAST_BACK.match(opening) else blamed
         sentences.append(Sentence(self.story, block, start, raw, parent, previous, tokens))
         self._last_of[block] = sentences[-1]
         return sentences[-1]

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from hearsay.code.installs.promises import Promise, promises_of
 from hearsay.code.releases.fetcher import Fetcher
@@ -14,8 +15,7 @@ from hearsay.project.documents import Document
 from hearsay.unrun.kinds import NOT_THE_PROJECTS
 
 
-@dataclass
-class Files:
+class Files(Struct):
     documents: Sequence[Document]
     project: Project
     fetcher: Fetcher

@@ -79,6 +79,7 @@ async def on_each(claim: Claim, found: Sequence[Located], decide: Decide) -> Fin
 
 def agreed(claim: Claim, answers: Sequence[tuple[Located, Finding]]) -> Finding:
     """Decide only where the answer does not depend on which registry is meant."""
+    answers = _without_slight_namesakes(answers)
     found, findings = zip(*sorted(answers, key=lambda answer: -len(answer[0].package.releases)), strict=True)
     name, labels = claim.fields.package, listed([each.ecosystem.label for each in found])
     if not unanimous(findings):
@@ -95,6 +96,19 @@ def agreed(claim: Claim, answers: Sequence[tuple[Located, Finding]]) -> Finding:
         clash = _clash_in_the_well_known(claim, answers) if FULL_VERSION.fullmatch(claim.fields.version or "") else None
         return flagged(clash, reason) if clash else Undecided("ambiguous", reason, notes=(finding.reason,))
     return noted(finding, f"The answer is the same on {labels}.") if len(found) > 1 else finding
+
+
+def _without_slight_namesakes(answers: Sequence[tuple[Located, Finding]]) -> Sequence[tuple[Located, Finding]]:
+    """One with few releases and nothing to say does not keep a widely used package from deciding."""
+    if not any(each.ecosystem.name in well_known_on(each.package.name) for each, _ in answers):
+        return answers
+    return [
+        (each, finding)
+        for each, finding in answers
+        if isinstance(finding, Decided)
+        or len(each.package.releases) >= ESTABLISHED
+        or each.ecosystem.name in well_known_on(each.package.name)
+    ]
 
 
 def _clash_in_the_well_known(claim: Claim, answers: Sequence[tuple[Located, Finding]]) -> Decided | None:

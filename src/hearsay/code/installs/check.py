@@ -4,8 +4,9 @@ import asyncio
 import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import partial
+
+from msgspec import Struct, field
 
 from hearsay.code import history
 from hearsay.code.history import Boundary, Search
@@ -31,10 +32,9 @@ from hearsay.store.lookup import HOURS
 Place = tuple[str | None, int]  # a file, and an offset in it
 
 
-@dataclass
-class Installed:
-    results: list[Result] = field(default_factory=list)
-    gaps: list[str] = field(default_factory=list)
+class Installed(Struct):
+    results: list[Result] = []
+    gaps: list[str] = []
     explained: set[Place] = field(default_factory=set)  # the uses that a finding here accounts for
 
     def accounts_for(self, other: Result) -> bool:

@@ -3,9 +3,9 @@
 import asyncio
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal, get_args
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from hearsay.code.installs.promises import Promise
@@ -23,8 +23,7 @@ End = Literal["fresh", "runtime", "lowest"]
 HAS_FLOOR = re.compile(r"(?:^|[\s,|])(?:>|\^|~|==?\s*\d[\d.]*\*|\d[\d.]*\.[x*]|\d+(?:\.\d+)?$)")
 
 
-@dataclass(frozen=True, eq=False)
-class Install:
+class Install(Struct, frozen=True, eq=False):
     end: End
     workspace: Workspace  # with the releases that it gets
     is_whole: bool = True  # it is known to get nothing else

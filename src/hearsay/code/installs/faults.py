@@ -1,10 +1,11 @@
 """The uses that fail in one install: the project's own, and those that its dependencies make of each other."""
 
-import dataclasses
 import hashlib
 from collections.abc import AsyncIterator, Callable, Sequence
 from functools import partial
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from hearsay.code import dependents
 from hearsay.code.dependents import Needed
@@ -37,7 +38,7 @@ class Fault(NamedTuple):
 async def faults_in(subject: Subject, install: Install, environment: Environment) -> AsyncIterator[Fault]:
     if subject.unread or not subject.asked:
         return
-    outcomes = await dataclasses.replace(subject, environment=environment).outcomes()
+    outcomes = await replace(subject, environment=environment).outcomes()
     for placed, outcome in zip(subject.uses, outcomes, strict=True):
         if isinstance(outcome, Broken) and _fails_at_run_time(placed.use, subject.program):
             yield Fault(install, environment, placed.use, outcome, subject.program, placed)

@@ -2,7 +2,8 @@
 
 import posixpath
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from hearsay.model.ecosystems import ECOSYSTEMS, loose_name
 from hearsay.model.pins import Workspace
@@ -16,8 +17,7 @@ NEWEST_PYTHON = 13  # the minor version that a new user is taken to have, where 
 OLDEST_RESOLVED = (3, 8)  # uv resolves for none before it
 
 
-@dataclass(frozen=True, eq=False)
-class Promise:
+class Promise(Struct, frozen=True, eq=False):
     workspace: Workspace
     path: str
     facts: Facts

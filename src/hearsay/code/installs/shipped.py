@@ -4,9 +4,10 @@ import hashlib
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from hearsay.code.installs.promises import Promise, packaged_by
 from hearsay.code.model import EDITION
@@ -34,14 +35,13 @@ class Module(NamedTuple):
     loading: Loading
 
 
-@dataclass
-class Shipped:
+class Shipped(Struct, dict=True):
     promise: Promise
     project: Project
     files: ProjectFiles
     remember: Remember
-    _loadings: dict[str, Loading] = field(default_factory=dict)
-    _reached: dict[int, dict[str, bool]] = field(default_factory=dict)
+    _loadings: dict[str, Loading] = {}
+    _reached: dict[int, dict[str, bool]] = {}
 
     def among(self, programs: Sequence[Program]) -> list[Module]:
         own = [

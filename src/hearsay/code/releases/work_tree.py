@@ -2,14 +2,14 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 VERSION = "0"  # it has none yet
 
 
-@dataclass(frozen=True, eq=False)
-class OwnPackage:
+class OwnPackage(Struct, frozen=True, eq=False, dict=True):
     name: str
     sources: Mapping[str, str]  # by the path that each would have in an archive
     paths: Mapping[str, str]  # from that path to the project's, of the other files too

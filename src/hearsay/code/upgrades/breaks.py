@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from hearsay.code import dependents, findings, history
 from hearsay.code.causes import DOUBTS
 from hearsay.code.dependents import Dependent, Needed
@@ -79,7 +81,7 @@ class Breaks:
         wanted = {top: bump for top, bump in (through | direct).items() if top in tops}
         by_top = defaultdict(list)
         for subject in await self._fetcher.run(lambda: list(self._subjects(workspace, wanted))):
-            by_top[subject.top].append(dataclasses.replace(subject, environment=after))
+            by_top[subject.top].append(replace(subject, environment=after))
         uses = (placed.use for own in by_top.values() for each in own for placed in each.uses if not placed.excuse)
         entries = set(filter(None, map(dependents.entry_of, uses))) if workspace.ecosystem == "pypi" else set()
         self._entries = sorted(entries, key=repr)

@@ -4,9 +4,10 @@ import functools
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
 
 from hearsay.model.deadline import check_time
 from hearsay.model.patterns import pattern
@@ -25,8 +26,7 @@ LEAD_IN = pattern(r":[*_\s]*$|^\*\*[^*\n]+\*\*$")
 TOO_DEEP = pattern(r"^(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])(?=[ \t])){50,}", re.MULTILINE)
 
 
-@dataclass(eq=False, slots=True)
-class Block:
+class Block(Struct, eq=False):
     kind: Kind
     start: int
     text: str  # as long as its stretch of the input; the marks of lists and quotes are blanked
@@ -34,7 +34,7 @@ class Block:
     language: str = ""
     quoted: bool = False
     in_list: bool = False
-    cells: list[tuple[str, str]] = field(default_factory=list)  # header and content
+    cells: list[tuple[str, str]] = []  # header and content
     preceding: str = ""  # the end of the paragraph before
     following: str = ""  # the start of the next block
 

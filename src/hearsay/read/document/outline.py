@@ -1,14 +1,13 @@
 """The blocks of a text that has only headings, paragraphs and bullets. Many have, and the full parser is slow."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from hearsay.model.patterns import pattern
 
 LINE = pattern(r"( *)(?:(#{1,6}) |([-*]) )?((?!\d+[.)](?:\s|$))(?:[^\W_]|[\[(\"'✅❌]|`(?!``)|\*\*\w)[^|\t]*)")
 
 
-@dataclass(slots=True)
-class Event:
+class Event(Struct):
     """As much of markdown-it's token as the builder of blocks reads."""
 
     type: str

@@ -3,8 +3,9 @@
 import html
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from hearsay.model import symbols, words
 from hearsay.model.claims import ADVISORY_ID
@@ -62,8 +63,7 @@ class Wanted(NamedTuple):
     end: int
 
 
-@dataclass(slots=True, eq=False)
-class Token:
+class Token(Struct, eq=False):
     kind: Kind
     text: str
     start: int
@@ -239,7 +239,7 @@ def _bounded(version: Token, before: list[Token], ahead: list[str]) -> int:
     """Takes the words of a bound into the version. Returns how many of the tokens ahead it took."""
     said = " ".join(each.value for each in before[-12:])
     bound = BOUND.search(said)
-    if bound and not (bound["le"] and re.search(r"\b(?:bump|upgrad|updat|mov|rais|br[io])", said)):
+    if bound and not (bound["le"] and re.search(r"\b(?:bump|upgrad|updat|mov|rais|br[io]|t[ao]+k|pu[lst]|went)", said)):
         length = len(bound[0].split())
         version.start, version.value = before[-length].start, SIGNS[bound.lastgroup or ""] + version.value
         del before[-length:]

@@ -1,7 +1,8 @@
 """Which ids each cue governs, and which releases it is said of."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from hearsay.model.claims import ClaimType
 from hearsay.read import match
@@ -18,7 +19,7 @@ from hearsay.read.link.subjects import (
 )
 from hearsay.read.match import Frame, Rule
 from hearsay.read.rules.advisories import BESIDE, CUES, EXISTS, FIXED_IN, FIXES, OF_PACKAGE, OPEN
-from hearsay.read.rules.together import HARM
+from hearsay.read.rules.together import HARM, OF_ITS_USE
 from hearsay.read.sentence import Draft, Mention, Sentence
 
 MAX_ALTERNATIVES = 30
@@ -113,10 +114,9 @@ def _said_by(sentence: Sentence, cue: Frame, ids: list[Token], releases: list[Me
         or sentence.says("backport", "backported", "patch-package")
     ):
         doubt = "The fix may be the author's own, not the release's."
-    if negated and (
-        sentence.has("because|since|as|for us|in practice|when|alone", cue.first)
-        or sentence.says("fully", "completely")
-    ):
+    if rule is FIXED_IN and sentence.has("can be $", 0, cue.first) and sentence.goes_on("ANY in", cue.first):
+        doubt = MAY_BE_AFFECTED
+    if negated and (sentence.has(OF_ITS_USE, cue.first) or sentence.says("fully", "completely")):
         doubt = "The denial may be about how the package is used."
     is_each = rule is FIXED_IN or rule.gives == "affected_by_vulnerability"
     for own in [[each] for each in releases] if is_each else [releases]:
@@ -257,6 +257,8 @@ def _is_the_fix(sentence: Sentence, release: Mention, cue: Frame) -> bool:
     """Whether the words around a release leave no doubt that it is what fixes, not what needs fixing."""
     first, end = sentence.units.index(release.first), sentence.units.index(release.last) + 1
     if sentence.has("lack|predate|miss|need|must|before|enough|insufficient|too old", end, cue.first):
+        return False
+    if sentence.has("be $", end, cue.first) and release.role != "new":  # it is what is fixed
         return False
     if sentence.has("revert|downgrade|roll back", 0, first):
         return False

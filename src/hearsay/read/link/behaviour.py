@@ -1,14 +1,20 @@
-"""Any other statement whose subject is a known library, runtime, vendor or symbol. It goes to the docs."""
+"""Any other statement about a known library, runtime, vendor or symbol. It goes to the docs.
+
+It is a clause in the present tense, with no word of the author's own work, whose subject or setting names the thing.
+"""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from typing import NamedTuple
 
-from hearsay.model import words
+from msgspec.structs import replace
+
+from hearsay.model import symbols, words
 from hearsay.model.claims import Naming
 from hearsay.model.patterns import pattern
 from hearsay.read import scope
+from hearsay.read.document.sentences import plain
 from hearsay.read.document.tokens import Token
-from hearsay.read.link.libraries import in_library
+from hearsay.read.link.libraries import in_library, may_name_a_library
 from hearsay.read.link.subjects import bare, topic
 from hearsay.read.link.symbols import things_in
 from hearsay.read.naming import naming_of
@@ -16,116 +22,228 @@ from hearsay.read.rules.symbols import BEHAVIOUR
 from hearsay.read.sentence import Draft, Sentence
 
 # What follows from a statement, for the author's own work, is no part of it.
-CONSEQUENCE = pattern(r"(?i)(?:[,;]|\s[—–-]) (?:so|which is why|hence|and|but) (?:\S+ ){0,2}?(?:i|we|our|my|this)\b.*")
-OF_THE_AUTHOR = pattern(
-    r"(?i)\b(?:i|we|our|my|us|now|here|this (?:pr|change|commit|repo|project)|tests?|successfully|lint\w*|"
-    r"faster|slower|nicer|"
-    r"better|best|popular|prefer\w*|(?:is|are) (?:used|called|run|mocked|patched|replaced))\b|`[^`]*`(?P<code>)"
+CONSEQUENCE = pattern(
+    r"(?i)(?:[,;]|\s[—–-]) (?:(?:so|which is why|hence|and|but) (?:\S+ ){0,2}?(?:i|we|our|my|this)|i|we)\b.*"
 )
+REASON = pattern(r"(?i)\b(?:because|since|(?:in mind|turns out) that) (?![\dv])")
+OF_THE_AUTHOR = pattern(
+    r"(?i)\b(?:i|we|our|my|us|now|here|this (?:pr|change|commit|repo|project)|tests?(?! client)|successfully|lint\w*|"
+    r"faster|slower|nicer|better|best|popular|prefer\w*|(?:is|are) (?:used|called|run|mocked|patched|replaced))\b"
+    r"|`[^`]*`(?P<code>)"
+)
+SETTING = pattern(r" in ([A-Za-z]\w+)")
 PREFACE = (
     "((note|issue|problem|reason|remember) be? (that|':'))? "
-    "((by default|out of box) ','?|(with|when|if|in|on|since|unlike|under) ((?!',') ANY)+ ',')?"
+    "((by default|out of box) ','?|(with|when|if|in|on|since|unlike|under) ((?!',') ANY)+ ',')? (calling|running)?"
 )
 PRESENT = pattern(
-    r"can|cannot|may|will|must|have|is|are|do|does|(?!was$|has$|exists$|as$|its$|this$)[a-z]+[^s']s|passes"
+    r"can|cannot|may|will|should|must|have|is|are|do|does|(?!was$|has$|exists$|as$|its$|this$)[a-z]+[^s']s|passes"
 )
 # "X is set up", "X is updated": these tell of the author's work.
-DONE_TO_IT = pattern(r"\w+ed|set|built|run|\w+ing")
-LONGEST_SUBJECT = 5
+DONE_TO_IT = (
+    "(be|will|should) be? (being|BUMP|add|remove|fix|configure|set|built|run|install|enable|disable|refactor|implement"
+    "|include|import|resolve|create|integrate|support|require|handle|test|missing|working|failing)"
+)
+LONGEST_SUBJECT = 7
+
+
+class Clause(NamedTuple):
+    first: int  # indexes of units
+    subject: int
+    verb: int
+    end: int
 
 
 def may_tell(sentence: Sentence) -> bool:
-    raw = CONSEQUENCE.sub("", sentence.raw)
-    if sentence.block.kind != "paragraph" or sentence.cells or raw.count(" ") < 3 or raw.endswith((":", ":**")):
-        return False
-    if not ("`" in raw or "." in raw[:-1] or "default" in raw or _opens_with_a_known_name(sentence)):
-        return False
-    return all(found["code"] is not None for found in OF_THE_AUTHOR.finditer(raw))
-
-
-def _opens_with_a_known_name(sentence: Sentence) -> bool:
     """A quick look, before any token is made."""
-    opening = (each.strip("*_,:").removesuffix("'s") for each in sentence.raw.split(maxsplit=6)[:6])
+    if sentence.block.kind != "paragraph" or sentence.cells or sentence.raw.endswith((":", ":**")):
+        return False
+    raw = sentence.raw[slice(*_stretch_of(sentence.raw))]
+    has_a_sign = "default" in raw or (("`" in sentence.raw or "." in raw[:-1]) and may_name_a_library(sentence))
+    return raw.count(" ") > 1 and (has_a_sign or _has_a_known_name(sentence, raw)) and not _is_of_the_author(raw)
+
+
+def _stretch_of(raw: str) -> tuple[int, int]:
+    """The sentence less what the author draws from it, else the reason that the author gives."""
+    consequence, reason = CONSEQUENCE.search(raw), REASON.search(raw)
+    end = consequence.start() if consequence else len(raw)
+    if not reason or reason.end() >= end:
+        return 0, end
+    before = raw[: reason.start()]
+    stands_alone = not before or "that" in reason[0] or before.startswith(("This ", "That "))
+    return reason.end() if stands_alone or _is_of_the_author(before) else 0, end
+
+
+def _is_of_the_author(raw: str) -> bool:
+    return any(found["code"] is None for found in OF_THE_AUTHOR.finditer(raw))
+
+
+def _has_a_known_name(sentence: Sentence, raw: str) -> bool:
+    opening = [each.strip("*_,:").removesuffix("'s") for each in raw.split(maxsplit=6)[:6]]
     known = sentence.story.lexicon.background
 
     def is_pinned(word: str) -> bool:  # to ask for any other word would read the project for nothing
-        is_called_one = f"{word} library" in sentence.raw or f"{word} package" in sentence.raw
+        is_called_one = f"{word} library" in raw or f"{word} package" in raw
         return word[:1].isalpha() and (is_called_one or not words.is_english(word)) and bool(known.pins(word))
 
-    return any(words.well_known_on(word) or known.is_vendor(word) or is_pinned(word) for word in opening)
+    return (
+        any(word.strip("`") in symbols.PYTHON_MODULES for word in opening)
+        or any(words.well_known_on(word) or known.is_vendor(word) or is_pinned(word) for word in opening)
+        or any(map(known.is_vendor, SETTING.findall(raw)))
+    )
 
 
 def link(sentence: Sentence) -> Iterator[Draft]:
-    units, text = sentence.units, CONSEQUENCE.sub("", sentence.text).rstrip(" .,;") + "."
-    at = sentence.goes_on(PREFACE, 0) or 0
-    if at >= len(units) or any(each.wanted or each.text[:1] == "=" for each in units):  # it tells of one install
+    start, end = (sentence.start + at for at in _stretch_of(sentence.raw))
+    clause = _clause_in(sentence, start, end)
+    if not clause or any(each.wanted or each.text[:1] == "=" for each in sentence.units):  # it tells of one install
         return
-    place = (sentence.start, sentence.start + len(sentence.raw))
-    draft = Draft(BEHAVIOUR, "api_behavior", units[at:], statement=text, place=place)
+    statement = plain(sentence.story.text[start:end]).rstrip(" .,;") + "."
+    subject = sentence.units[clause.subject]
     # A condition is part of the rule that it tells, and so is what a library "may" do.
-    is_a_rule = units[0].value in ("if", "unless") or sentence.goes_on("PACKAGE+ may (?!have)", at)
-    if is_a_rule and any(each.stance == scope.HEDGED for each in units[: at + 1]):
-        draft.tokens = [replace(units[at], stance="")]
-    if found := list(_of_a_symbol(sentence, draft, at)):
-        yield from found
-    elif verb := _verb_after(sentence, at):
-        owner = 1 if units[0].value in ("in", "on", "with", "under") and at > 2 else at
-        owner = sentence.goes_on("<runtime> (?=PACKAGE PACKAGE_NOUN)|(npm|<runtime>)? PACKAGE_NOUN", owner) or owner
-        yield from (found := list(_of_a_name(sentence, draft, units[min(owner, len(units) - 1)], verb)))
-    if not found and not sentence.block.in_list and _verb_after(sentence, at):
-        # The subject has to do with a symbol: "the value of", "a task from".
-        things = [each for each in things_in(sentence) if "." in each.symbol]
-        yield from in_library(sentence, draft, things[0], needs_evidence=True) if len(things) == 1 else ()
+    is_a_rule = sentence.goes_on("if|unless", clause.first) or sentence.goes_on("may|will|should", clause.verb)
+    is_unsure = sentence.has("might|could|probably|maybe|(may|will|should) have", clause.first, clause.end)
+    stance = "" if is_a_rule and not is_unsure and subject.stance == scope.HEDGED else subject.stance
+    place = (start, sentence.start + len(sentence.raw))
+    draft = Draft(BEHAVIOUR, "api_behavior", [replace(subject, stance=stance)], statement=statement, place=place)
+    for about in (_of_a_pronoun, _of_a_symbol, _of_a_name, _of_a_module, _of_a_symbol_nearby):
+        if found := list(about(sentence, draft, clause)):
+            yield from found
+            return
 
 
-def _verb_after(sentence: Sentence, at: int) -> Token | None:
-    """The verb in the present tense that the subject from unit `at` on has."""
-    units = sentence.units
-    for index in range(at + 1, min(len(units) - 1, at + 1 + LONGEST_SUBJECT)):
-        token = units[index]
+def _clause_in(sentence: Sentence, start: int, end: int) -> Clause | None:
+    inside = [at for at, token in enumerate(sentence.units) if start <= token.start < end]
+    subject = inside and sentence.goes_on(PREFACE, inside[0])
+    if not isinstance(subject, int):
+        return None
+    for at in range(subject + 1, min(inside[-1], subject + 1 + LONGEST_SUBJECT)):
+        token = sentence.units[at]
         if token.kind == "mark" and token.value not in ("'s", ","):
             return None
-        if token.kind == "word" and not token.in_code and PRESENT.fullmatch(token.value):
-            is_passive = token.value in ("is", "are") and DONE_TO_IT.fullmatch(units[index + 1].value)
-            return None if is_passive and "default" not in sentence.text else token
+        if _is_a_verb(sentence, subject, at):
+            return Clause(inside[0], subject, at, inside[-1] + 1)
     return None
 
 
-def _of_a_symbol(sentence: Sentence, draft: Draft, at: int) -> Iterator[Draft]:
-    owned = sentence.goes_on("PACKAGE 's", at) or at
+def _is_a_verb(sentence: Sentence, subject: int, at: int) -> bool:
+    token, opening = sentence.units[at], sentence.units[subject]
+    if token.kind != "word" or token.in_code or token.article or sentence.has("(in|of|with) $", at - 1, at):
+        return False
+    # "Streams in Node emit"
+    has_a_plural = at == subject + 3 and opening.value.endswith("s") and sentence.goes_on("in", subject + 1)
+    is_a_plural = token.value.endswith("s") and token.value not in words.GRAMMAR and sentence.goes_on("are", at + 1)
+    is_present = PRESENT.fullmatch(token.value) and not is_a_plural and not sentence.goes_on("'('|':'", at + 1)
+    is_denied = token.is_denied and sentence.says("cannot")
+    return bool(is_present or is_denied or (has_a_plural and not token.value.endswith("ed")))
+
+
+def _tells_of_work(sentence: Sentence, clause: Clause) -> bool:
+    opening = sentence.units[clause.subject]
+    opens_with_a_verb = not opening.article and opening.value.endswith("ed") and words.is_english(opening.text)
+    return opens_with_a_verb or bool(sentence.goes_on(DONE_TO_IT, clause.verb) and "default" not in sentence.text)
+
+
+def _of_a_pronoun(sentence: Sentence, draft: Draft, clause: Clause) -> Iterator[Draft]:
+    """ "I use `f` because it…", or "It does… by default" of the package that the text is about."""
+    token = sentence.units[clause.subject]
+    rest = draft.statement.partition(token.text)[2]
+    if token.value != "it":
+        return
+    if len(things := [each for each in things_in(sentence) if each.end <= clause.first]) == 1:
+        named = replace(draft, statement=f"`{things[0].symbol}`{rest}")
+        yield from in_library(sentence, named, things[0], needs_evidence=True)
+    elif "by default" in rest and (about := topic(sentence)):
+        yield replace(draft, about=about, statement=about.name.text + rest)
+
+
+def _of_a_symbol(sentence: Sentence, draft: Draft, clause: Clause) -> Iterator[Draft]:
+    owned = sentence.goes_on("PACKAGE 's|(?!SYMBOL) PACKAGE (?=SYMBOL)", clause.subject) or clause.subject
     for thing in (each for each in things_in(sentence) if each.first == owned):
-        following = sentence.units[thing.end : thing.end + 3]
-        verb = [each.value for each in following if each.value not in (",", "which") and not each.value.endswith("ly")]
-        if verb and PRESENT.fullmatch(verb[0]) and not _is_authors(thing.symbol, verb[0]):
+        # A bare name that uses a library is not part of it.
+        is_authors = "." not in thing.symbol and sentence.goes_on("uses|wraps|calls|extends|inherits", clause.verb)
+        is_its_verb = sentence.goes_on("(','|which|<word> (?=<word>|AUX)|(in|with|without) ANY)*", thing.end)
+        if not is_authors and (is_its_verb or 0) >= clause.verb:
             yield from in_library(sentence, draft, thing, needs_evidence=True)
 
 
-def _of_a_name(sentence: Sentence, draft: Draft, token: Token, verb: Token) -> Iterator[Draft]:
-    name, text = token.text.partition(" ")[0], draft.statement
-    version = next((each.version for each in sentence.releases if each.first is token), None)
-    if token.value == "it":
-        if "by default" in text and (about := topic(sentence)):
-            yield replace(draft, about=about, statement=about.name.text + text.partition(token.text)[2])
-        return
-    about = replace(bare(sentence, token), version=version)
-    # An everyday word names a library only where it is written as a name, with its verb right behind it.
-    is_its_verb = sentence.goes_on("ANY", sentence.units.index(token)) == sentence.units.index(verb)
-    is_a_name = (is_its_verb and not words.is_english(name)) or not name.islower() or token.kind == "literal"
-    if about.name.has("called") and naming_of(about) == Naming.SURE:
-        yield replace(draft, about=about)
-    elif sentence.story.lexicon.background.is_vendor(name) and is_a_name:
-        yield replace(draft, kind="other_external", parts={"subject": name, "version": version}, is_guess=True)
-    elif about.name.has("listed", "project", "text", "command") and not version:
-        is_called_one = sentence.goes_on("ANY (PACKAGE_NOUN|'s)", sentence.units.index(token))
-        if (
-            is_called_one
-            or (not words.is_english(name) and (is_its_verb or not name.islower()))
-            or (is_a_name and is_its_verb and verb.value not in ("is", "are", "do") and not token.article)
+def _of_a_symbol_nearby(sentence: Sentence, draft: Draft, clause: Clause) -> Iterator[Draft]:
+    """The subject has to do with a symbol: "the value of", "a task from"."""
+    things = [each for each in things_in(sentence) if "." in each.symbol and clause.first <= each.first < clause.end]
+    if len(things) == 1 and not sentence.block.in_list and not _tells_of_work(sentence, clause):
+        yield from in_library(sentence, draft, things[0], needs_evidence=True)
+
+
+def _of_a_module(sentence: Sentence, draft: Draft, clause: Clause) -> Iterator[Draft]:
+    """One of Python's own, where its name is no everyday word or the standard library is named."""
+    for token in sentence.units[clause.subject : clause.verb]:
+        is_named = token.in_code or sentence.goes_on("ANY module", sentence.units.index(token))
+        is_pythons = token.text in symbols.PYTHON_MODULES and token.text not in symbols.NODE_BUILTINS
+        if is_named and is_pythons and (not words.is_english(token.text) or sentence.has("standard library")):
+            yield replace(draft, kind="other_external", parts={"subject": symbols.PYTHON}, is_guess=True)
+            return
+
+
+def _of_a_name(sentence: Sentence, draft: Draft, clause: Clause) -> Iterator[Draft]:
+    for token, is_setting in _names_in(sentence, clause) if not _tells_of_work(sentence, clause) else ():
+        name = token.text.partition(" ")[0]
+        version = next((each.version for each in sentence.releases if each.first is token), None)
+        about = replace(bare(sentence, token), version=version)
+        if not words.is_english(name):  # "a SQLAlchemy Session" is no longer name
+            about.name.refusal = about.name.refusal.removeprefix("is part of a longer name")
+        is_a_name = is_setting or _is_written_as_a_name(sentence, token, clause)
+        if about.name.has("called") and naming_of(about) == Naming.SURE:
+            yield replace(draft, about=about)
+        elif is_a_name and sentence.story.lexicon.background.is_vendor(name):
+            yield replace(draft, kind="other_external", parts={"subject": name, "version": version}, is_guess=True)
+        elif (
+            not version
+            and about.name.has("listed", "project", "text", "command")
+            and _is_meant(sentence, token, clause)
         ):
             about.name.article = ""
             yield replace(draft, about=about, is_guess=True)
+        else:
+            continue
+        return
 
 
-def _is_authors(symbol: str, verb: str) -> bool:
-    """A bare name that uses a library is not part of it."""
-    return "." not in symbol and verb in ("uses", "wraps", "calls", "extends", "inherits")
+def _names_in(sentence: Sentence, clause: Clause) -> Iterator[tuple[Token, bool]]:
+    """The setting of "In X, …", the subject's first word, and the setting of "things in X" or "…in X"."""
+    units = sentence.units
+    if clause.subject > clause.first + 2 and sentence.goes_on("in|on|with|under", clause.first):
+        yield units[clause.first + 1], clause.subject == clause.first + 3
+    named = sentence.goes_on("<runtime> (?=PACKAGE PACKAGE_NOUN)|(npm|<runtime>)? PACKAGE_NOUN", clause.subject)
+    yield units[min(named or clause.subject, clause.end - 1)], False
+    is_general = units[clause.subject].article in ("", "a", "an")
+    for at in range(clause.subject + 1, clause.end - 1):
+        is_of_the_subject = at + 2 == clause.verb
+        is_the_end = sentence.goes_on("in PACKAGE '.'? $", at) and sentence.goes_on("be", clause.verb)
+        if units[at].value == "in" and is_general and (is_of_the_subject or is_the_end) and not units[at + 1].article:
+            yield units[at + 1], not words.is_english(units[at + 1].text) or not units[at + 1].text.islower()
+
+
+def _is_written_as_a_name(sentence: Sentence, token: Token, clause: Clause) -> bool:
+    """An everyday word is, with a capital, or with a verb right behind it that its ending would not take."""
+    verb = sentence.units[clause.verb]
+    is_its_verb = sentence.units[clause.verb - 1] is token
+    is_singular = token.value.endswith("s") and (verb.value.endswith("s") or verb.text.startswith("does"))
+    return (
+        (is_its_verb and (is_singular or not words.is_english(token.text)))
+        or not token.text.islower()
+        or token.kind == "literal"
+    )
+
+
+def _is_meant(sentence: Sentence, token: Token, clause: Clause) -> bool:
+    """Whether a word that is also a package's name means that package."""
+    at, is_english = sentence.units.index(token), words.is_english(token.text)
+    is_its_verb = at + 1 == clause.verb
+    if sentence.goes_on("ANY (PACKAGE_NOUN|'s)", at) or at + 2 == clause.subject:
+        return True
+    if not is_english:
+        return is_its_verb or not token.text.islower() or sentence.goes_on("ANY SYMBOL", at) is not None
+    is_capital_inside = not token.text.islower() and bool(at > clause.subject or token.article)
+    is_plain_verb = sentence.units[clause.verb].text not in ("is", "are", "do", "don't", "aren't")
+    is_subject = is_its_verb and is_plain_verb and not token.article and _is_written_as_a_name(sentence, token, clause)
+    return is_subject or is_capital_inside or (not token.text.islower() and "by default" in sentence.text)

@@ -1,18 +1,23 @@
 """The package or runtime that a symbol in a sentence belongs to."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from hearsay.model import symbols, words
 from hearsay.model.ecosystems import loose_name
+from hearsay.model.patterns import pattern
 from hearsay.read.document.tokens import Token
 from hearsay.read.link.subjects import SEVERAL, bare, mentions_in, topic
-from hearsay.read.naming import naming_of
+from hearsay.read.naming import DECISIVE, naming_of
 from hearsay.read.sentence import Draft, Mention, Sentence
 
 BUILT_IN = (symbols.PYTHON_MODULES, symbols.PYTHON_BUILTINS, symbols.NODE_MODULES, symbols.JAVASCRIPT_GLOBALS)
 ALTERED = "(with|after|once) this? <word>? (patch|change|pr|commit|monkeypatch|shim|polyfill|plugin|fork)"
+POINTS_AT_A_LIBRARY = pattern(r"\w's `|\b[Ii]ts |Python|[Nn]ode|JavaScript|standard library")
+ROOT = pattern(r"(?<![\w./-])(\w+)(?:\(\))?\.[A-Za-z_]")
+OWNER = pattern(r"(?:^\W*|\b(?:[Ii]n|[Ww]ith|of|from|[Tt]he|An?) )([A-Za-z][\w-]*)")
 Parts = dict[str, Any]  # the fields of a claim
 
 
@@ -30,6 +35,19 @@ def _root(symbol: str) -> str:
 
 def is_built_in(symbol: str) -> bool:
     return any(_root(symbol) in names for names in BUILT_IN)
+
+
+def may_name_a_library(sentence: Sentence) -> bool:
+    """A quick look, before any token is made, at the places where a symbol's library would stand."""
+    lexicon, raw = sentence.story.lexicon, sentence.raw
+    if sentence.story.releases or lexicon.shown or lexicon.background.is_asked or POINTS_AT_A_LIBRARY.search(raw):
+        return True
+    for root in ROOT.findall(raw):
+        is_listed = root in symbols.ABBREVIATIONS or root in symbols.DISTRIBUTIONS or words.well_known_on(root)
+        if is_listed or is_built_in(root) or lexicon.background.pins(root):
+            return True
+    named = (word for word in OWNER.findall(raw) if not words.is_ordinary(word))
+    return any(words.well_known_on(word) or lexicon.background.pins(word) for word in named)
 
 
 def owns(package: Mention, symbol: str) -> bool:
@@ -97,7 +115,7 @@ def _of_its_first_name(sentence: Sentence, draft: Draft, symbol: str) -> Parts:
     # Only an absence could be a variable's. Any other verdict rests on the name being found in the module.
     is_absence = draft.kind in ("symbol_exists", "removed_in", "added_in")
     is_shared = root in symbols.NODE_MODULES and symbol.islower() and not draft.kind.startswith("parameter")
-    if (is_absence or is_shared) and not sentence.story.hints and _may_be_variable(symbol):
+    if (is_absence or is_shared) and not sentence.story.hints and _is_a_common_name(symbol):
         draft.doubt = draft.doubt or f"{root} may be a variable, or another language's module."
     draft.is_guess = True
     for at, token in enumerate(sentence.units):
@@ -116,12 +134,19 @@ def _vendor(sentence: Sentence) -> str | None:
     return next(filter(sentence.story.lexicon.background.is_vendor, named), None)
 
 
-def _may_be_variable(symbol: str) -> bool:
+def _is_a_common_name(symbol: str) -> bool:
     """`time.now` may be the author's. A longer path, or a module that is no English word, hardly is."""
     root = _root(symbol)
     is_a_likely_name = words.is_english(root) or root in symbols.NODE_MODULES or len(root) < 5
     is_a_module = is_built_in(symbol) and root not in symbols.JAVASCRIPT_GLOBALS
     return is_a_module and symbol.count(".") < 2 and is_a_likely_name
+
+
+def may_be_a_variable(sentence: Sentence, symbol: str) -> bool:
+    """`requests.append` may be a list's, unless the text or the project shows that the package is in use."""
+    root = _root(symbol)
+    is_in_use = sentence.story.lexicon.name(root).has("project", "text", "command", "called") or sentence.says(root)
+    return words.is_english(root) and not is_in_use and root not in symbols.ABBREVIATIONS.values()
 
 
 def _resolves(sentence: Sentence, symbol: str, *, needs_evidence: bool) -> bool:
@@ -147,6 +172,7 @@ def _packages_named(sentence: Sentence, symbol: str) -> list[Mention]:
             named += [
                 each for each in [bare(sentence, token)] if each.name.evidence or sentence.goes_on("<word> 's", at)
             ]
+    named = [m for m in named if m.version or not is_built_in(m.name.text) or m.name.has(*DECISIVE, "project")]
     # A name in code, such as a parameter's, is the package only with a version or a noun that says so.
     named = [m for m in named if m.first.kind != "identifier" or m.version or m.name.has("called") or owns(m, symbol)]
     return [each for each in named if each.first.kind != "symbol" and naming_of(each, is_strong=True) is not None]

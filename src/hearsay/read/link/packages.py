@@ -1,8 +1,9 @@
 """Drafts of claims about packages, from frames and their subjects."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from hearsay.model.claims import Naming
 from hearsay.model.versions import is_range

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from hearsay.model import words
 from hearsay.model.claims import Naming
@@ -50,7 +51,7 @@ def learn_names(sentence: Sentence) -> None:
         is_sure = token.in_code or (stated and not (is_plain and frame.rule.id == "on-registry" and token.article))
         if token.kind != "runtime" and is_named and is_sure and not (is_plain and not token.in_code):
             evidence = Evidence("called", "is called a package", stated, _is_private(sentence, token))
-            sentence.story.memo.setdefault("called", {})[token] = evidence
+            sentence.called[token] = evidence
             lexicon.learn(token.text, evidence)
 
 
@@ -74,7 +75,7 @@ def name_at(sentence: Sentence, token: Token) -> Name:
     at = units.index(token)
     before, after = units[max(0, at - 1) : at], units[at + 1 : at + 2]
     name = lexicon.name(token.text.partition("[")[0].removesuffix("()"), token)
-    if called := sentence.story.memo.get("called", {}).get(token):
+    if called := sentence.called.get(token):
         name.own.append(called)
     elif not token.in_code and token.kind == "word":
         # Part of a longer name, as in "React Native" or "Click Analytics".
@@ -195,6 +196,8 @@ def role_of(sentence: Sentence, first: Token, version: Token) -> Role:
     is_the_last = sentence.has("^ (last|LATEST)")  # "the last release was…" tells of no move
     if sentence.has("(from|was|were) (NOUN|QUALITY|'(')* $", max(0, start - 5), start) and not is_the_last:
         return "old"
+    if sentence.has("(before|below|prior to|(older|earlier) than) $", max(0, start - 2), start):
+        return "bound"
     moved = "(to|<arrow>|LATEST|pin|lock|require|install|force|add|adopt|to use) (NOUN|QUALITY|at|'('|','|':')* $"
     is_new = sentence.has(moved, max(0, start - 6), start)
     if version.value.startswith("<") and not (is_new and not sentence.has("<advisory>")):

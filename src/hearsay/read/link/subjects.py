@@ -1,7 +1,8 @@
 """The packages that a frame is said of: in its clause, else in its sentence, its list's parent or its heading."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from hearsay.model import words
 from hearsay.read import match

@@ -1,7 +1,8 @@
 """The symbols and parameters that a frame is said of."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from hearsay.read import match
 from hearsay.read.link.libraries import Thing, in_library

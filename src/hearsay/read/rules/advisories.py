@@ -22,7 +22,7 @@ FIXED_IN = Rule(
 )  # fmt: skip
 FIXES = Rule(
     "fixes",
-    "((include|contain|have|carry|ship|bring|pick up|incorporate) security? (fix|patch)|fail to fix"
+    "((include|contain|have|carry|ship|bring|pick up|incorporate) (security? (fix|patch)|(?=IDS (fix|patch)))|fail to fix"
     "|fix|patch (?!release|version|bump|update)|resolve|address|remediate|clear|close|eliminate|plug|take care of"
     "|get rid of|covers|covered)",
     "fixes_vulnerability",
@@ -37,7 +37,7 @@ CUES = [
     Rule("safe-from", "unaffected by|(safe|free) (from|of)|immune to", "affected_by_vulnerability", denial="affirms",
          reads={f"kelp 1.2.0 is safe from {A}.": f"kelp 1.2.0 is not affected by {A}."}),
     Rule("affected-by", "(affected|impacted|hit) by?|(vulnerable|exposed|susceptible|subject) to|be vulnerable to?|suffer from"
-         "|flagged (for|by|under|with)?|(have|contain|carry) (<word>|LEVEL|known|unpatched|unfixed|security)* (FLAW ','?)? (?='('? <advisory>)",
+         "|flagged (for|by|under|with)?|(have|contain|carry) (<word>|LEVEL|known|unpatched|unfixed|security)* (FLAW ','?)? (?='('? <advisory>) (?!IDS (fix|patch))",
          "affected_by_vulnerability",
          reads={f"The `request` package has an unpatched SSRF ({A}).": f"request is affected by {A}."}),
     Rule("affects", "(affect|impacts|flags|reports) {object}", "affected_by_vulnerability",

@@ -18,7 +18,7 @@ BINDING = [
     Rule("release", "{package} 's? NOUN* ASIDE? (':'|'@'|'='|'('|DASH|at)? (IDS <arrow>)? (NOUN|QUALITY ':'?)* {version}",
          reads={"We are on Django 4.2.16 now.": "Django 4.2.16 exists.", "Pinned `kelp==1.2.0`.": "kelp 1.2.0 exists on PyPI."},
          skips=["It took manually editing 4 different package.json files.", "The branch is taken when `mode==2.0`."]),
-    Rule("stands-at", f"{{package}} NOUN* (on REGISTRY)? (be|stay|remain)+ (pinned|locked|kept)? (at|on)? {FILL} {{version}}",
+    Rule("stands-at", f"{{package}} NOUN* (on REGISTRY)? (be|stay|remain|sit|stand|land|end up)+ (pinned|locked|kept)? (at|on)? {FILL} {{version}}",
          reads={"`minimist` is now 1.2.8.": "minimist 1.2.8 exists."},
          skips=["The coverage is 84.5."]),
     Rule("bump-from-any", f"UPGRADE {{packages}} NOUN* from ((?!to|BUMP) ANY)+ to {FILL} {{version}}",

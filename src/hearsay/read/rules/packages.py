@@ -3,11 +3,15 @@
 from hearsay.read.match import Rule
 
 NARROWED = "lts|compatible|support|as of|at time|we|(LATEST|<version>) NOUN? (that|for <runtime>)|LATEST (patch|minor)"
+NARROWED += "|LATEST (dependency|requirement|constraint|pin)"
 IN_PASSING = "It may mean the latest at the time, or the latest that the project allows."
 LATEST = "LATEST (stable|published|available|released)? NOUN?"
 WHERE = "((available|published)? on REGISTRY)?"
 RUNTIME = "(minimum of?)? {runtime} version? {value:version}"
-PAST_LICENSE = "(was|were|originally|formerly|until|before|part|mostly|docs|bundled) ((?!<license>) ANY)* <license>"
+PAST_LICENSE = (
+    "(was|were|originally|formerly|until|before|part|mostly|docs|bundled) ((?!<license>) ANY)* <license>"
+    "|<license> '-' licensed (?!END|and) <word>|(with|use|carry|have) <license> (license|licence)? (?!END|license|licence|'-'|since|as|like)"
+)
 
 RULES = [
     Rule("exists", "{subject} (exist (on REGISTRY)?|be (available|published|listed)? (on|in) REGISTRY"
@@ -43,7 +47,7 @@ RULES = [
          "released_on", needs="version", of_packages=True,
          reads={"kelp 1.2.0 landed on 5 January 2024.": "kelp 1.2.0 came out on 2024-01-05."},
          skips=["We shipped on 5 January 2024."]),
-    Rule("yanked", "{subject} yanked (?!PACKAGE VERSION)", "yanked", needs="version", of_packages=True,
+    Rule("yanked", "{subject} get? (yanked (?!PACKAGE VERSION)|(pulled|withdrawn) from pypi)", "yanked", needs="version", of_packages=True,
          reads={"requests 2.32.0 and 2.32.1 were yanked.": "requests 2.32.0 is yanked."}),
     Rule("the-yanked", "yanked NOUN? {object}", "yanked", needs="version", of_packages=True,
          reads={"We were on the yanked requests 2.32.0.": "requests 2.32.0 is yanked."}),
@@ -72,7 +76,7 @@ RULES = [
          reads={"Django 5.0 requires Python 3.10 or newer.": "Django 5.0 requires Python >=3.10."},
          skips=["The script requires Python 3.11."]),
     Rule("runs-on", f"{{subject}} (support|(work|run) (on|with)|compatible with) {RUNTIME}", "requires_runtime",
-         needs="evidence", of_packages=True,
+         needs="evidence", of_packages=True, doubt="The sentence goes on to qualify it.", doubt_if="<runtime> VERSION (in|with|by|if)",
          reads={"Django 5.0 is compatible with Python 3.8.": "Django 5.0 supports Python 3.8."}),
     Rule("dropped-runtime", f"{{subject}} (drop|remove) (support for)? {RUNTIME}", "requires_runtime", denial="affirms",
          needs="version", of_packages=True,
@@ -93,8 +97,8 @@ RULES = [
          "((on|in|since|be|':') {value:date})? (?!soon|next|in|at|by|this|later|on|after)", "end_of_life", needs="version",
          reads={"Ruby 2.7 (end-of-life) is in use.": "Ruby 2.7 reaches its end of life by now."},
          skips=["Node 20 reaches end of life soon."]),
-    Rule("none-known", "{subject} ((have|with|carry|be affected by|'('|DASH|','|':') (known|open|reported|publicly)*)"
-         " security? (vulnerabilities|cves|advisories) (?=END|in it)", "no_known_vulnerabilities", denial="required to affirm",
+    Rule("none-known", "{subject} ((have|with|carry|be affected by|be (clean|safe|secure) (':'|DASH|','|with)|'('|DASH|','|':') (known|open|reported|publicly)*)"
+         " (security? (vulnerabilities|cves|advisories)|security issues) (?=END|in it)", "no_known_vulnerabilities", denial="required to affirm",
          of_packages=True, reads={"minimist 1.2.5 has no known vulnerabilities.": "minimist 1.2.5 has no known vulnerabilities."},
          skips=["minimist 1.2.5 has no vulnerabilities that affect us."]),
     Rule("some-known", "{subject} have (several|<number>|multiple|many)? known security? (vulnerabilities|cves|advisories)",

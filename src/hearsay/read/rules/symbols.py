@@ -56,6 +56,7 @@ RULES = [
     Rule("accepted-by", "{parameter} PARAMETER_NOUN? be (accepted|supported|recognized) by {object}", "parameter_exists",
          reads={"The `encoding` argument is no longer accepted by `json.loads`.": "json.loads does not accept encoding."}),
     Rule("can-pass", "(^|can) pass {parameter} PARAMETER_NOUN? to {object}", "parameter_exists", denial="skips",
+         doubt=GOES_ON, doubt_if="to SYMBOL (in|inside|via|through|as) (?!PACKAGE VERSION|<runtime>)",
          reads={"You can pass `retries=3` to `httpx.Client`.": "httpx.Client accepts retries."}),
     Rule("api-exists", f"{{subject}} (exist ({WITHIN})?|available ({WITHIN}|(?=END|in))|present {WITHIN}|(part of|be in|exported (by|from)) "
          "(standard library|<runtime> (?!VERSION)|PACKAGE version? {version})|part of PACKAGE (?=END)"

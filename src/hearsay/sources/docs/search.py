@@ -15,6 +15,18 @@ from hearsay.store.lookup import DAYS, Lookup
 
 PAGES = 4
 SITEMAPS = 4
+# Node's globals and classes, which are written without the module whose page has them.
+NODE_PAGES = {
+    "timers": "setTimeout setInterval setImmediate clearTimeout clearInterval clearImmediate",
+    "events": "EventEmitter EventTarget",
+    "globals": "fetch structuredClone queueMicrotask AbortController AbortSignal",
+    "modules": "require module exports __dirname __filename",
+    "process": "process",
+    "console": "console",
+    "stream": "Readable Writable Duplex Transform pipeline",
+    "url": "URL URLSearchParams",
+    "worker_threads": "Worker MessageChannel",
+}
 
 
 async def started(lookup: Lookup, site: Site) -> Site | None:
@@ -65,6 +77,8 @@ def _by_convention(site: Site, symbol: str) -> list[str]:
     steps = [step for step in symbol.removeprefix("node:").replace("()", "").split(".") if step != "prototype"]
     if site.name == symbols.NODE and steps[0] in symbols.NODE_MODULES:
         return [f"{site.url}{symbols.NODE_MODULES[steps[0]].partition('/')[0]}.html"]
+    if site.name == symbols.NODE and (pages := [page for page, own in NODE_PAGES.items() if steps[0] in own.split()]):
+        return [f"{site.url}{page}.html" for page in pages]
     if site.name == "MDN" and steps[0] in symbols.JAVASCRIPT_GLOBALS:
         return [f"{site.url}Web/JavaScript/Reference/Global_Objects/{'/'.join(steps)}"]
     return []

@@ -1,7 +1,7 @@
 """What some files add to a module or a class from outside. A quick look at the text picks the files to scan."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import lru_cache
 
 from hearsay.code import patches
@@ -61,7 +61,7 @@ def _may_set(text: str, lack: Lack) -> bool:
     variables = _given_worked_out_names(text)
     if variables and (_is_quoted(lack.name, text) or f"def {lack.name}(" in text):
         return True
-    return any(_may_hold(variable, lack.owners, text) for variable in variables)
+    return any(_may_hold(variable, lack, text) for variable in variables)
 
 
 def _spells_an_assignment(text: str, name: str) -> bool:
@@ -96,12 +96,31 @@ def _given_worked_out_names(text: str) -> set[str]:
     return variables
 
 
-def _may_hold(variable: str, owners: Sequence[str], text: str) -> bool:
+def _may_hold(variable: str, lack: Lack, text: str) -> bool:
     """It is named after one of the owners, or some line gives it a value that may be one."""
-    if variable in owners or patches.may_be_named_after(variable, owners):
-        return True
-    if patches.spells_one_of(variable, owners):
+    owners, word = lack.owners, re.escape(variable)
+    if variable in owners or patches.may_be_named_after(variable, owners) or patches.spells_one_of(variable, owners):
         return True
     if not any(owner in text for owner in owners):
         return False
-    return bool(re.search(rf"{re.escape(variable)}(?: ?[=:][^=\n]| in )| as {re.escape(variable)}\b", text))
+    if lack.is_of_object:
+        return bool(re.search(rf"{word}(?: ?[=:][^=\n]| in )| as {word}\b", text))
+    return any(_is_given(name, variable, text) for owner in set(owners) for name in _names_of(owner, text))
+
+
+def _names_of(owner: str, text: str) -> Iterator[str]:
+    """A module or a class reaches a variable by its own name, by another, or from the function that returns it."""
+    yield owner
+    for found in re.finditer(rf"{re.escape(owner)}(?: as (\w+)|$)", text, re.MULTILINE):
+        line = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
+        if found[1]:
+            yield found[1]
+        elif assigned := re.fullmatch(r" *(\w+) = [\w.]*", line):
+            yield assigned[1]
+        elif re.fullmatch(r" *return [\w.]*", line):
+            yield text[text.rfind("def ", 0, found.start()) + 4 :].partition("(")[0]
+
+
+def _is_given(name: str, variable: str, text: str) -> bool:
+    given = rf"{re.escape(variable)}(?: ?[=:]| in ).*\b{re.escape(name)}\b"
+    return name == variable or bool(re.search(given, text))

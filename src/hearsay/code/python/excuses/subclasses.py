@@ -8,9 +8,10 @@ from collections.abc import Collection, Iterator, Mapping
 from hearsay.code.model import Lack
 from hearsay.code.python.syntax import Function, chain_of, own_statements, parse, string_of, walk
 
-CLASS = re.compile(r"(?m)^[ \t]*class (\w+)(?:\[[^\]]*\])?(?:\(((?:[^()]|\([^()]*\))*)\))?\s*:")
+# Each pattern starts with fixed letters, which makes its search many times as fast.
+CLASS = re.compile(r"class(?<![^ \t\n]class) (\w+)(?:\[[^\]]*\])?(?:\(((?:[^()]|\([^()]*\))*)\))?\s*:")
 ALIAS = re.compile(r"\n(\w+) = (?:\w+\.)*([A-Z]\w+)\n")
-IMPORTED_AS = re.compile(r"\b(\w+) as (_*[A-Z]\w*)")
+IMPORTED_AS = re.compile(r" as (_*[A-Z]\w*)")
 MAKES_ANY_NAME = re.compile(r"def __getattr|setattr\(self, \w|__dict__\.update")
 
 
@@ -20,7 +21,7 @@ class Subclasses:
         self._bases: defaultdict[str, set[str]] = defaultdict(set)
         self._children: defaultdict[str, set[str]] = defaultdict(set)
         for text in (text for text in texts.values() if "class " in text):
-            originals = dict(ALIAS.findall(text)) | {alias: name for name, alias in IMPORTED_AS.findall(text)}
+            originals = dict(ALIAS.findall(text)) | dict(_renamed_imports(text))
             for title, bases in CLASS.findall(text):
                 self._texts[title].append(text)
                 written = re.findall(r"(\w+)(?![\w.])", re.sub(r"\[[^\]]*\]", "", bases))
@@ -50,6 +51,11 @@ class Subclasses:
         modules, title = "|".join(map(re.escape, tops)), re.escape(base)
         imported = re.compile(rf"from (?:{modules})\b[\w.]* import (?:\([^)]*|.*)\b{title}\b|[\w]\.{title}[,)\[]")
         return any(imported.search(text) for text in self._texts[child])
+
+
+def _renamed_imports(text: str) -> Iterator[tuple[str, str]]:
+    for found in IMPORTED_AS.finditer(text):
+        yield found[1], re.split(r"\W", text[max(0, found.start() - 80) : found.start()])[-1]
 
 
 def _defines(text: str, title: str, lack: Lack) -> bool:

@@ -144,7 +144,10 @@ def _declared_constructor(
         definition = each and each.definition
         if not each or not definition or "__init__" in definition.members:
             break
-        is_plain_record = {"NamedTuple", "TypedDict"} & set(map(last_name, definition.bases))
+        templates = [base for base in definition.bases if last_name(base) in ("NamedTuple", "TypedDict")]
+        if any(base.endswith(")") for base in templates):
+            break  # the call that makes its base lists the fields
+        is_plain_record = bool(templates)
         if any("init" in decorator.words for decorator in definition.decorators):
             return UNKNOWN_SIGNATURE  # its constructor may not be made from its fields
         if is_plain_record or definition.has_decorator(*RECORDS):
