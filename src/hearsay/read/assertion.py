@@ -33,7 +33,11 @@ IN_PROSE = ("release", "bump", "version-of", "stands-at")  # the rules that may 
 OF_A_TRIAL = (
     "(test|case|fixture|example|mock|sample|check|warning|message) (for|where|with|that|of|using|on|against)|where"
 )
-SET_APART = "according to|or so|(in|for) (fixture|mock|stub)|(patched|own|local|custom) (copy|build|fork)"
+MOVED_TO = "be (UPGRADE|move|migrate|port|switch) (over|up)? to"
+SET_APART = (
+    "according to|or so|on purpose|^ to (test|reproduce|provoke|simulate|trigger)|(in|for) (fixture|mock|stub)"
+    "|(patched|own|local|custom) (copy|build|fork)"
+)
 # A statement is the author's own where its subject opens a clause, or follows the author's word for having checked.
 OPENS_A_CLAUSE = (
     f"{VOUCHING}|<mark>|<arrow>|as|while|whereas|though|although|both|either|neither|nor|of|on|for|when|if|once|until"
@@ -149,6 +153,8 @@ def _is_in_passing(sentence: Sentence, draft: Draft) -> bool:
     if about.first not in sentence.units or about.last not in sentence.units:
         return False
     at = min(at for at, token in enumerate(sentence.units) if token is about.first or token.text == about.name.text)
+    if sentence.units[at].article in ("our", "my") and not about.name.has("project"):
+        return True
     if sentence.goes_on("be (what|how|why|requested|wanted|asked)", sentence.units.index(about.last) + 1):
         return True
     is_joined_on = draft.rule.id == "stands-at" and _follows(sentence, at, "and")
@@ -158,8 +164,16 @@ def _is_in_passing(sentence: Sentence, draft: Draft) -> bool:
         return False
     start = clause_start(sentence, at)
     is_the_authors_change = about.last.is_done or sentence.goes_on(f"({AUTHOR})? AUX* (BUMP|fix|replace)", start)
+    is_the_authors_change = is_the_authors_change or _says_now(sentence, start, at) or _follows(sentence, at, MOVED_TO)
     is_taken_up = about.role == "new" or _follows(sentence, at, f"({VOUCHING}) (NOUN|QUALITY|REGISTRY)*")
     return not (is_the_authors_change and is_taken_up) or sentence.has(OF_A_TRIAL, start, at)
+
+
+def _says_now(sentence: Sentence, first: int, end: int) -> bool:
+    """As an author does of what the change has brought about."""
+    start, stop = sentence.units[first].start, sentence.units[end].start
+    is_said = any(token.value == "now" and start < token.start < stop for token in sentence.tokens)
+    return is_said and not sentence.has("test|case|fixture|example|mock|sample|docs|readme", first, end)
 
 
 def _may_be_a_word(sentence: Sentence, draft: Draft) -> bool:

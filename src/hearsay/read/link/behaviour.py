@@ -37,7 +37,7 @@ PREFACE = (
     "((by default|out of box) ','?|(with|when|if|in|on|since|unlike|under) ((?!',') ANY)+ ',')? (calling|running)?"
 )
 PRESENT = pattern(
-    r"can|cannot|may|will|should|must|have|is|are|do|does|(?!was$|has$|exists$|as$|its$|this$)[a-z]+[^s']s|passes"
+    r"can|cannot|may|will|should|must|have|is|are|do|does|(?!was$|exists$|as$|its$|this$)[a-z]+[^s']s|passes"
 )
 # "X is set up", "X is updated": these tell of the author's work.
 DONE_TO_IT = (
@@ -101,7 +101,7 @@ def link(sentence: Sentence) -> Iterator[Draft]:
     statement = plain(sentence.story.text[start:end]).rstrip(" .,;") + "."
     subject = sentence.units[clause.subject]
     # A condition is part of the rule that it tells, and so is what a library "may" do.
-    is_a_rule = sentence.goes_on("if|unless", clause.first) or sentence.goes_on("may|will|should", clause.verb)
+    is_a_rule = sentence.has("^ (if|unless)|as soon as") or sentence.goes_on("may|will|should", clause.verb)
     is_unsure = sentence.has("might|could|probably|maybe|(may|will|should) have", clause.first, clause.end)
     stance = "" if is_a_rule and not is_unsure and subject.stance == scope.HEDGED else subject.stance
     place = (start, sentence.start + len(sentence.raw))
@@ -127,13 +127,13 @@ def _clause_in(sentence: Sentence, start: int, end: int) -> Clause | None:
 
 
 def _is_a_verb(sentence: Sentence, subject: int, at: int) -> bool:
-    token, opening = sentence.units[at], sentence.units[subject]
+    token = sentence.units[at]
     if token.kind != "word" or token.in_code or token.article or sentence.has("(in|of|with) $", at - 1, at):
         return False
     # "Streams in Node emit"
-    has_a_plural = at == subject + 3 and opening.value.endswith("s") and sentence.goes_on("in", subject + 1)
+    has_a_plural = at > subject + 2 and sentence.units[at - 3].value.endswith("s") and sentence.goes_on("in", at - 2)
     is_a_plural = token.value.endswith("s") and token.value not in words.GRAMMAR and sentence.goes_on("are", at + 1)
-    is_present = PRESENT.fullmatch(token.value) and not is_a_plural and not sentence.goes_on("'('|':'", at + 1)
+    is_present = PRESENT.fullmatch(token.value) and not is_a_plural and not sentence.goes_on("'('|':'|been", at + 1)
     is_denied = token.is_denied and sentence.says("cannot")
     return bool(is_present or is_denied or (has_a_plural and not token.value.endswith("ed")))
 

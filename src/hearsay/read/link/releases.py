@@ -87,10 +87,11 @@ def name_at(sentence: Sentence, token: Token) -> Name:
             or any(e.kind == "word" and e.text[0].isupper() and not match.is_known(e) for e in after)
         )
         name.refusal = name.refusal or ("is part of a longer name" if is_title else "")
+    is_ours = token.article in ("our", "my") and not (name.has("listed") and sentence.story.has_advisories)
     beside = [each.value for each in (*before, *after)]
     if any(map(ELSEWHERE.fullmatch, beside)) or sentence.story.ecosystem not in (None, *ECOSYSTEMS):
         name.refusal = "is an image, a system's package or the like"
-    elif token.article in ("our", "my") or (before and RELEASING.fullmatch(before[0].value) and not before[0].article):
+    elif is_ours or (before and RELEASING.fullmatch(before[0].value) and not before[0].article):
         name.refusal = "" if name.has("project") else "is the author's own release"
     if name.evidence and _is_private(sentence, token):
         name.own.append(Evidence("aside", "is called private", is_private=True))

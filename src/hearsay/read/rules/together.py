@@ -36,7 +36,7 @@ IN_USE = Wording(
 LICENSED = Wording(
     "be|under|license|licence|terms|use|carry|have|'('|(come|ship|go) with|choose|chose|pick",
     "(come|ship|go out|release|publish|distribute|offer|provide|available|fall|put) (it|to us)? (as|with|on)?"
-    "|(covered|governed) by|open source|open-source|free software|plain|old|permissive|standard|copyleft|there"
+    "|(covered|governed) by|open source|open-source|free? software|plain|old|permissive|standard|copyleft|there"
     f"|of|(license|licence|terms) for|project (?=END)|{MAKERS}|(i|we) (check|look at)|','? and (?=it|its|license|licence)"
     "|',' which?",
 )
@@ -53,7 +53,7 @@ LEAST = Wording("minimum|oldest|lowest|floor", "for|of|required|supported|<runti
 NEWEST_WORD = "(latest|newest|freshest|highest|most (recent|up-to-date)|current|last|final)"
 OF_THE_PROJECT = "dependency|requirement|constraint|floor|dep|tool|module"
 IS_NEWEST = Wording(
-    "latest|newest|freshest|highest|most (recent|up-to-date)|current (?=stable|release)"
+    "latest|newest|freshest|highest|most (recent|up-to-date)|current (?=stable|release|version ... REGISTRY)"
     f"|(last|final) (?=(one|NOUN)? ({MAKERS}|published|(in|of) VERSION)|patch|PACKAGE? VERSION)",
     f"{AUTHOR}|{MOVING}|{MAKERS}|on|at|with|stable|published|publish|available|out there?|one|right|at moment|as of"
     "|patch|(in|of)? VERSION (series|line)? get?|','|which|PACKAGE (?=VERSION)",
@@ -126,7 +126,7 @@ SUPERLATIVE = (
 NARROWED = "lts|compatible|support|as of (?!today)|at time|work|<runtime>|before|without|allow"
 # Beside an advisory, these say that a release has it. With none of them, the release is taken to be its fix.
 HARM = "affect|impact|vulnerable|exposed|susceptible|exploitable|present|apply|applies|suffer|hit|concern|risk|threat"
-HARM += "|lack|miss|before|after|need (?=fix|patch|to)|exploit|attack|attacker|abuse|danger|threaten|fear|open to|touch|bite|hurt|range"
+HARM += "|VERSION have (?!... (fix|patch|repair))|lack|miss|before|after|need (?=fix|patch|to)|exploit|attack|attacker|abuse|danger|threaten|fear|open to|touch|bite|hurt|range"
 # Beside a runtime, these say that a release does not run there.
 AGAINST = "drop|remove|gone|end|give up|gave up|leave|incompatible|unsupported|impossible|too old|rule out|except|after"
 OF_ANOTHER_THING = "image|action|chart|binary|server|schema|format|app|project|our version|tag|changelog"
