@@ -1,5 +1,9 @@
-"""Measures `show` against inspect.signature and tsc, and its search against questions that were written before it."""
+"""Measures `show` against inspect.signature and tsc, and its search against questions that were written before it.
 
+Usage: answers.py FOLDER [SEED]. With a seed, it only draws other releases and symbols.
+"""
+
+import ast
 import json
 import random
 import re
@@ -7,18 +11,20 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
 
 from uv import find_uv_bin
 
 import hearsay
+from hearsay.code.python.surface.signatures import parameters_of
 from hearsay.model.answers import Entry
+from hearsay.model.words import well_known
 
 HELD_OUT = Path(__file__).parent.parent / "tests/cases/held_out"
-MODULES = """sqlalchemy networkx fsspec trio kombu falcon bottle pymongo astroid parso lark xlsxwriter wtforms
-    cattrs""".split()
-PACKAGES = "kysely yup jose marked preact es-toolkit".split()
+PYTHON_RELEASES, NPM_RELEASES, SYMBOLS_OF_EACH = 14, 6, 10
+MOST_DEPENDENCIES = 12
+SEED = 1
 SIGNATURES = """
 import importlib, importlib.metadata, inspect, json, sys
 found, module = {}, importlib.import_module(sys.argv[1])
@@ -66,19 +72,54 @@ console.log(JSON.stringify([version, found]));
 """
 
 
-def real_signatures(work: Path) -> Iterator[tuple[str, str, str, dict[str, list[list[str]]]]]:
-    """Each release's ecosystem, name and version, with the overloads of each of its symbols."""
-    subprocess.run([find_uv_bin(), "venv", "-q", "--allow-existing", "-p", sys.executable, work], check=True)
-    subprocess.run([sys.executable, "-m", "pip", "--python", work, "install", "-q", *MODULES], check=True)
-    for module in MODULES:
-        command = [work / "bin/python", "-W", "ignore", "-c", SIGNATURES, module]
-        version, real = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
-        yield "pypi", module, version, {name: [parameters] for name, parameters in real.items()}
-    (work / "package.json").write_text("{}")
-    subprocess.run(["npm", "install", "--silent", "--ignore-scripts", "typescript@5", *PACKAGES], cwd=work, check=True)
-    for package in PACKAGES:
-        done = subprocess.run(["node", "-e", BY_TSC, package], cwd=work, check=True, capture_output=True)
-        yield "npm", package, *json.loads(done.stdout)
+Signatures = dict[str, list[list[str]]]  # the overloads of each symbol
+
+
+def run(*command: object, **options: object) -> subprocess.CompletedProcess:
+    return subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+
+
+def by_inspect(work: Path, name: str) -> tuple[str, Signatures] | None:
+    uv, home = find_uv_bin(), work / name
+    needed = run(uv, "pip", "compile", "--only-binary", ":all:", "--no-annotate", "--no-header", "-", input=name)
+    if needed.returncode or len(needed.stdout.split()) > MOST_DEPENDENCIES or "nvidia" in needed.stdout:
+        return None
+    run(uv, "venv", "-q", "--allow-existing", "-p", sys.executable, home, check=True)
+    run(uv, "pip", "install", "--python", home, "--only-binary", ":all:", name)
+    done = run(home / "bin/python", "-W", "ignore", "-c", SIGNATURES, name.replace("-", "_"))
+    if done.returncode:
+        return None
+    version, real = json.loads(done.stdout.splitlines()[-1])
+    return version, {symbol: [parameters] for symbol, parameters in real.items()}
+
+
+def by_tsc(work: Path, name: str) -> tuple[str, Signatures] | None:
+    home = work / f"npm-{name.replace('/', '+')}"
+    home.mkdir(parents=True, exist_ok=True)
+    (home / "package.json").write_text("{}")
+    run("npm", "install", "--silent", "--ignore-scripts", "typescript@5", name, cwd=home)
+    done = run("node", "-e", BY_TSC, name, cwd=home)
+    return None if done.returncode else json.loads(done.stdout)
+
+
+def drawn_releases(work: Path, seed: int) -> Iterator[tuple[str, str, str, Signatures]]:
+    """Well-known packages, at random. One is passed over if it does not install, load or have enough symbols."""
+    for ecosystem, ask, wanted in (("pypi", by_inspect, PYTHON_RELEASES), ("npm", by_tsc, NPM_RELEASES)):
+        names = [name for name in well_known()[ecosystem].split() if not name.startswith("@types/")]
+        random.Random(seed).shuffle(names)
+        answers = ((name, ask(work, name)) for name in names)
+        usable = ((name, *answer) for name, answer in answers if answer and len(answer[1]) >= SYMBOLS_OF_EACH)
+        yield from ((ecosystem, *each) for each in islice(usable, wanted))
+
+
+def shown_parameters(entry: Entry) -> list[str] | None:
+    """Those of its one signature, where it says that they are not certain."""
+    try:
+        (signature,) = entry.signatures
+        function = ast.parse(f"def {signature.removeprefix('async ')}: ...").body[0]
+    except (ValueError, SyntaxError):
+        return None
+    return list(parameters_of(function.args, is_method=False))
 
 
 def outcome_of(entry: Entry | None, overloads: list[list[str]]) -> str:
@@ -87,20 +128,23 @@ def outcome_of(entry: Entry | None, overloads: list[list[str]]) -> str:
         # tsc numbers a parameter that is taken apart.
         pairs = zip_longest(entry.parameters, overloads[0], fillvalue="?")
         return "agree" if not overloads[1:] and all(a == b or re.fullmatch(r"__\d+", b) for a, b in pairs) else "WRONG"
+    if entry and [shown_parameters(entry)] == overloads:
+        return "agree, though unsure"
     patterns = [".*".join(re.escape(name) + r"\??:" for name in names if name[:2] != "__") for names in overloads]
     is_shown = entry and overloads[1:] and all(any(re.search(p, s) for s in entry.signatures) for p in patterns)
-    return "agree" if is_shown else "unsure"
+    return "agree" if is_shown else "unsure" if entry else "NOT FOUND"
 
 
-def signatures(work: Path, context: hearsay.Context) -> None:
+def signatures(work: Path, seed: int, context: hearsay.Context) -> None:
     total = Counter()
-    for ecosystem, package, version, real in real_signatures(work):
-        for name in random.Random(0).sample(sorted(real), 10):
+    for ecosystem, package, version, real in drawn_releases(work, seed):
+        print(f"{package} {version}", flush=True)
+        for name in random.Random(seed).sample(sorted(real), SYMBOLS_OF_EACH):
             entry = hearsay.show(name, package=package, version=version, ecosystem=ecosystem, context=context).entry
             total[outcome := outcome_of(entry, real[name])] += 1
-            if outcome != "agree":
+            if not outcome.startswith("agree"):
                 print(f"  {outcome} {name}: {entry and (entry.parameters or entry.signatures)} against {real[name]}")
-    print(f"Of {total.total()} symbols, {total['agree']} agree and {total['unsure']} say that they are unsure")
+    print(f"Of {total.total()} symbols: {', '.join(f'{number} {what}' for what, number in total.most_common())}")
 
 
 def questions(name: str, context: hearsay.Context) -> None:
@@ -116,6 +160,6 @@ def questions(name: str, context: hearsay.Context) -> None:
 
 
 with hearsay.Context.create(timeout=300) as shared:
-    questions("questions.jsonl", shared)
-    questions("later_questions.jsonl", shared)
-    signatures(Path(sys.argv[1]), shared)
+    for held_out in ("questions.jsonl", "later_questions.jsonl") if not sys.argv[2:] else ():
+        questions(held_out, shared)
+    signatures(Path(sys.argv[1]).resolve(), int(sys.argv[2]) if sys.argv[2:] else SEED, shared)

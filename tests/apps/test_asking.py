@@ -157,6 +157,8 @@ MAKERS = """
     from dataclasses import KW_ONLY, dataclass, field
     from typing import ClassVar, NamedTuple
     from elsewhere import mystery
+    from pydantic import BaseModel
+    import attrs
     class Once(type):
         def __call__(cls, path, *, shared=False): ...
     class Lock(metaclass=Once):
@@ -173,6 +175,19 @@ MAKERS = """
         seen: bool = field(init=False)
     class Point(NamedTuple):
         x: int
+    class Address(NamedTuple("Address", [("host", str)])):
+        def __new__(cls, host=None): ...
+    @attrs.define
+    class Keel:
+        _depth: int
+        worn: bool = attrs.field(init=False)
+        kind: str = attrs.field(alias="sort")
+    class Named(BaseModel):
+        name: str
+        _seen: bool
+    class Ship(Named):
+        model_config = ConfigDict(extra="allow")
+        from_: str = Field(alias="origin")
     def marked(function):
         function.is_marked = True
         return function
@@ -219,6 +234,9 @@ CALLABLE = """
         ("pypi", "Lock", ["path", "shared"]),
         ("pypi", "Crate", ["size", "weight", "label"]),
         ("pypi", "Point", ["x"]),
+        ("pypi", "Address", None),
+        ("pypi", "Keel", ["depth", "sort"]),
+        ("pypi", "Ship", ["name", "origin", "**extra_data"]),
         ("pypi", "stow", ["crate", "deck"]),
         ("pypi", "stowAway", ["crate", "deck"]),
         ("pypi", "hoist", None),
@@ -231,7 +249,10 @@ CALLABLE = """
     ],
 )
 def test_the_parameters_are_those_of_a_call(outside, ecosystem, name, parameters):
-    outside.pypi("deck", {"1.0.0": {}}, files={"deck.py": MAKERS})
+    outside.pypi("deck", {"1.0.0": {}}, files={"deck.py": MAKERS}, requires_dist=["pydantic"])
+    model = "class BaseModel:\n def __init__(self, /, **data): ..."
+    files = {"pydantic/__init__.py": "from .main import *", "pydantic/main.py": model}
+    outside.pypi("pydantic", {"2.0.0": {}}, files=files)
     outside.npm("deck", {"1.0.0": {}}, files={"package.json": '{"types": "a.d.ts"}', "a.d.ts": CALLABLE})
     shown = hearsay.show(f"deck.{name}", ecosystem=ecosystem).entry.parameters
     assert (None if shown is None else list(shown)) == parameters

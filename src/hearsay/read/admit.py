@@ -59,6 +59,9 @@ def _naming_of(draft: Draft) -> Naming | None:
 def _doubt_of_the_subject(draft: Draft) -> str:
     if not draft.about:
         return ""
+    is_a_copy = draft.kind == "fixes_vulnerability" and draft.about.name.article in ("our", "my")
+    if is_a_copy:
+        return "It may be the author's own copy that has the fix."
     doubts = (draft.about.doubt, _as_server(draft.about), *(other.doubt for other in draft.others))
     return next(filter(None, doubts), "")
 

@@ -13,13 +13,22 @@ from hearsay.code.python.resolve.places import Place
 from hearsay.code.python.surface.descriptions import Defining, without_notes
 from hearsay.code.python.surface.distribution import Distribution
 from hearsay.code.python.surface.facts import UNKNOWN
-from hearsay.code.python.surface.signatures import Parameters, fields_of, heading_of, is_a_record, parameters_of
+from hearsay.code.python.surface.signatures import (
+    BY_ATTRS,
+    Parameters,
+    fields_of,
+    fields_of_a_model,
+    heading_of,
+    is_a_record,
+    parameters_of,
+)
 from hearsay.code.python.syntax import Function, chain_of, parse, walk
 from hearsay.model.answers import Entry
 from hearsay.model.deadline import check_time
 
 NOT_PUBLIC = re.compile(r"(?:^|\.)(?:_|tests?\b|conftest|vendor|migrations|locale|setup$)")
 LONGEST_DOCSTRING = 6000
+ANYTHING: Parameters = {"*args": None, "**kwargs": None}
 
 
 class Listing:
@@ -134,19 +143,33 @@ class Listing:
         entry = replace(entry, documentation="\n\n".join(filter(None, [_docstring([node]), _docstring(nodes)])))
         # A base that cannot be read matters only if the constructor may be that one's.
         has_its_own = place.definition and "__init__" in place.definition.members
-        is_plain = (has_its_own or None not in self._names.lineage(place)) and not self._names.changing_decorator(place)
+        is_changed = self._names.changing_decorator(place, *BY_ATTRS)
+        is_plain = (has_its_own or None not in self._names.lineage(place)) and not is_changed
+        if nodes and makers[0].module in ("pydantic.main", "pydantic.v1.main") and place.release != makers[0].release:
+            return self._of_a_model(entry, place)
         if nodes:
             called = [self._as_called(entry, maker, self._nodes(maker), True) for maker in makers]
             by_metaclass = [self._as_called(entry, call, self._nodes(call), True) for call in self._calls_of(place)]
             # A metaclass comes first. It, or `__new__`, may only hand on whatever it is given.
             shown = next((each for each in by_metaclass if _names_any(each.parameters)), called[0])
-            rivals = by_metaclass or [each for each in called if each.parameters is None or _names_any(each.parameters)]
+            rivals = by_metaclass or [each for each in called if not has_its_own or each.parameters != ANYTHING]
             is_sure = is_plain and all(each.parameters == shown.parameters for each in rivals)
             return shown if is_sure else replace(shown, parameters=None)
         fields = [ast.unparse(without_notes(each)) for each in node.body if isinstance(each, ast.AnnAssign)]
         bases = f"({', '.join(map(ast.unparse, node.bases))})" if node.bases else ""
         parameters = self._without_a_constructor(place, node) if is_plain and not self._calls_of(place) else None
         return replace(entry, signatures=(f"class {node.name}{bases}", *fields), parameters=parameters)
+
+    def _of_a_model(self, entry: Entry, place: Place) -> Entry:
+        """Its fields say more than the `**data` that it inherits. Its settings may give them other names."""
+        own = (scope for scope in self._names.scopes_of(place) if not scope.module.startswith("pydantic."))
+        nodes = [node for scope in own if not scope.is_standard for node in self._nodes(scope)[-1:]]
+        classes = [node for node in reversed(nodes) if isinstance(node, ast.ClassDef)]
+        fields = fields_of_a_model(classes)
+        shown = ", ".join(name if default is None else f"{name}={default}" for name, default in fields.items())
+        is_sure = None not in self._names.lineage(place) and not any("alias_gen" in ast.unparse(c) for c in classes)
+        signature = f"{entry.name.rpartition('.')[2]}({'*, ' if _names_any(fields) else ''}{shown})"
+        return replace(entry, signatures=(signature,), parameters=fields if is_sure else None)
 
     def _makers(self, place: Place) -> list[Place]:
         makers = (each for name in ("__init__", "__new__") for each in self._names.in_class(place, name).places[:1])
@@ -165,7 +188,7 @@ class Listing:
         if is_a_record(node):
             return fields_of(classes[::-1]) if len(classes) == len(own) else None
         if any("Protocol" in ast.unparse(base) for each in classes for base in each.bases):
-            return {"*args": None, "**kwargs": None}
+            return dict(ANYTHING)
         is_built_in = any(scope.module == "builtins" for scope in scopes)
         return None if is_built_in or any(each.decorator_list for each in classes) else {}
 

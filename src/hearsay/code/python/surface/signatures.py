@@ -2,13 +2,16 @@
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from keyword import iskeyword
 
 from hearsay.code.python.surface.descriptions import Defining, without_notes
 from hearsay.code.python.surface.facts import last_name
-from hearsay.code.python.syntax import chain_of
+from hearsay.code.python.syntax import chain_of, string_of
 
 Parameters = dict[str, str | None]  # each with its default
+BY_ATTRS = ("define", "frozen", "mutable", "attrs", "s")  # the last is attr.s
+NO_FIELD = re.compile(r"\W?(?:\w+\.)?(?:ClassVar|KW_ONLY)\b")
 
 
 def heading_of(node: Defining, name: str, is_method: bool) -> str:
@@ -31,14 +34,19 @@ def parameters_of(arguments: ast.arguments, is_method: bool) -> Parameters:
 
 
 def is_a_record(node: ast.ClassDef) -> bool:
-    """Whether Python makes its constructor from its fields."""
-    marks = (last_name(chain_of(mark) or "") for mark in (*node.decorator_list, *node.bases))
+    """Whether Python or attrs makes its constructor from its fields."""
+    is_a_tuple = any((chain_of(base) or "").endswith("NamedTuple") for base in node.bases)
     has_its_own = any(getattr(each, "name", "") == "__init__" for each in node.body)
-    return (
-        not {"dataclass", "NamedTuple"}.isdisjoint(marks)
-        and not has_its_own
-        and not _sets(node.decorator_list, "init", False)
-    )
+    is_marked = is_a_tuple or "dataclass" in _decorators_of(node) or _is_by_attrs(node)
+    return is_marked and not has_its_own and not _sets(node.decorator_list, "init", False)
+
+
+def _decorators_of(node: ast.ClassDef) -> set[str]:
+    return {last_name(chain_of(each) or "") for each in node.decorator_list}
+
+
+def _is_by_attrs(node: ast.ClassDef) -> bool:
+    return not _decorators_of(node).isdisjoint(BY_ATTRS)
 
 
 def fields_of(classes: Sequence[ast.ClassDef]) -> Parameters | None:
@@ -47,20 +55,45 @@ def fields_of(classes: Sequence[ast.ClassDef]) -> Parameters | None:
     keywords = set()
     for node in classes:
         if not is_a_record(node):
-            if node.decorator_list:
+            if _decorators_of(node) - {"final"}:
                 return None
             continue
         are_keywords = _sets(node.decorator_list, "kw_only", True)
-        for field in (each for each in node.body if isinstance(each, ast.AnnAssign)):
-            name, annotation, given = ast.unparse(field.target), ast.unparse(field.annotation), field.value
+        for name, annotation, given in _fields_in(node):
+            name = _alias_in(given) or name.lstrip("_") if _is_by_attrs(node) else name
             are_keywords = are_keywords or annotation.endswith("KW_ONLY")
-            if re.match(r"\W?(?:\w+\.)?(?:ClassVar|KW_ONLY)\b", annotation) or _sets([given], "init", False):
+            if NO_FIELD.match(annotation) or _sets([given], "init", False):
                 fields.pop(name, None)
                 continue
             fields[name] = ast.unparse(given) if given else None
             if _sets([given], "kw_only", True) or (are_keywords and not _sets([given], "kw_only", False)):
                 keywords.add(name)
     return dict(sorted(fields.items(), key=lambda field: field[0] in keywords))
+
+
+def fields_of_a_model(classes: Sequence[ast.ClassDef]) -> Parameters:
+    """Of one of pydantic's, given its bases first. It goes by its alias where that can be a keyword."""
+    fields: dict[str, tuple[str, str | None]] = {}
+    for name, annotation, given in (field for node in classes for field in _fields_in(node)):
+        if not NO_FIELD.match(annotation) and name[0] != "_" and name != "model_config":
+            fields[name] = _alias_in(given) or name, ast.unparse(given) if given else None
+    takes_more = any(re.search(r"extra ?= ?(?:'allow'|Extra.allow)", ast.unparse(node)) for node in classes)
+    return dict(fields.values()) | ({"**extra_data": None} if takes_more else {})
+
+
+def _fields_in(node: ast.ClassDef) -> Iterator[tuple[str, str, ast.expr | None]]:
+    """Each one's name, annotation and value. For attrs, a call of its own makes a field with no annotation too."""
+    for each in node.body:
+        if isinstance(each, ast.AnnAssign):
+            yield ast.unparse(each.target), ast.unparse(each.annotation), each.value
+        elif isinstance(each, ast.Assign) and _is_by_attrs(node):
+            if (chain_of(each.value) or "").endswith(("ib()", "field()")):
+                yield ast.unparse(each.targets[0]), "", each.value
+
+
+def _alias_in(given: ast.expr | None) -> str | None:
+    aliases = (string_of(each.value) for each in getattr(given, "keywords", ()) if each.arg == "alias")
+    return next((alias for alias in aliases if alias and alias.isidentifier() and not iskeyword(alias)), None)
 
 
 def _sets(calls: Sequence[ast.expr | None], option: str, value: bool) -> bool:
