@@ -18,14 +18,15 @@ from hearsay.code.tally import Answered, Result, is_a_hidden_slip
 from hearsay.model import findings
 from hearsay.model.claims import Claim, ClaimType, Fields, Reading
 from hearsay.model.findings import Decided, Finding
+from hearsay.model.patterns import pattern
 from hearsay.model.statements import statement_of
 from hearsay.model.symbols import NODE, PYTHON
 from hearsay.model.text import counted, listed, nearest_of, shorten
 from hearsay.model.versions import numbers
 
 IN_OTHER_RELEASES = ("only_in_other_releases", "unsettled_in_other_releases")
-DOTTED_NAME = re.compile(r"[A-Za-z]\w*\.\w")
-STRING = re.compile(r"""(["'])((?:\\.|(?!\1).)*)\1""")
+DOTTED_NAME = pattern(r"[A-Za-z]\w*\.\w")
+STRING = pattern(r"""(["'])((?:\\.|(?!\1).)*)\1""")
 
 
 async def findings_on(noteworthy: Sequence[Answered], fetcher: Fetcher) -> list[Result]:

@@ -1,7 +1,5 @@
 """A rename that is certain: the library names one replacement, and the use holds with it."""
 
-import re
-
 from msgspec.structs import replace
 
 from hearsay.code.engine import outcomes_of
@@ -10,17 +8,18 @@ from hearsay.code.programs import Placed
 from hearsay.code.subjects import Subject
 from hearsay.model.errors import SourceError
 from hearsay.model.findings import Edit
+from hearsay.model.patterns import pattern
 from hearsay.model.symbols import ABBREVIATIONS, PYTHON_MODULES
 from hearsay.net.concurrency import attempt
 
 # Anything more, such as "or", a call's arguments or a second step, takes a person to apply.
-NAMES_ONE = re.compile(
+NAMES_ONE = pattern(
     r"(?i)\b(?:use|import|in favou?r of|renamed(?: to)?|replaced (?:by|with)) (?:the )?"
     r"""[`'"]*([\w.]*\w)(?:\(\))?[`'"]*"""
     r"(?: (?:argument|parameter|keyword|method|function))?(?: instead)?(?:\.(?= |$)|$)"
 )
-IMPORT = re.compile(r"\s*(?:from \S+ )?import\b")
-IMPORT_OF_ONE = re.compile(r"(\s*)(from \S+ import \w+)( as \w+)?\s*(?:#.*)?")
+IMPORT = pattern(r"\s*(?:from \S+ )?import\b")
+IMPORT_OF_ONE = pattern(r"(\s*)(from \S+ import \w+)( as \w+)?\s*(?:#.*)?")
 
 
 async def certain_rename(placed: Placed, subject: Subject, advice: str) -> Edit | None:

@@ -90,7 +90,8 @@ def _comments(lines: list[str], path: str) -> Iterator[str]:
         if number in strings:
             yield TRIPLE_QUOTE.sub("   ", line) if strings[number] else " " * len(line)
             continue
-        comment = next((found for found in comments.finditer(line) if found.lastindex), None)
+        may_have_one = "#" in line or (comments is SLASH and ("/" in line or "*" in line))
+        comment = next((found for found in comments.finditer(line) if found.lastindex), None) if may_have_one else None
         start, end = comment.span(comment.lastindex or 0) if comment else (0, 0)
         yield (" " * start + line[start:end]).ljust(len(line))
 
@@ -101,7 +102,7 @@ def _long_strings(lines: list[str]) -> dict[int, bool]:
     is_docstring: bool | None = None
     previous = ""
     for number, line in enumerate(lines):
-        quotes = len(TRIPLE_QUOTE.findall(line))
+        quotes = line.count('"""') + line.count("'''")
         if is_docstring is None and quotes:
             opens = bool(re.match(r"\s*r?(?:\"\"\"|''')", line)) and (
                 not previous or previous.endswith(":") or previous[0] == "#"

@@ -23,6 +23,7 @@ from hearsay.model.claims import ClaimType, Fields
 from hearsay.model.ecosystems import ECOSYSTEMS
 from hearsay.model.errors import InputError
 from hearsay.model.findings import Decided, Proof
+from hearsay.model.patterns import pattern
 from hearsay.model.pins import Pin
 from hearsay.model.text import nearest_of
 from hearsay.project import Project
@@ -32,8 +33,8 @@ from hearsay.read.framing import tells_of_another_time
 from hearsay.unrun.files import Files, claim_at
 from hearsay.unrun.kinds import EXAMPLE, PAGE, TEST, is_page_or_example
 
-MAY_HOLD_EXAMPLES = re.compile(rf"{PAGE.pattern}|{EXAMPLE.pattern}|\.py$")
-TYPED = re.compile(r"```\s*(?:ts|typescript|jsx)")
+MAY_HOLD_EXAMPLES = pattern(rf"{PAGE.pattern}|{EXAMPLE.pattern}|\.py$")
+TYPED = pattern(r"```\s*(?:ts|typescript|jsx)")
 COMPILED_SOURCES = (".pyx", ".c", ".cpp", ".cc", ".rs", ".f90", ".proto")
 
 

@@ -11,16 +11,17 @@ from hearsay.code.releases.fetcher import Fetcher
 from hearsay.code.tally import Result
 from hearsay.model.claims import Claim, Fields
 from hearsay.model.findings import Decided, Finding, Proof, Undecided
+from hearsay.model.patterns import pattern
 from hearsay.project.documents import Document
 from hearsay.unrun.files import Files, claim_at
 
-SOURCE = re.compile(r"\.(?:py|[cm]?[jt]sx?)$")
-IN_A_CALL = re.compile(
+SOURCE = pattern(r"\.(?:py|[cm]?[jt]sx?)$")
+IN_A_CALL = pattern(
     r"""\.(?:create|stream|parse|generate_?[cC]ontent\w*)\((?:[^()]|\([^()]*\)){0,600}?\bmodel\s*[=:]\s*["']([\w.-]+)["']"""
 )
-OF_A_TEST = re.compile(r"(?<![a-z])(?:conf)?tests?(?![a-z])|\.spec\.")
-OTHER_HOST = re.compile(r"(?i)base_?url|api_?base|azure|bedrock|vertex")
-RETIREMENT = re.compile(r'"([\w.-]+)": "([A-Z][a-z]+ \d+)(?:st|nd|rd|th)?, (\d{4})"')
+OF_A_TEST = pattern(r"(?<![a-z])(?:conf)?tests?(?![a-z])|\.spec\.")
+OTHER_HOST = pattern(r"(?i)base_?url|api_?base|azure|bedrock|vertex")
+RETIREMENT = pattern(r'"([\w.-]+)": "([A-Z][a-z]+ \d+)(?:st|nd|rd|th)?, (\d{4})"')
 
 
 class Vendor(NamedTuple):

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from hearsay.code.installs.promises import Promise
 from hearsay.model.ecosystems import ECOSYSTEMS, loose_name
+from hearsay.model.patterns import pattern
 from hearsay.model.pins import Pin, Runtime, Workspace
 from hearsay.model.versions import dotted, numbers
 from hearsay.net.concurrency import together
@@ -20,7 +21,7 @@ from hearsay.sources.packages.resolving import Resolution, Wanted, resolution_of
 from hearsay.store.lookup import Lookup
 
 End = Literal["fresh", "runtime", "lowest"]
-HAS_FLOOR = re.compile(r"(?:^|[\s,|])(?:>|\^|~|==?\s*\d[\d.]*\*|\d[\d.]*\.[x*]|\d+(?:\.\d+)?$)")
+HAS_FLOOR = pattern(r"(?:^|[\s,|])(?:>|\^|~|==?\s*\d[\d.]*\*|\d[\d.]*\.[x*]|\d+(?:\.\d+)?$)")
 
 
 class Install(Struct, frozen=True, eq=False):

@@ -15,16 +15,17 @@ from hearsay.code.programs import Program
 from hearsay.code.project_files import ProjectFiles
 from hearsay.code.python.loading import EVERY_PYTHON, Import, Loading, loading_of
 from hearsay.code.scanning import Remember
+from hearsay.model.patterns import pattern
 from hearsay.model.versions import numbers
 from hearsay.project import Project
 
-NOT_SHIPPED = re.compile(
+NOT_SHIPPED = pattern(
     r"(?:^|/)(?:(?:\w*_)?tests?_*|testing|specs?|e2e|docs?|examples?|samples?|scripts?|tools|bench\w*|notebooks|templates?|ci|"
     r"_?vendor\w*|stories|__mocks__)/|(?:^|/)(?:test_[^/]*|[^/]*_tests?\.py|tests?\.\w+|conftest\.py|setup\.py|noxfile\.py|tasks\.py|"
     r"fabfile\.py|\w*_build\.py|build\.\w+|[^/]*\.(?:test|spec|config|stories|d)\.\w+|[^/]*\.(?:pyi|ipynb))$"
 )
-STARTS_AN_APPLICATION = re.compile(r"(?:^|/)(?:__init__|__main__|main|app|wsgi|asgi|manage|server|run)\.py$")
-STATIC_IMPORT = re.compile(
+STARTS_AN_APPLICATION = pattern(r"(?:^|/)(?:__init__|__main__|main|app|wsgi|asgi|manage|server|run)\.py$")
+STATIC_IMPORT = pattern(
     r"""(?m)^(?:(?:import|export)\s+(?!type\b)(?:[\w$*,\s]|\{[^}]*\})*?(?:from\s*)?"""
     r"""|(?:const|let|var) [^=;()]+=\s*require\()["']([^"'\n]+)["']"""
 )

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from hearsay.code.model import CALL, INSTANCE, ITEM
 from hearsay.code.python.surface.facts import UNKNOWN
 from hearsay.code.quote import Quote
+from hearsay.model.patterns import pattern
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 LONGEST_QUOTE = 700
@@ -20,7 +21,7 @@ SLICE = "(slice)"
 ELEMENTS, VALUES = "(elements ", "(values "  # each starts a step that names the class of what a container holds
 SEQUENCES = set("list List set Set frozenset FrozenSet Sequence Iterable Collection MutableSequence deque".split())
 MAPPINGS = set("dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict".split())
-MAY_BE_NEWER = re.compile(
+MAY_BE_NEWER = pattern(
     r"""(?:def|class) \w+\[|\btype \w+ ?[=\[]|\b(?i:r?[ft]r?)["']|except [\w.]+,|lazy (?:import|from) """
 )
 ALIAS_MARK = "_T"

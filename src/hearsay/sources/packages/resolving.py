@@ -17,18 +17,17 @@ from hearsay.config.environment import cache_folder
 from hearsay.model.ecosystems import loose_name
 from hearsay.model.errors import SourceError
 from hearsay.model.packages import Package
+from hearsay.model.patterns import pattern
 from hearsay.model.versions import PEP440
 from hearsay.net.concurrency import together
 from hearsay.sources.packages.indexes import Index, python_indexes
 from hearsay.sources.packages.registries import pypi
 from hearsay.store.lookup import HOURS, Lookup
 
-ENTRY = re.compile(r"(?m)^([\w.-]+)==(\S+) *(?:# via (.*))?")
-PLAIN_PIN = re.compile(r"([\w.-]+)==([\d.]+)")
-WITHOUT_WHEELS = re.compile(r"Wheels are required for `([\w.-]+)`")
-LACKS_DATA = re.compile(
-    r"not found in the package registry|no version of|no wheels|no usable wheels|hint:|are available"
-)
+ENTRY = pattern(r"(?m)^([\w.-]+)==(\S+) *(?:# via (.*))?")
+PLAIN_PIN = pattern(r"([\w.-]+)==([\d.]+)")
+WITHOUT_WHEELS = pattern(r"Wheels are required for `([\w.-]+)`")
+LACKS_DATA = pattern(r"not found in the package registry|no version of|no wheels|no usable wheels|hint:|are available")
 MOST_LEFT_OUT = 8
 
 

@@ -7,13 +7,14 @@ from urllib.parse import quote, unquote, urldefrag, urljoin
 
 import msgspec
 
+from hearsay.model.patterns import pattern
 from hearsay.model.versions import PEP440
 from hearsay.net.request import Response, without_credentials
 from hearsay.sources.packages.indexes import Index
 from hearsay.store.lookup import Lookup
 
 ACCEPT = "application/vnd.pypi.simple.v1+json, text/html;q=0.5"
-EXTENSION = re.compile(r"\.(?:tar\.\w+|tgz|zip|whl|egg)$")
+EXTENSION = pattern(r"\.(?:tar\.\w+|tgz|zip|whl|egg)$")
 
 
 class File(NamedTuple):
