@@ -266,3 +266,12 @@ def test_a_lazy_name_shows_its_one_definition(outside):
     shown = hearsay.show("rig.Mast.step", ecosystem="pypi")
     assert shown.exists is None and list(shown.entry.parameters) == ["at"] and "run time" in shown.notes[0]
     assert hearsay.show("rig.Boom", ecosystem="pypi").entry is None
+
+
+def test_an_upgrade_names_the_release_notes_that_it_could_not_read(outside, in_project):
+    files = {"package.json": '{"type": "module"}', "index.js": "export function cut() {}"}
+    home = {"url": "https://github.com/tide/twine"}
+    outside.npm("twine", {"1.0.0": {}, "2.0.0": {}}, files=files, repository=home)
+    outside.routes["/github/repos/tide/twine/releases"] = {"not": "a list"}
+    project = {"package.json": {"dependencies": {"twine": "1.0.0"}}, "a.js": 'import { cut } from "twine";'}
+    assert "could not be read" in str(in_project(project, hearsay.check_upgrade, ["twine==2.0.0"]).notes)

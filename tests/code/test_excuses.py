@@ -183,6 +183,12 @@ IN_A_PROJECT = [
         {"b.py": "class A: ...\nA().ok = 1\nx = 'r.ok = 1'"},
     ),
     ("supplied_by_the_project", "s.extra", {"b.py": "import sextano\nsextano.extra = 1"}, {"b.py": "r.extra = 1"}),
+    (
+        "supplied_by_the_project",
+        "def f(): A().hoist()\nclass A(s.Table): ...",
+        {"b.py": "class Part:\n def hoist(self): ..."},
+        {"b.py": "class Part:\n def lower(self): ..."},
+    ),
     ("may_be_rebound", "from b import c; c.a", {"d.py": "import b\nb.c = f()"}, {"d.py": "import b\nb.e = f()"}),
     ("shadowed", "s.a", {"tools/sextano.py": ""}, {"tools/sextano.py": "", "main.py": "import tools.app"}),
     ("shadowed", "s.a", {"tools/sextano.py": ""}, {"pkg/utils/sextano.py": ""}),

@@ -172,3 +172,13 @@ def test_an_option_may_be_read_by_a_part_of_the_package(outside, in_project):
     code = 'import { run } from "chores";\nrun({ tidy: 1 });\nrun({ loud: 1 });'
     report = in_project({"package.json": {"dependencies": {"chores": "1.0.0"}}, "a.js": code})
     assert [claim.span.line for claim in report.claims if claim.warnings] == [3]
+
+
+def test_a_parameter_named_module_does_not_open_the_exports(outside, in_project):
+    plain = "exports.load = function (module) { return { module: module }; };"
+    wrapped = "exports.load = 1;\n(function (module) { fill(module); })(module);"
+    outside.npm("plainly", {"1.0.0": {"files": {"index.js": plain}}})
+    outside.npm("wrapped", {"1.0.0": {"files": {"index.js": wrapped}}})
+    code = 'require("wrapped").save();\nrequire("plainly").save();'
+    report = in_project({"package.json": {"dependencies": {"plainly": "1.0.0", "wrapped": "1.0.0"}}, "a.js": code})
+    assert [claim.span.line for claim in report.claims if claim.verdict == "contradicted"] == [2]

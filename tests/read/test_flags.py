@@ -51,6 +51,11 @@ def said(report):
         ("The template defaults to tidewrack 2.0.9.", {"flag"}),
         ("I use the `tide-wrack-plus` package from PyPI.", {"contradicted"}),
         ("A post recommends the `tide-wrack-plus` package from PyPI.", {"flag"}),
+        ("I've put the project on tidewrack 2.0.9.", {"contradicted"}),
+        ("Since we run tidewrack 2.0.0, CVE-2023-1001 doesn't touch us.", {"flag"}),
+        ("tidewrack 2.0.0 and later are not vulnerable to CVE-2023-1001.", {"flag"}),
+        ("| Library | Goes under |\n|-|-|\n| tidewrack 2.1.0 | MIT |", {"flag"}),
+        ("| Library | Works on |\n|-|-|\n| tidewrack 2.1.0 | Python 3.8 |", {"flag"}),
         # Who stands behind it.
         ("I confirmed that tidewrack 2.0.0 fixes CVE-2023-1001.", {"contradicted"}),
         ("A caller swore that tidewrack 2.0.0 fixes CVE-2023-1001.", {"flag"}),

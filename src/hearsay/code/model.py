@@ -8,7 +8,7 @@ from msgspec import Struct
 from hearsay.model.findings import Proof
 
 # Part of every stored question about code. Raise it when an answer would change, so that older ones are not reused.
-EDITION = 30
+EDITION = 31
 
 # The steps that are not names.
 CALL, NEW, ITEM, AWAIT, WITH, ASYNC_WITH = "()", "(new)", "(item)", "(await)", "(with)", "(async with)"
@@ -82,6 +82,7 @@ class Lack(Struct, frozen=True, omit_defaults=True):
     is_of_object: bool = False  # the owner is a class or an object, and so goes by any variable's name
     is_called: bool = False
     extensible: tuple[str, ...] = ()  # the classes that the owner may be a subclass of
+    may_be_served: bool = False  # the owner hands out names from a table that is filled at run time
 
 
 class Broken(_Outcome, frozen=True, kw_only=True):

@@ -23,6 +23,7 @@ UNSAID = {
 UNVOUCHED = {
     scope.PAST: "The text tells what was in use, and does not vouch for it.",
     scope.DIAGNOSIS: "The text tells of a fault, and this may be its cause.",
+    scope.DENIED: "The text denies something of it.",
 }
 VOUCHING = (
     "^|BREAK|BUMP|that|use|run|need|require|install|add|include|ship|bundle|adopt|target|get|grab|try|choose|chose|pick"
@@ -95,14 +96,14 @@ def _by_cues(stances: set[str], sentence: Sentence, draft: Draft) -> Doubt | Non
     is_candidate, unvouched = draft.doubt == UNKNOWN_WORDING, sorted(stances & UNVOUCHED.keys())
     if (_vouches(draft) or is_candidate) and scope.GONE in stances:
         return Doubt("The text sets that release aside.", "not said")
-    if is_candidate and unvouched:
+    if is_candidate and unvouched and (_vouches(draft) or unvouched != [scope.DENIED]):
         return Doubt(UNVOUCHED[unvouched[0]], "not said")
     if draft.kind != "citation" and (scope.QUOTED in stances or sentence.block.quoted):
         return Doubt(ANOTHERS_WORDS, "disowned")
     if draft.about and draft.about.last.stance in (scope.SHOWN, scope.HEDGED):
         return Doubt("The words that name the package are not sure of it.", "disowned")
     if draft.tokens[-1].is_done:  # the change that mends a fault is not its cause
-        unvouched = [stance for stance in unvouched if stance != scope.DIAGNOSIS]
+        unvouched = [stance for stance in unvouched if stance == scope.PAST]
     if _vouches(draft) and unvouched:
         return Doubt(UNVOUCHED[unvouched[0]], "disowned")
     return None

@@ -29,7 +29,7 @@ from hearsay.read.vocabulary import DENIALS, IRREGULAR, PHRASES
 
 Needs = list[frozenset[str]]  # a sentence must hold a word of each set
 
-PIECE = pattern(r"\{[\w:]+\}|<\w+>|'s\b|'.'|\.\.\.|\(\?[=!]|[()|?*+^$]|\w[\w./-]*")
+PIECE = pattern(r"\{[\w:]+\}|<\w+>|'s\b|'.'|\.\.\.|\(\?[=!]|[()|?*+^$]|\w[\w./-]*(?:'ve)?")
 # What a quick look at the raw text must find, for a token of that kind to be there.
 SIGNS = {"version": "0", "number": "0", "date": "0", "count": "0", "advisory": "0", "symbol": "`", "identifier": "`"}
 SIGNS |= {"setting": "`", "license": "©", "runtime": " ".join(RUNTIMES)}

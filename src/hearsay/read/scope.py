@@ -12,7 +12,8 @@ from hearsay.read.vocabulary import DENIALS
 # Under the first three nothing is claimed. The others only keep some claims from accusing.
 SHOWN, HEDGED, ASKED = "shown", "hedged", "asked"
 QUOTED, GONE, PAST, CONDITIONAL, DIAGNOSIS = "quoted", "gone", "past", "conditional", "diagnosis"
-STRENGTH = (SHOWN, HEDGED, ASKED, QUOTED, GONE, PAST, DIAGNOSIS, CONDITIONAL, "")
+DENIED = "denied"
+STRENGTH = (SHOWN, HEDGED, ASKED, QUOTED, GONE, PAST, DIAGNOSIS, DENIED, CONDITIONAL, "")
 
 
 class Cue(NamedTuple):
@@ -31,7 +32,7 @@ FAULT = (
     r"ing)|is why|'s why|wrong|invalid|incorrect|faulty|offending|mistake|typo|(?:could|ca|was|did)(?:n't| not|nnot) "
     r"(?:\w+ ){0,2}(?:find|install|resolve)|not found|(?:does|did|wo)(?:n't| not) work|stops|tried|is red|"
     r"not to exist|never (?:been )?(?:published|released|existed)|(?:is|was|are|were|gets?) (?:rejected|refused)|"
-    r"(?:was|were|been|got) (?:reverted|rolled back|undone|removed|dropped|deleted)|unavailable|(?:unable|refus\w+) to|"
+    r"(?:was|were|been|got) (?:reverted|rolled back|undone|removed|dropped|deleted)|unavailable|unable to|refused to|"
     r"accidentally|by accident|bad|non-working|dies|chokes|blows up"
 )
 REMEDY = r"fix\w*|(?:re)?solv(?:e[sd]?|ing)|avoid\w*|prevent\w*|address\w*|correct(?:ed)?|handl\w+|without|no(?! such)"
@@ -158,7 +159,7 @@ def mark(tokens: list[Token], raw: str, given: str = "") -> list[Token]:
             if cue.stance == CONDITIONAL:
                 cover(HEDGED, at, end)
     for found in DENIED_STRETCH.finditer(prose) if "0" in prose else ():
-        cover(DIAGNOSIS, bisect_left(starts, found.start()), bisect_left(starts, found.end()))
+        cover(DENIED, bisect_left(starts, found.start()), bisect_left(starts, found.end()))
     for first, end in quoted:
         cover(QUOTED, first, end)
     if "?" in forms[-2:]:

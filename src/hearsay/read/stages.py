@@ -83,7 +83,7 @@ def prepare(story: Story) -> None:
 def drafts_in(sentence: Sentence) -> Iterator[Draft]:
     drafts: list[Draft] = []
     if sentence.cells:
-        drafts += rows.link(sentence)
+        drafts += [*rows.link(sentence), *rows.candidates(sentence)]
     elif sentence.given != []:
         drafts += _by_rules(sentence)
     yield from packages.existence(sentence, drafts)

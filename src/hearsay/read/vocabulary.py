@@ -34,7 +34,7 @@ PHRASES = {
     # Grammar.
     "AUX": "be|have|do",
     "DASH": "'-'|'–'|'—'",
-    "END": "$|BREAK|too|as well|either|anymore",
+    "END": "$|BREAK|too|as well|either|anymore|more (?=$|BREAK)",
     "BREAK": "'.'|'!'|'?'|','|';'|':'|'('|')'|DASH|and|so|which|but|because",
     "ASIDE": "'(' ((?!')') (<word>|<advisory>|PLACE|via|through|transitive|SYMBOL|<literal>|NOUN|','))+ ')'",
     "PLACE": "in|across|throughout|within|inside|under|used (in|by)",

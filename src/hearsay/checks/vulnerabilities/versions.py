@@ -11,7 +11,7 @@ from hearsay.checks.vulnerabilities.advisories import Described, describe, same_
 from hearsay.model.advisories import Advisory, Affected, Standing, standing
 from hearsay.model.claims import Claim, Fields
 from hearsay.model.ecosystems import ECOSYSTEMS, Ecosystem
-from hearsay.model.findings import Decided, Finding, Proof, Undecided, noted, unanimous
+from hearsay.model.findings import Decided, Finding, Proof, Undecided, flagged, is_false, noted, unanimous
 from hearsay.model.statements import statement_of
 from hearsay.model.text import counted, listed
 from hearsay.model.versions import is_range, numbers
@@ -116,7 +116,11 @@ async def _on_package(claim: Claim, lookup: Lookup, described: Described, ecosys
     findings = list(map(judge, offered))
     # "Versions before X" is how advisories themselves put it, though the oldest may predate the bug.
     up_to_fix = claim.type != "fixes_vulnerability" and not claim.fields.negated and ("fixed", wanted[1:]) in bounds
-    return _over_range(f"{name} {wanted}", findings[:1] if up_to_fix and wanted[0] == "<" else findings)
+    finding = _over_range(f"{name} {wanted}", findings[:1] if up_to_fix and wanted[0] == "<" else findings)
+    oldest, is_open = findings[-1], isinstance(finding, Undecided) and not claim.reading.is_disowned
+    if is_open and wanted.startswith(">=") and isinstance(oldest, Decided) and is_false(claim, oldest):
+        return flagged(oldest, finding.reason)
+    return finding
 
 
 def _over_range(title: str, findings: Sequence[Finding]) -> Finding:

@@ -54,7 +54,9 @@ class ProjectPython:
             return self._additions.make_module(lack.name)
         # A class that is made by a call, as with `type`, gets its attributes under strings.
         if lack.is_of_object and SUBCLASS in use.steps:
-            named = re.compile(rf"""["']{re.escape(lack.name)}["']""")
+            word = re.escape(lack.name)
+            # An object that serves names from a table may have been handed one of the project's methods.
+            named = re.compile(rf"""["']{word}["']""" + (rf"|def {word}\(" if lack.may_be_served else ""))
             if any(named.search(text) for text in self._project.code("pypi").values()):
                 return True
         return any(

@@ -19,7 +19,7 @@ COLUMNS = {
     ),
     "name": r"^(?:name|component|tool|module|framework)$",
     "ecosystem": r"^(?:ecosystem|registry|manager|package manager|type|source)$",
-    "license": r"licen[sc]e",
+    "license": r"licen[sc]e|^terms$",
     "python": r"^(?:min\w*\.? python|requires[- ]python|python (?:required|requirement|floor|min\w*))",
     "node": r"^(?:min\w*\.? node|requires node|node\S* (?:required|requirement|floor|min\w*))",
     "released": r"^(?:released|published|release date)(?: on)?$",

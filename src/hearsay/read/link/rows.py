@@ -1,15 +1,21 @@
 """A row's releases and claims. Its columns say what a sentence would need words for."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
+
+from msgspec.structs import replace
 
 from hearsay.model.patterns import pattern
-from hearsay.model.words import PRODUCTS
+from hearsay.model.words import PRODUCTS, is_english, well_known_on
+from hearsay.read.assertion import UNKNOWN_WORDING
+from hearsay.read.document.sentences import plain
 from hearsay.read.document.tokens import Token
 from hearsay.read.link.advisories import linked, releases_around
 from hearsay.read.link.subjects import topic
 from hearsay.read.match import Rule
 from hearsay.read.names import Evidence, Name
 from hearsay.read.rules.rows import RULES
+from hearsay.read.rules.together import LICENSE, RUNTIME
 from hearsay.read.sentence import Draft, Mention, Role, Sentence, Verb
 
 NOT_PACKAGES = pattern(
@@ -31,8 +37,16 @@ def _of_kind(row: Sentence, kind: str, *roles: str) -> list[Token]:
     return [token for role in roles for token in row.cells.get(role, ()) if token.kind == kind]
 
 
+def _well_known_first(row: Sentence) -> list[Token]:
+    """Under a header that does not say what it is."""
+    first = [token for token in row.tokens[:1] if token in row.cells.get("notes", ()) and row.block.kind == "row"]
+    is_alone = first and row.block.cells[0][1].strip("`*_ ") == first[0].text
+    return first if is_alone and well_known_on(first[0].text) and not is_english(first[0].text) else []
+
+
 def _name(row: Sentence) -> tuple[Name, Token] | None:
-    cell = [token for token in (row.cells.get("package") or row.cells.get("name") or []) if token.kind != "mark"]
+    named = row.cells.get("package") or row.cells.get("name") or _well_known_first(row)
+    cell = [token for token in named if token.kind != "mark"]
     if not cell or cell[0].kind not in ("word", "identifier", "symbol"):
         return None
     name = row.story.lexicon.name(cell[0].text, cell[0])
@@ -106,6 +120,21 @@ def link(row: Sentence) -> Iterator[Draft]:
             yield Draft(
                 rule, rule.gives, [value], about, {"runtime": runtime, "value": ">=" + value.value.lstrip(">=")}
             )
+
+
+def candidates(row: Sentence) -> Iterator[Draft]:
+    """A licence or a runtime that has a cell to itself, under a header that does not say what it is."""
+    about, notes = next(iter(row.releases[-1:] or row.names or ()), None), row.cells.get("notes", [])
+    if not about or about.is_inherited:
+        return
+    cells = {plain(content) for _, content in row.block.cells}
+    for token, following in zip_longest(notes, notes[1:]):
+        unsure = Draft(LICENSE, "license_is", [token], about, {"license": token.text}, UNKNOWN_WORDING, by_the_way=True)
+        if token.kind == "license" and token.text in cells:
+            yield unsure
+        elif about.version and following and following.kind == "version" and f"Python {following.text}" in cells:
+            parts = {"runtime": "Python", "value": following.value.lstrip(">=")}
+            yield replace(unsure, rule=RUNTIME, kind="requires_runtime", parts=parts)
 
 
 def _fixes(row: Sentence, rule: Rule, about: Mention | None, ids: list[Token]) -> Iterator[Draft]:

@@ -8,6 +8,7 @@ from hearsay.model import words
 from hearsay.read import match
 from hearsay.read.document.tokens import Token
 from hearsay.read.link.releases import name_at, role_of
+from hearsay.read.names import Evidence
 from hearsay.read.naming import naming_of
 from hearsay.read.sentence import Mention, Sentence
 
@@ -28,9 +29,11 @@ def names_in(sentence: Sentence) -> list[Mention]:
         is_alone = len(named) == 1 and len(sentence.units) <= 2
         sentence.names, shown = [], sentence.story.lexicon.shown
         for token in named:
-            if not (is_alone or token.in_code) and words.is_english(token.text) and token.value not in shown:
+            is_proper = _is_written_as_a_name(sentence, token)
+            if not (is_alone or is_proper or token.in_code or token.value in shown) and words.is_english(token.text):
                 continue
             mention = bare(sentence, token)
+            mention.name.own += [Evidence("text", "is written as a name")] if is_proper else []
             is_word = (
                 words.is_english(token.text) and not token.in_code and not mention.name.has("text", "called", "command")
             )
@@ -43,6 +46,15 @@ def names_in(sentence: Sentence) -> list[Mention]:
                 mention.rule = "title" if is_alone else ""
                 sentence.names.append(mention)
     return sentence.names
+
+
+def _is_written_as_a_name(sentence: Sentence, token: Token) -> bool:
+    """An everyday word that is a well-known package too, as in "I moved to Flask"."""
+    is_capitalised = token.text.istitle() and not token.article and words.is_english(token.text)
+    if not is_capitalised or not words.well_known_on(token.text):
+        return False
+    at = sentence.units.index(token)
+    return sentence.has("^ (i|we|i've|we've) ... (BUMP over? to|use|choose|chose|pick|go with) $", 0, at)
 
 
 def _may_name(token: Token) -> bool:

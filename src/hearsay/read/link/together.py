@@ -31,6 +31,7 @@ FULL_VERSION = pattern(r"\d+\.\d+\.\d+")
 RUNTIME_VERSION = pattern(r"(?i)(?:python|node)\S* (?:v?[>\d]|version|for )")
 YEAR = pattern(r"\b20\d\d\b(?!-\d{3})")
 TELLS_OF_A_FAULT = pattern(r"Error|Exception|\b(?:rais|throw|but\b|however\b|undefined|nowhere|only|test)")
+NOT_LEFT_OPEN = "present in|open to|tracked as"
 MOST_WORDS_BETWEEN = 14
 
 
@@ -65,7 +66,7 @@ def _draft(
     """Without a plain sense it is a candidate, and is taken as denied if any of its words is."""
     if sense:
         return Draft(rule, kind, tokens, about, {"negated": sense == "denied"} | parts, is_plain=True)
-    is_denied = any(token.is_denied for token in tokens)
+    is_denied = any(token.is_denied or token.value == "nothing" for token in tokens)
     return Draft(rule, kind, tokens, about, {"negated": is_denied} | parts, UNKNOWN_WORDING, by_the_way=True)
 
 
@@ -178,12 +179,13 @@ def _runtimes(sentence: Sentence) -> Iterator[Draft]:
             continue
         is_the_least = sense_of(sentence, things, rules.LEAST) == "affirmed"
         sense: Sense = "affirmed" if is_the_least else sense_of(sentence, things, rules.RUNS)
-        version = f">={version}" if is_the_least else version
+        is_a_floor = is_the_least or (not sense and sentence.has(rules.OF_A_FLOOR, 0, at))
+        version = f">={version}" if is_a_floor else version
         tokens, parts = _between(sentence, things), {"runtime": runtime.value, "value": version}
         draft = _draft(rules.RUNTIME, "requires_runtime", tokens, about, sense, **parts)
         if not sense:
             is_denied = draft.parts["negated"] and not sentence.has(rules.RUNS.of_no_trouble)
-            draft.parts["negated"] = is_denied != sentence.has(rules.AGAINST)
+            draft.parts["negated"] = not is_a_floor and is_denied != sentence.has(rules.AGAINST)
         yield draft
 
 
@@ -201,11 +203,17 @@ def _newest(sentence: Sentence) -> Iterator[Draft]:
         return
     lines = (each.value.removesuffix(".x") for each in sentence.units if each.kind in ("version", "number"))
     series = next((each for each in lines if (about.version or "").startswith(f"{each}.")), None)
+    if not series and sentence.has("(that|this|its) (series|line)"):
+        series = (about.version or "").rpartition(".")[0]
     if series or not sentence.says("patch"):
         things = _words_of(sentence, about)
-        is_plain = sense_of(sentence, things, rules.IS_NEWEST, word) == "affirmed" and sentence.has("be|','|remain")
+        is_plain = sense_of(sentence, things, rules.IS_NEWEST, word) == "affirmed" and sentence.has(
+            "be|','|remain|end|stop"
+        )
         is_plain |= sense_of(sentence, things, rules.NONE_NEWER, word) == "denied"
-        sense: Sense = "affirmed" if is_plain else None
+        # Any but a series' last release may have been the latest at the time.
+        is_of_then = sentence.has("was|were") and not (series and sentence.has("last|final"))
+        sense: Sense = "affirmed" if is_plain and not is_of_then else None
         tokens = _between(sentence, [about.last, word]) if not raised else [about.last]
         draft = _draft(rules.NEWEST, "latest_version", tokens, about, sense, value=series)
         draft.parts["negated"] &= not raised and not sentence.has(rules.NONE_NEWER.states)
@@ -222,7 +230,7 @@ def _dates(sentence: Sentence) -> Iterator[Draft]:
 
 def _with_advisories(sentence: Sentence, found: list[Draft]) -> list[Draft]:
     """A plain statement takes the place of what the rules were unsure of."""
-    is_left_open = any(cue.rule is OPEN for cue in cues_in(sentence)) and not sentence.has("present in|open to")
+    is_left_open = any(cue.rule is OPEN for cue in cues_in(sentence)) and not sentence.has(NOT_LEFT_OPEN)
     for token in ids_in(sentence):
         own = [each for each in found if each.about and each.parts.get("vulnerability") == token.value]
         about = _nearest(sentence, token, _releases(sentence))
@@ -258,7 +266,8 @@ def _symbols(sentence: Sentence) -> Iterator[Draft]:
     # Of a symbol that stands by itself and with a parameter too, the latter says more.
     with_parameter = {each.symbol for each in things if each.parameter}
     dotted = [each for each in things if "." in each.symbol and (each.parameter or each.symbol not in with_parameter)]
-    for thing in dotted or [each for each in things if each.symbol[0].isupper()][:1]:
+    owned = [each for each in things if each.symbol[0].isupper() or sentence.has("its $", 0, each.first)]
+    for thing in dotted or owned[:1]:
         for draft, about, version in _said_of(sentence, thing, is_alone=len(dotted) < 2):
             for own in in_library(sentence, draft, about, version, needs_evidence=True):
                 is_anyones = own.about and own.about.is_inherited and own.doubt and "." not in thing.symbol
@@ -287,7 +296,11 @@ def _said_of(sentence: Sentence, thing: Thing, *, is_alone: bool) -> Iterator[tu
         draft = _draft(rules.KEYWORD, "parameter_exists", [token], None, "affirmed" if is_offered else None)
         yield draft, thing._replace(parameter=name), None
     if since := match.match("ever? since PACKAGE? version? VERSION", sentence.code, thing.end):
-        sense = "affirmed" if sentence.has("^ PACKAGE have have $", 0, thing.first) else None
+        sense = (
+            "affirmed"
+            if sentence.has("^ PACKAGE have (have|ship|include|provide|offer|expose) $", 0, thing.first)
+            else None
+        )
         yield _draft(rules.SYMBOL, "added_in", [token], None, sense), thing, sentence.units[since.end() - 1]
     elif "." in thing.symbol and not keywords and (sentence.story.hints or not is_built_in(thing.symbol)):
         # Other languages have an `os` and a `Math` too, and a variable may have the name of a package.
@@ -316,8 +329,8 @@ def _is_keyword(sentence: Sentence, token: Token) -> bool:
     if token.kind not in ("setting", "identifier") or is_a_value:
         return False
     at = sentence.units.index(token)
-    is_called_one = sentence.has(
-        "PARAMETER_NOUN|<symbol> (accept|take|support|understand|know|have) <identifier>", max(0, at - 3), at + 3
+    is_called_one = sentence.has("PARAMETER_NOUN", max(0, at - 3), at + 3) or sentence.has(
+        "SYMBOL <word>? (accept|take|support|understand|know|have) (nothing of)? $", max(0, at - 5), at
     )
     return (
         "=" in token.text or is_called_one or bool(at and sentence.has("(pass|set|give) <word>? $", max(0, at - 2), at))

@@ -14,7 +14,7 @@ OPEN = Rule(
 )  # fmt: skip
 FIXED_IN = Rule(
     "fixed-in",
-    "((fixed|patched|resolved|addressed|remediated|corrected|closed) upstream? (in|by|with|as of|since|from)"
+    "((fixed|patched|resolved|addressed|remediated|corrected|closed|plugged|repaired|solved) upstream? (in|by|with|as of|since|from)"
     "|(landed|shipped|arrived) in|(fix|patch) (for IDS)? (AUX* (available|included|released)?|came|landed|shipped) in (?=NOUN|VERSION|PACKAGE VERSION)"
     "|(fix|patched) version? (?=':' VERSION)) {object}",
     "fixes_vulnerability",

@@ -7,7 +7,7 @@ NARROWED += "|LATEST (dependency|requirement|constraint|pin)"
 IN_PASSING = "It may mean the latest at the time, or the latest that the project allows."
 LATEST = "LATEST (stable|published|available|released)? NOUN?"
 WHERE = "((available|published)? on REGISTRY)?"
-RUNTIME = "(minimum of?)? {runtime} version? {value:version}"
+RUNTIME = "(minimum of?|at least)? {runtime} version? {value:version}"
 PAST_LICENSE = (
     "(was|were|originally|formerly|until|before|part|mostly|docs|bundled) ((?!<license>) ANY)* <license>"
     "|<license> '-' licensed (?!END|and) <word>|(with|use|carry|have) <license> (license|licence)? (?!END|license|licence|'-'|since|as|like)"

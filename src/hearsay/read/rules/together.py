@@ -28,7 +28,7 @@ IN_USE = Wording(
     "BUMP|use|run|ran|need|require|install|add|include|ship|bundle|adopt|target|get|grab|choose|chose|pick|recommend"
     "|support|depend|rely|relies|based|built|build|test|verify|verified|work|pass|go with|be (on|at)|^ (on|with|at)"
     f"|make sure|^ PACKAGE VERSION|{MOVING}",
-    f"{OURS}|on|in|at|with|from|for|against|via|QUALITY|and|','|<arrow>|VERSION|PACKAGE (?=VERSION)|fix|as of|starting"
+    f"{OURS}|on|in|at|with|under|from|for|all way|against|via|QUALITY|and|','|<arrow>|VERSION|PACKAGE (?=VERSION)|fix|as of|starting"
     "|since|thanks|after|at least|here|locally",
     ends="END|since|while|after|instead|to <word>|for",
     may_be_ours=True,
@@ -42,31 +42,31 @@ LICENSED = Wording(
 )
 RUNS = Wording(
     "run|work|install|support|compatible|compatibility|happy|fine|ok|okay|usable|used|use|enough|sufficient"
-    "|target|accept|cover|get along",
-    "on|under|with|for|from|well|keep|kept|will|you|we can|users|hosts|machines|boxes|servers|workers|environments"
+    "|target|accept|cover|get along|build|go (all way)? back (to|as far as)|keep|kept|have with",
+    "on|under|with|for|from|(?=in PACKAGE|in NOUN) in|remain|well|will|you|we can|users|hosts|machines|boxes|servers|workers|environments"
     "|systems|images|upward|(','|and|or|to|through) VERSION",
     unless="with '-' '-'",
     may_be_ours=True,
     of_no_trouble="trouble|problem|issue|complaint|difficulty|change|modification|hitch",
 )
 LEAST = Wording("minimum|oldest|lowest|floor", "for|of|required|supported|<runtime>")
-NEWEST_WORD = "(latest|newest|freshest|highest|most (recent|up-to-date)|current|last|final)"
+NEWEST_WORD = "(latest|newest|freshest|highest|most (recent|up-to-date)|current|last|final|as new)"
 OF_THE_PROJECT = "dependency|requirement|constraint|floor|dep|tool|module"
 IS_NEWEST = Wording(
     "latest|newest|freshest|highest|most (recent|up-to-date)|current (?=stable|release|version ... REGISTRY)"
-    f"|(last|final) (?=(one|NOUN)? ({MAKERS}|published|(in|of) VERSION)|patch|PACKAGE? VERSION)",
-    f"{AUTHOR}|{MOVING}|{MAKERS}|on|at|with|stable|published|publish|available|out there?|one|right|at moment|as of"
-    "|patch|(in|of)? VERSION (series|line)? get?|','|which|PACKAGE (?=VERSION)",
+    f"|as new as it get|(last|final) (?=(one|NOUN)? ({MAKERS}|published|(in|of) VERSION)|patch|PACKAGE? VERSION)",
+    f"{AUTHOR}|{MOVING}|{MAKERS}|on|at|with|stable|published|publish|available|out there?|one|thing|right|at moment|as of"
+    "|patch|(in|of)? (VERSION|that|its) (series|line)? get?|','|which|PACKAGE (?=VERSION)",
     order=f"VERSION (','? which? (be|remain)|',') (on|at its)? {NEWEST_WORD}|(on|at) {RELEASE} ','? we? be on"
     f"|{NEWEST_WORD} ((?!on|in) ANY|on REGISTRY)* be (PACKAGE|version)? VERSION|be on {NEWEST_WORD}",
-    # At the time, of those that the project allows, or of the project's own changes.
-    unless=f"was|were|to (latest|newest)|(we|i) (can|get|use|test)|{NEWEST_WORD} (UPGRADE|{OF_THE_PROJECT})",
+    # Of those that the project allows, or of the project's own changes.
+    unless=f"to (latest|newest)|(we|i) (can|get|use|test)|{NEWEST_WORD} (UPGRADE|{OF_THE_PROJECT})",
 )
 NONE_NEWER = Wording(
     "newer|later|higher|since|there be", "nothing|than|for|available|published|publish|come out|out", ends="END"
 )
 FIXES = (
-    "fix|patch|resolve|address|remediate|repair|close|clear|solve|correct|eliminate|squash|handle|mitigate"
+    "fix|patch|resolve|address|remediate|repair|close|plug|clear|solve|correct|eliminate|squash|handle|mitigate"
     "|(deal|dealt) with|take care of|get rid of|protect|safe|secure|covered"
 )
 IS_OVER = f"{FIXES}|go away|gone|disappear"
@@ -76,7 +76,7 @@ REPAIRS = Wording(
     "|as of|since|back|place|','|which|security|FLAW|QUALITY|IDS|and|thanks|good|need (?=at least|PACKAGE VERSION)|at least",
     order=f"VERSION (')'|',' which|that|have|be (?=first|NOUN)|first|NOUN|ship|include|contain|carry|come with|security)*"
     f" ({FIXES}|(to be|be|we be) (safe|secure|protected|covered)) ((?!<advisory>) ANY)* <advisory>"
-    f"|(with|on|at|to) {RELEASE} (in place)? ','? make? IDS AUX* ({IS_OVER})"
+    f"|(with|on|at|to) {RELEASE} (in place)? ','? make? IDS FLAW? AUX* ({IS_OVER})"
     f"|(<advisory> AUX* first? ({IS_OVER}) upstream?|(fix|patch) for IDS (AUX|ship|land|come|arrive|included)+)"
     f" back? (in|with|by|as of|since) {RELEASE}"
     f"|({FIXES}) (against|from)? IDS (by BUMP|thanks) to {RELEASE}"
@@ -86,13 +86,13 @@ REPAIRS = Wording(
     "|by (us|me)",
 )
 HARMS = Wording(
-    "(affect|impact|hit) by?|(vulnerable|exposed|susceptible|apply|applies) to|exploitable (through|via)|present in"
+    "(affect|impact|hit) by?|(vulnerable|exposed|susceptible|wide? open|apply|applies) to|exploitable (through|via)|present in"
     "|suffer from|(concern|risk|threat|FLAW) (with|in|on)",
-    f"{AUTHOR}|you|remain|stay|leave|first|which|','|pinned|installed|IDS|^ (with|on) (PACKAGE at)?|at|in place",
+    f"{AUTHOR}|you|remain|stay|leave|first|which|','|pinned|installed|IDS|^ (with|on) (PACKAGE at)?|IDS? on|at|in place",
     may_be_ours=True,
 )
 # The author may be safe by not using the part that has the flaw.
-OF_ITS_USE = "because|since|as|for us|in practice|when|alone"
+OF_ITS_USE = "(affect|impact) us|because|since|as|for us|in practice|when|alone"
 CAME_OUT = Wording(
     "release|publish|ship|land|come out|out since|(dates|dated) (from|back to)|appear|arrive",
     f"{MAKERS}|in|on|back|early|late",
@@ -102,8 +102,8 @@ ACCEPTS = (
 )
 TAKES = Wording(
     f"{ACCEPTS}|pass|give|hand|set|use|turn on|enable",
-    f"{AUTHOR}|to|on|called|named|as|optional|built-in|handy|PARAMETER_NOUN|SYMBOL_NOUN|switch",
-    order=f"<symbol> SYMBOL_NOUN? AUX* can? ({ACCEPTS})|(pass|give|hand) (PARAMETER PARAMETER_NOUN? to)? <symbol>"
+    f"{AUTHOR}|will|to|on|called|named|as|optional|built-in|handy|PARAMETER_NOUN|SYMBOL_NOUN|switch",
+    order=f"SYMBOL SYMBOL_NOUN? (AUX|can|will)* ({ACCEPTS})|(pass|give|hand) (PARAMETER PARAMETER_NOUN? to)? <symbol>"
     "|(set|enable|turn on) PARAMETER PARAMETER_NOUN? on <symbol>",
     ends="END|since|for|to <word>|like",
 )
@@ -120,13 +120,14 @@ DOES = "returns|creates|reads|writes|parses|converts|handles|controls|sets|lets|
 SUPERLATIVE = (
     "LATEST|(newer|later|higher) (?=than|END|PACKAGE? VERSION|NOUN|PACKAGE than)|top (?!of PACKAGE)|head|as new as"
     "|current|freshest|highest|(last|final) (?=PACKAGE? (patch|NOUN|VERSION|one))|recent|up-to-date|up to date"
-    "|(nothing ...|release|version|update) since"
+    "|(nothing ...|release|version|update) since|(series|line) (end|stop)"
 )
 # The newest of some kind, which the registry does not know.
 NARROWED = "lts|compatible|support|as of (?!today)|at time|work|<runtime>|before|without|allow"
 # Beside an advisory, these say that a release has it. With none of them, the release is taken to be its fix.
 HARM = "affect|impact|vulnerable|exposed|susceptible|exploitable|present|apply|applies|suffer|hit|concern|risk|threat"
 HARM += "|VERSION have (?!... (fix|patch|repair))|lack|miss|before|after|need (?=fix|patch|to)|exploit|attack|attacker|abuse|danger|threaten|fear|open to|touch|bite|hurt|range"
+OF_A_FLOOR = "need|require|minimum|at least|below|older than|lower than"
 # Beside a runtime, these say that a release does not run there.
 AGAINST = "drop|remove|gone|end|give up|gave up|leave|incompatible|unsupported|impossible|too old|rule out|except|after"
 OF_ANOTHER_THING = "image|action|chart|binary|server|schema|format|app|project|our version|tag|changelog"

@@ -30,6 +30,18 @@ HEADING = re.compile(
 LONGEST = 2**20
 
 
+class _File(msgspec.Struct):
+    name: str = ""
+    html_url: str | None = None
+    content: str = ""  # in base64
+
+
+class _Release(msgspec.Struct):
+    tag_name: str
+    html_url: str
+    body: str | None = None
+
+
 async def texts_of(lookup: Lookup, ecosystem: str, name: str, version: str) -> list[Quoted]:
     """The changelog and the README of a release's source archive, each under its path."""
     index = lookup.shared.once(python_indexes)[0] if ecosystem == "pypi" else npm.index_for(lookup, name)
@@ -69,16 +81,17 @@ async def notes_between(lookup: Lookup, ecosystem: str, package: Package, old: s
     links = (re.search(r"github\.com[/:]([\w.-]+/[\w.-]+?)(?:\.git)?(?:[/#]|$)", url) for url in package.links.values())
     if not (repository := next((each[1] for each in links if each and not each[1].startswith("sponsors/")), None)):
         return []
-    listing = await _from_github(lookup, f"repos/{repository}/contents") or []
-    for name in [each["name"] for each in listing if CHANGELOG.search(each["name"])][:1]:
-        file = await _from_github(lookup, f"repos/{repository}/contents/{name}")
-        log = Quoted(name, file["html_url"], base64.b64decode(file["content"]).decode(errors="replace"))
-        if found := in_the_span(_sections(log)):
-            return found
-    releases = await _from_github(lookup, f"repos/{repository}/releases?per_page=100") or []
+    listing = await _from_github(lookup, f"repos/{repository}/contents", list[_File]) or []
+    for name in [each.name for each in listing if CHANGELOG.search(each.name)][:1]:
+        file = await _from_github(lookup, f"repos/{repository}/contents/{name}", _File | list[_File])
+        if isinstance(file, _File):  # a folder may have such a name too
+            log = Quoted(name, file.html_url or "", base64.b64decode(file.content).decode(errors="replace"))
+            if found := in_the_span(_sections(log)):
+                return found
+    releases = await _from_github(lookup, f"repos/{repository}/releases?per_page=100", list[_Release]) or []
     own_tag = re.compile(rf"(?:{re.escape(package.name)}\W+)?v?(\d[\w.-]*)")
-    tagged = ((own_tag.fullmatch(each["tag_name"]), each) for each in releases)
-    return in_the_span(Quoted(tag[1], each["html_url"], each["body"] or "") for tag, each in tagged if tag)
+    tagged = ((own_tag.fullmatch(each.tag_name), each) for each in releases)
+    return in_the_span(Quoted(tag[1], each.html_url, each.body or "") for tag, each in tagged if tag)
 
 
 def _sections(log: Quoted) -> Iterator[Quoted]:
@@ -91,10 +104,10 @@ def _sections(log: Quoted) -> Iterator[Quoted]:
         )
 
 
-async def _from_github(lookup: Lookup, route: str) -> Any:
+async def _from_github(lookup: Lookup, route: str, shape: Any) -> Any:
     def parse(response: Response) -> Any:
-        return msgspec.json.decode(response.body) if response.status == 200 else None
+        return msgspec.json.decode(response.body, type=shape) if response.status == 200 else None
 
     service = github.service(lookup)
     ask = partial(lookup.fetch, service, github.request(lookup, route), parse)
-    return await lookup.fact(service, f"route {route}", Any, ask, lasts=DAYS, exported=False)
+    return await lookup.fact(service, f"route {route}", shape | None, ask, lasts=DAYS, exported=False)

@@ -92,7 +92,14 @@ def _member(use: Use, reached: Found, setting: Setting) -> Resolved:
         version=_version(owner, setting),
         problem=f"{owner.title} has no {'attribute ' if owner.definition else ''}`{name}`",
         proof=owner.proof() or proof_of_module(owner),
-        lack=Lack(name, tuple(dict.fromkeys(titles)), bool(owner.definition), use.is_called, tuple(extensible)),
+        lack=Lack(
+            name,
+            tuple(dict.fromkeys(titles)),
+            bool(owner.definition),
+            use.is_called,
+            tuple(extensible),
+            may_be_served=bool(found.unsure) and found.openness == "data",
+        ),
     )
     return MissingMember(use, broken, setting, owners.places, scopes, found)
 

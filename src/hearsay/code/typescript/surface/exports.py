@@ -44,10 +44,19 @@ def read_exports(text: str) -> Exports:
             continue
         word = root.descendant_for_byte_range(*found.span())
         if word and word.type in ("identifier", "shorthand_property_identifier") and word.byte_range == found.span():
-            exports.is_open = not _explained(word, exports, values) or exports.is_open
+            is_another = text_of(word) == "module" and _is_a_parameter(word)
+            exports.is_open = (not is_another and not _explained(word, exports, values)) or exports.is_open
     # A script that exports nothing by name may do so through `this`.
     exports.is_open = exports.is_open or not (exports.names or exports.stars or exports.is_module)
     return exports
+
+
+def _is_a_parameter(word: Node) -> bool:
+    """Of a function around it. Where the real one is passed in, that is a mention of its own."""
+    node = word.parent
+    while node and not any(text_of(each) == text_of(word) for each in parts(part(node, "parameters"))):
+        node = node.parent
+    return node is not None
 
 
 def _handed_on_by(statement: Node, values: dict[str, Export]) -> str:
