@@ -82,7 +82,9 @@ for name, text in files.items():
 os.environ["HEARSAY_HISTORY_SECONDS"] = "0"
 report = json.loads(run(sys.executable, Path(__file__).resolve().parent / "published/code_only.py", *files))
 absent = [claim for claim in report["claims"] if claim["verdict"] == "contradicted"]
+coverage = report["coverage"]
 for claim in absent:
     print(f"{claim['source_sentence'][:100]}  {claim['reason']}")
-print(f"{len(names)} packages: {len(absent)} real names called absent. {report['coverage']}")
+print(f"{len(names)} packages: {len(absent)} real names called absent.")
+print(f"{coverage['uses_held']:,} of {coverage['uses_checked']:,} uses hold.")
 sys.exit(bool(absent))

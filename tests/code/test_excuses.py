@@ -133,7 +133,7 @@ PYTHON = [
     # Modules.
     "import sextano.hooks.any #? package_makes_modules\nimport sextano.core.any #!",
     "import sextano.shim #? module_made_elsewhere\nimport sextano.sham #!",
-    "import encodings.mine #? undocumented_module\nimport json.mine #!",
+    "import encodings.mine #? undocumented_module\nimport json._mine #? undocumented_module\nimport json.mine #!",
     # Names.
     "s.__anything__ #? special_name\ns._anything #!",
     "s.lazy.later #? listed_in_its_module\ns.lazy.other #? open_surface\ns.Anything().a() #? open_surface\ns.core.a #!",

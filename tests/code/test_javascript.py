@@ -182,3 +182,15 @@ def test_a_parameter_named_module_does_not_open_the_exports(outside, in_project)
     code = 'require("wrapped").save();\nrequire("plainly").save();'
     report = in_project({"package.json": {"dependencies": {"plainly": "1.0.0", "wrapped": "1.0.0"}}, "a.js": code})
     assert [claim.span.line for claim in report.claims if claim.verdict == "contradicted"] == [2]
+
+
+def test_a_name_may_be_put_together_or_given_a_getter(outside, in_project):
+    files = {
+        "index.d.ts": "export class Store { get(): void }",
+        "index.js": 'class Store { get() {} }\nfor (const verb of all) Store.prototype[verb + "Raw"] = 1;\n'
+        'exports.Store = Store;\nexports.__defineGetter__("later", () => 1);',
+    }
+    outside.npm("stores", {"1.0.0": {"files": files}})
+    code = 'const s = require("stores");\nnew s.Store().getRaw();\ns.later();\nnew s.Store().getAll();\ns.sooner();'
+    report = in_project({"package.json": {"dependencies": {"stores": "1.0.0"}}, "a.js": code})
+    assert [claim.span.line for claim in report.claims if claim.verdict == "contradicted"] == [4, 5]

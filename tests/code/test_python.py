@@ -10,7 +10,7 @@ import pytest
 import hearsay
 
 CORE = """
-    import functools, sys, warnings
+    import anchor, functools, sys, warnings
     from contextlib import contextmanager
     from dataclasses import dataclass
     from typing import Iterator, NamedTuple, Optional, Protocol, TypeVar
@@ -34,6 +34,7 @@ CORE = """
         def chunks(self): ...
     class Readable(Protocol):
         def read(self): ...
+    class Wire(anchor.Protocol): ...
     class Setting:
         def __get__(self, owner, kind): ...
     class Client(Base):
@@ -100,7 +101,8 @@ def files(is_old):
 
 @pytest.fixture(autouse=True)
 def published(outside, write):
-    outside.pypi("anchor", {"1.0.0": {}}, files={"anchor/__init__.py": "class Base:\n def drop(self): ..."})
+    anchor = "class Base:\n def drop(self): ...\nclass Protocol(Base): ..."
+    outside.pypi("anchor", {"1.0.0": {}}, files={"anchor/__init__.py": anchor})
     outside.pypi("sextano", {f"1.{n}.0": {"files": files(n < 12)} for n in range(16)}, requires_dist=["anchor"])
     outside.pypi("wholly-other", {"1.0.0": {}}, files={"space/knots/__init__.py": "def tie(): ..."})
     outside.pypi("plug", {"1.0.0": {}}, files={"plug.py": "import sextano\nsextano.Client.plugged = 1"})
@@ -130,6 +132,7 @@ PROGRAMS = [
     "c = s.Client()\nif a:\n  c = other()\nc.close()\nd = s.Client()\nfor _ in y:\n  d.close()\n  d = other()",
     "class A:\n  size = s.Setting()\n  kind: s.Setting\n  def f(self): self.size.bit_length(), self.kind.x",
     # What is never accused.
+    "s.Wire().drop\ns.Wire().hang_up #!",
     "s.Address(host='a')\ns.Point(host='a') #!",
     "r = s.Response()\nr.a, r.b, r.rest, r.file, r.index, r.elapsed, s.Response.mro(), s.Anything().at_all()",
     "def f(r: s.Response, p: s.Readable):\n  r.chunks(), p.seek()\n  if isinstance(r, Mine): r.mine",

@@ -72,6 +72,11 @@ def defined_in_the_code(absence: MissingMember) -> bool:
     )
 
 
+def generated_name(absence: MissingMember) -> bool:
+    package = absence.entry.package
+    return _rests_on_typings(absence) and package is not None and runtime.may_put_together(package, absence.use.name)
+
+
 def inherited_from_another_package(absence: MissingMember) -> bool:
     """The code of another package, whose types are part of the owner's, has the name."""
     package, name = absence.entry.package, absence.use.name
@@ -79,7 +84,7 @@ def inherited_from_another_package(absence: MissingMember) -> bool:
         return False
     for typings in dict.fromkeys(part.where.package for part in absence.owner.parts):
         described = _described_by(typings)
-        if described == "node" and node.is_exported_anywhere(name):
+        if described == "node" and (node.is_exported_anywhere(name) or name.isupper()):
             return True
         if described not in ("node", package.name):
             code = typings if described == typings.name else absence.setting.providers.package(described, package)
@@ -132,6 +137,7 @@ OF_MEMBERS = Excuses[MissingMember](
         untyped,
         private_member,
         defined_in_the_code,
+        generated_name,
         inherited_from_another_package,
     ],
     thorough=[added_by_a_plugin],

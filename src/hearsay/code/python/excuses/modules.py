@@ -4,7 +4,7 @@ from hearsay.code.python.excuses import release_wide, stubs
 from hearsay.code.python.resolve.absences import MissingModule
 from hearsay.code.python.surface import typeshed
 
-WITHOUT_STUBS = ("test", "idlelib", "encodings")
+WITHOUT_STUBS = ("test", "idlelib", "encodings", "lib2to3")
 
 
 def older_than_the_stubs(absence: MissingModule) -> bool:
@@ -32,7 +32,7 @@ def undocumented_module(absence: MissingModule) -> bool:
     parent = absence.parent
     if absence.is_of_another_python or not parent or not parent.is_standard:
         return False
-    if absence.module.partition(".")[0] in WITHOUT_STUBS:
+    if absence.module.partition(".")[0] in WITHOUT_STUBS or absence.name.startswith("_"):
         return True
     return absence.name in parent.file.members or stubs.is_undocumented(parent, absence.name)
 

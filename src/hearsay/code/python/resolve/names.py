@@ -364,7 +364,7 @@ class Names:
     def _linearised(self, place: Place) -> Iterator[Place | None]:
         order: list[Place | None] = [place]
         for base in place.definition.bases if place.definition else ():
-            if last_name(base) not in PLAIN_BASES:
+            if not self._adds_nothing(base, place):
                 found = self.evaluate(base, place._replace(owner=None, receiver=None))
                 classes = [each for each in found.places if each.definition is not place.definition]
                 if classes and all(
@@ -377,6 +377,13 @@ class Names:
         for index, each in enumerate(order):
             if each is None or not any(later and later.definition is each.definition for later in order[index + 1 :]):
                 yield each
+
+    def _adds_nothing(self, base: str, subclass: Place) -> bool:
+        """Libraries have classes named `Protocol` and `Generic` too."""
+        if last_name(base) not in PLAIN_BASES or base == "object":
+            return base == "object"
+        found = self.evaluate(base.removesuffix(ITEM), subclass._replace(owner=None, receiver=None))
+        return all(each.kind != "class" or each.module in (*GENERAL_MODULES, "abc") for each in found.places)
 
     def beyond_declared(self, place: Place, name: str) -> Found:
         """What one class may have that its body does not declare."""

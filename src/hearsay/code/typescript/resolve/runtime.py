@@ -26,6 +26,9 @@ WORKED_OUT_IMPORT = re.compile(r"""(?:require|import)\((?!\s*["'][^"']+["']\s*\)
 BUILT_IN_BASE = re.compile(r"extends (Array|Map|Set|Promise|Error|EventTarget|Uint8Array|Date)\b")
 EXTENDS = re.compile(r"class ([\w$]+) extends ([\w$.]+)")
 NATIVE = re.compile(r"""\.node["'`]|\.wasm["'`]|process\.binding|process\.dlopen|["'](?:bindings|node-gyp-build)["']""")
+WORKED_OUT_KEY = re.compile(
+    r"""\[(?:(?:["'](\w+)["'] ?\+ ?)?[\w$.()]+(?: ?\+ ?["'](\w+)["'])?|`(\w*)\$\{[^}`]{1,80}\}(\w*)`)\] ?=(?!=)"""
+)
 NAMES = re.compile(r"[\w$]+(?:[ ,|]+[\w$]+)*")
 PROSE = re.compile(r"\b(?:the|is|an?|be) ")
 DEFINING = {"pair", "method_definition", "public_field_definition", "export_specifier", "namespace_export"}
@@ -116,6 +119,17 @@ def defines_anywhere(package: Package, name: str) -> bool:
         return any(holders_of(name, text) for text in package.files.code().values())
 
     return bool(package.recalled(f"defines {name}", bool, search))
+
+
+def may_put_together(package: Package, name: str) -> bool:
+    """Whether its code sets a property whose key starts or ends as the name does, as in `this[verb + "Async"] = …`."""
+
+    def search() -> list[tuple[str, str]]:
+        keys = (key for text in package.files.code().values() for key in WORKED_OUT_KEY.findall(text))
+        return sorted({(start or opening, end or closing) for start, end, opening, closing in keys} - {("", "")})
+
+    ends = package.recalled("ends of keys", list[tuple[str, str]], search)
+    return any(name.startswith(start) and name.endswith(end) and name != start + end for start, end in ends)
 
 
 def bases_of(package: Package) -> dict[str, list[str]]:

@@ -138,6 +138,10 @@ def _explained(node: Node, exports: Exports, values: dict[str, Export]) -> bool:
     exports.quote = exports.quote or _quote(above.parent or above)
     if above.type == "member_expression":
         name, value = text_of(part(above, "property")), _value(part(above.parent, "right"), values)
+        if name == "__defineGetter__":
+            name = string_of(next(iter(parts(part(above.parent, "arguments"))), None)) or ""
+            exports.names[name] = UNKNOWN
+            return bool(name)
         # `exports.a = exports.b = void 0` only makes room.
         is_room = text_of(above.parent).endswith("void 0")
         exports.names[name] = value if name not in exports.names or exports.names[name] is ROOM else UNKNOWN
