@@ -57,11 +57,19 @@ def run(*command):
     return subprocess.run(list(map(str, command)), cwd=project, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
+def listed_by(*command):
+    try:
+        return run(*command)
+    except subprocess.CalledProcessError:
+        print(f"{command[-1]} could not be listed, and is left out.")
+        return ""
+
+
 if language == "npm":
     (project / "package.json").write_text("{}")
     run("npm", "install", "--ignore-scripts", "--save-exact", *(name for name in names if not name.startswith("node:")))
     (project / ".nvmrc").write_text(run("node", "--version"))
-    files = {f"{n}.mjs": run("node", "--input-type=module", "-e", IN_NODE, name) for n, name in enumerate(names)}
+    files = {f"{n}.mjs": listed_by("node", "--input-type=module", "-e", IN_NODE, name) for n, name in enumerate(names)}
 else:  # each name is PACKAGE:MODULE, and the standard library's has no package
     run(BIN / "uv", "venv", "--quiet", "--clear", "--python", sys.executable, ".venv")
     run(
@@ -76,7 +84,9 @@ else:  # each name is PACKAGE:MODULE, and the standard library's has no package
     (project / "requirements.txt").write_text(run(BIN / "uv", "pip", "freeze", "--python", ".venv"))
     (project / ".python-version").write_text("{}.{}".format(*sys.version_info))
     modules = [name.partition(":")[2] for name in names]
-    files = {f"uses_{n}.py": run(".venv/bin/python", "-W", "ignore", "-c", IN_PYTHON, m) for n, m in enumerate(modules)}
+    files = {
+        f"uses_{n}.py": listed_by(".venv/bin/python", "-W", "ignore", "-c", IN_PYTHON, m) for n, m in enumerate(modules)
+    }
 for name, text in files.items():
     (project / name).write_text(text)
 os.environ["HEARSAY_HISTORY_SECONDS"] = "0"

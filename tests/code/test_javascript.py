@@ -194,3 +194,15 @@ def test_a_name_may_be_put_together_or_given_a_getter(outside, in_project):
     code = 'const s = require("stores");\nnew s.Store().getRaw();\ns.later();\nnew s.Store().getAll();\ns.sooner();'
     report = in_project({"package.json": {"dependencies": {"stores": "1.0.0"}}, "a.js": code})
     assert [claim.span.line for claim in report.claims if claim.verdict == "contradicted"] == [4, 5]
+
+
+def test_a_constant_may_construct_a_subclass(outside, in_project):
+    files = {
+        "index.d.ts": "export class Scale {}\nexport const Linear: { new (): Scale };\ndeclare class LinearScale {}",
+        "index.js": "export class Scale {}\nclass LinearScale extends Scale { ticks() {} }\n"
+        "export { LinearScale as Linear };",
+    }
+    outside.npm("scales", {"1.0.0": {"files": files}})
+    code = 'import { Linear, Scale } from "scales";\nnew Linear().ticks();\nnew Scale().ticks();'
+    report = in_project({"package.json": {"dependencies": {"scales": "1.0.0"}}, "a.js": code})
+    assert [claim.span.line for claim in report.claims if claim.verdict == "contradicted"] == [3]

@@ -61,6 +61,10 @@ CORE = """
         x: int
     class Address(NamedTuple("Address", [("host", str)])):
         def __new__(cls, host=None): ...
+    class Pair(NamedTuple):
+        left: int
+    class Joined(Pair):
+        def __new__(cls, both): ...
     @dataclass(init=False)
     class Mark(Client):
         x: int
@@ -133,6 +137,7 @@ PROGRAMS = [
     "class A:\n  size = s.Setting()\n  kind: s.Setting\n  def f(self): self.size.bit_length(), self.kind.x",
     # What is never accused.
     "s.Wire().drop\ns.Wire().hang_up #!",
+    "s.Joined(both=1)\ns.Pair(both=1) #!",
     "s.Address(host='a')\ns.Point(host='a') #!",
     "r = s.Response()\nr.a, r.b, r.rest, r.file, r.index, r.elapsed, s.Response.mro(), s.Anything().at_all()",
     "def f(r: s.Response, p: s.Readable):\n  r.chunks(), p.seek()\n  if isinstance(r, Mine): r.mine",

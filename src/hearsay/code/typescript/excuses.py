@@ -166,7 +166,8 @@ def _is_unrelated(absence: MissingMember, title: str) -> bool:
     if not any(declared.search(text) for text in package.files.typings().values()):
         return False
     bases = runtime.bases_of(package)
-    is_exact = absence.use.steps[-2:-1] == (NEW,)
+    # A constant may construct a subclass of the class that it is declared to give.
+    is_exact = any(absence.use.steps[-3:-1] == (owner, NEW) for owner in owners)
     return title not in _with_bases(owners, bases) and (is_exact or owners.isdisjoint(_with_bases({title}, bases)))
 
 

@@ -62,6 +62,8 @@ def may_omit_keyword(function: Place, keyword: str, *, is_older: bool) -> bool:
     scope = function.owner.definition if function.owner and function.owner.definition else function.file
     versions = scope.members.get(function.title, [])
     is_newer = any(each.since and keyword in (p.name for p in each.parameters) for each in versions)
+    if function.module == "typing_extensions":  # its releases are not those of the stubs
+        return True
     if keyword.startswith("_") or not function.is_standard:
         return keyword.startswith("_")
     return (is_older and not is_newer) or (not is_newer and _really_takes(function, keyword))

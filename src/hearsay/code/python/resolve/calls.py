@@ -152,6 +152,8 @@ def _declared_constructor(
             return UNKNOWN_SIGNATURE  # its constructor may not be made from its fields
         if is_plain_record or definition.has_decorator(*RECORDS):
             return _fields(each, lineage, keyword, is_closed="TypedDict" not in map(last_name, definition.bases))
+        if "__new__" in definition.members:
+            break  # it stands before any record that it extends
     initialiser, maker = names.in_class(place, "__init__"), names.in_class(place, "__new__")
     is_stub = any(c and c.definition and c.definition.quote.stub for c in lineage)
     is_compiled = any(c and c.definition and c.definition.quote.stub and not c.is_standard for c in lineage)

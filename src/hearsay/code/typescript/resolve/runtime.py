@@ -23,7 +23,7 @@ MAX_FILES = 400  # that one name is followed through
 MAX_DEPENDENCIES = 40
 IMPORTS = re.compile(r"""(?:require\(|import\(|from|import)\s*["'`]([^"'`\s]+)["'`]""")
 WORKED_OUT_IMPORT = re.compile(r"""(?:require|import)\((?!\s*["'][^"']+["']\s*\))""")
-BUILT_IN_BASE = re.compile(r"extends (Array|Map|Set|Promise|Error|EventTarget|Uint8Array|Date)\b")
+BUILT_IN_BASE = re.compile(r"extends (Array|Map|Set|Promise|Error|EventTarget|Uint8Array|Date|URL)(?:SearchParams)?\b")
 EXTENDS = re.compile(r"class ([\w$]+) extends ([\w$.]+)")
 NATIVE = re.compile(r"""\.node["'`]|\.wasm["'`]|process\.binding|process\.dlopen|["'](?:bindings|node-gyp-build)["']""")
 WORKED_OUT_KEY = re.compile(
@@ -178,7 +178,8 @@ def _search(package: Package, paths: Sequence[str], name: str) -> tuple[list[str
         if "" in holders:
             return [""], []
     imported = {split(module)[0] for text in scripts for module in IMPORTS.findall(text) if module[0] not in ".#"}
-    return sorted(holders), sorted(imported | {base for text in scripts for base in BUILT_IN_BASE.findall(text)})
+    bases = {base for text in scripts for base in BUILT_IN_BASE.findall(text)}
+    return sorted(holders), sorted(imported | {"url" if base == "URL" else base for base in bases})
 
 
 def reached(package: Package, paths: Sequence[str], *, statically: bool = False) -> list[str]:
