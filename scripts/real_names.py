@@ -84,9 +84,8 @@ else:  # each name is PACKAGE:MODULE, and the standard library's has no package
     (project / "requirements.txt").write_text(run(BIN / "uv", "pip", "freeze", "--python", ".venv"))
     (project / ".python-version").write_text("{}.{}".format(*sys.version_info))
     modules = [name.partition(":")[2] for name in names]
-    files = {
-        f"uses_{n}.py": listed_by(".venv/bin/python", "-W", "ignore", "-c", IN_PYTHON, m) for n, m in enumerate(modules)
-    }
+    listing = [".venv/bin/python", "-W", "ignore", "-c", IN_PYTHON]
+    files = {f"uses_{n}.py": listed_by(*listing, module) for n, module in enumerate(modules)}
 for name, text in files.items():
     (project / name).write_text(text)
 os.environ["HEARSAY_HISTORY_SECONDS"] = "0"

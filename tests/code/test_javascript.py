@@ -206,3 +206,15 @@ def test_a_constant_may_construct_a_subclass(outside, in_project):
     code = 'import { Linear, Scale } from "scales";\nnew Linear().ticks();\nnew Scale().ticks();'
     report = in_project({"package.json": {"dependencies": {"scales": "1.0.0"}}, "a.js": code})
     assert [claim.span.line for claim in report.claims if claim.verdict == "contradicted"] == [3]
+
+
+def test_a_package_may_add_to_one_of_its_own_modules(outside, in_project):
+    files = {
+        "index.js": 'module.exports = require("./core");\nrequire("./more");',
+        "core.js": "module.exports = { base: 1 };",
+        "more.js": 'var core = require("./core"), other = {};\ncore.added = 1;\nother.apart = 1;',
+    }
+    outside.npm("grown", {"1.0.0": {"files": files}})
+    code = 'const grown = require("grown");\ngrown.added();\ngrown.apart();'
+    report = in_project({"package.json": {"dependencies": {"grown": "1.0.0"}}, "a.js": code})
+    assert [claim.span.line for claim in report.claims if claim.verdict == "contradicted"] == [3]

@@ -138,6 +138,7 @@ PROGRAMS = [
     # What is never accused.
     "s.Wire().drop\ns.Wire().hang_up #!",
     "s.Joined(both=1)\ns.Pair(both=1) #!",
+    "from typing_extensions import Newer\nfrom typing import Newer #!",
     "s.Address(host='a')\ns.Point(host='a') #!",
     "r = s.Response()\nr.a, r.b, r.rest, r.file, r.index, r.elapsed, s.Response.mro(), s.Anything().at_all()",
     "def f(r: s.Response, p: s.Readable):\n  r.chunks(), p.seek()\n  if isinstance(r, Mine): r.mine",

@@ -72,6 +72,11 @@ def defined_in_the_code(absence: MissingMember) -> bool:
     )
 
 
+def set_elsewhere(absence: MissingMember) -> bool:
+    package = absence.entry.package
+    return package is not None and runtime.adds_to_its_own_module(package, absence.use.name)
+
+
 def generated_name(absence: MissingMember) -> bool:
     package = absence.entry.package
     return _rests_on_typings(absence) and package is not None and runtime.may_put_together(package, absence.use.name)
@@ -140,7 +145,7 @@ OF_MEMBERS = Excuses[MissingMember](
         generated_name,
         inherited_from_another_package,
     ],
-    thorough=[added_by_a_plugin],
+    thorough=[set_elsewhere, added_by_a_plugin],
 )
 OF_OPTIONS = Excuses[MissingOption]([known_only_from_typings, open_options, option_in_the_code, unread_option])
 

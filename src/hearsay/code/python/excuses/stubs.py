@@ -12,12 +12,13 @@ from hearsay.code.python.surface import typeshed
 
 STAR_IMPORT = re.compile(r"(?m)^from (\w+) import \*")
 FILLED_IN_LATER = ("ast", "_ast")  # their objects may be made bare, and given their fields afterwards
+BACKPORTS = "typing_extensions"  # it is among Python's stubs, but has releases of its own
 PLATFORM_MODULES = ("os", "socket", "signal", "errno", "termios", "fcntl", "resource", "select", "mmap", "locale")
 
 
 def may_omit(place: Place, name: str, *, is_older: bool) -> bool:
     """`is_older` says that the project's Python is older than the stubs describe."""
-    if name.startswith("_"):
+    if name.startswith("_") or place.module == BACKPORTS:
         return True
     if not place.is_standard:
         return False
@@ -62,7 +63,7 @@ def may_omit_keyword(function: Place, keyword: str, *, is_older: bool) -> bool:
     scope = function.owner.definition if function.owner and function.owner.definition else function.file
     versions = scope.members.get(function.title, [])
     is_newer = any(each.since and keyword in (p.name for p in each.parameters) for each in versions)
-    if function.module == "typing_extensions":  # its releases are not those of the stubs
+    if function.module == BACKPORTS:
         return True
     if keyword.startswith("_") or not function.is_standard:
         return keyword.startswith("_")

@@ -23,7 +23,7 @@ MAX_FILES = 400  # that one name is followed through
 MAX_DEPENDENCIES = 40
 IMPORTS = re.compile(r"""(?:require\(|import\(|from|import)\s*["'`]([^"'`\s]+)["'`]""")
 WORKED_OUT_IMPORT = re.compile(r"""(?:require|import)\((?!\s*["'][^"']+["']\s*\))""")
-BUILT_IN_BASE = re.compile(r"extends (Array|Map|Set|Promise|Error|EventTarget|Uint8Array|Date|URL)(?:SearchParams)?\b")
+BUILT_IN_BASE = re.compile(r"extends (Array|Map|Set|Promise|Error|EventTarget|Uint8Array|Date)\b")
 EXTENDS = re.compile(r"class ([\w$]+) extends ([\w$.]+)")
 NATIVE = re.compile(r"""\.node["'`]|\.wasm["'`]|process\.binding|process\.dlopen|["'](?:bindings|node-gyp-build)["']""")
 WORKED_OUT_KEY = re.compile(
@@ -121,6 +121,17 @@ def defines_anywhere(package: Package, name: str) -> bool:
     return bool(package.recalled(f"defines {name}", bool, search))
 
 
+def adds_to_its_own_module(package: Package, name: str) -> bool:
+    """Whether one of its files sets the name on what it requires of another."""
+
+    def adds(text: str) -> bool:
+        stores = re.finditer(rf"\.{re.escape(name)} ?=(?!=)", text)
+        holders = {re.split(r"[^\w$]", text[max(0, store.start() - 60) : store.start()])[-1] for store in stores}
+        return any(re.search(rf"""{re.escape(each)} ?= ?require\(["']\.""", text) for each in holders if each)
+
+    return bool(package.recalled(f"adds {name}", bool, lambda: any(map(adds, package.files.code().values()))))
+
+
 def may_put_together(package: Package, name: str) -> bool:
     """Whether its code sets a property whose key starts or ends as the name does, as in `this[verb + "Async"] = …`."""
 
@@ -178,8 +189,7 @@ def _search(package: Package, paths: Sequence[str], name: str) -> tuple[list[str
         if "" in holders:
             return [""], []
     imported = {split(module)[0] for text in scripts for module in IMPORTS.findall(text) if module[0] not in ".#"}
-    bases = {base for text in scripts for base in BUILT_IN_BASE.findall(text)}
-    return sorted(holders), sorted(imported | {"url" if base == "URL" else base for base in bases})
+    return sorted(holders), sorted(imported | {base for text in scripts for base in BUILT_IN_BASE.findall(text)})
 
 
 def reached(package: Package, paths: Sequence[str], *, statically: bool = False) -> list[str]:
