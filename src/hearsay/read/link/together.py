@@ -4,33 +4,27 @@ Unless the clause is plain, a clash with the source is a flag.
 """
 
 from collections.abc import Iterator
-from typing import Any
 
 from msgspec.structs import replace
 
-from hearsay.model.claims import ClaimType
 from hearsay.model.patterns import pattern
 from hearsay.model.versions import is_range
 from hearsay.model.words import GRAMMAR, well_known_on
 from hearsay.read import match
-from hearsay.read.assertion import UNKNOWN_WORDING
 from hearsay.read.document.tokens import MAY_BE_LICENSE, Token
+from hearsay.read.link import symbols_together
 from hearsay.read.link.advisories import cues_in, ids_in
-from hearsay.read.link.libraries import Thing, in_library, is_built_in, may_be_a_variable, may_name_a_library
+from hearsay.read.link.candidates import between, candidate
 from hearsay.read.link.subjects import bare, is_package, packages_in, topic
-from hearsay.read.link.symbols import TYPES_AND_VALUES, things_in
 from hearsay.read.naming import naming_of
 from hearsay.read.rules import together as rules
 from hearsay.read.rules.advisories import OPEN
 from hearsay.read.sentence import Draft, Mention, Sentence
-from hearsay.read.wording import AUTHOR, Sense, clause_start, leads_plainly, sense_of
+from hearsay.read.wording import Sense, leads_plainly, sense_of
 
-MAY_HAVE_SYMBOLS = pattern(r"[`(]|[a-z]\.[a-z]+_")
-KEYWORD_IN_CALL = pattern(r"[(,]\s*([a-z_]\w*)=(?!=)")
 FULL_VERSION = pattern(r"\d+\.\d+\.\d+")
 RUNTIME_VERSION = pattern(r"(?i)(?:python|node)\S* (?:v?[>\d]|version|for )")
 YEAR = pattern(r"\b20\d\d\b(?!-\d{3})")
-TELLS_OF_A_FAULT = pattern(r"Error|Exception|\b(?:rais|throw|but\b|however\b|undefined|nowhere|only|test)")
 NOT_LEFT_OPEN = "present in|open to|tracked as"
 MOST_WORDS_BETWEEN = 14
 
@@ -53,26 +47,11 @@ def with_candidates(sentence: Sentence, found: list[Draft]) -> list[Draft]:
         more += _dates(sentence)
     if not found:
         more += _called_packages(sentence)
-    if sentence.story.lexicon.background.is_an_answer and MAY_HAVE_SYMBOLS.search(raw) and may_name_a_library(sentence):
-        more += () if any("symbol" in each.parts for each in found) else _symbols(sentence)
+    if sentence.story.lexicon.background.is_an_answer and not any("symbol" in each.parts for each in found):
+        more += symbols_together.drafts(sentence)
     if has_a_release and sentence.story.has_advisories:
         return [*_with_advisories(sentence, found), *more]
     return [*found, *more]
-
-
-def _draft(
-    rule: match.Rule, kind: ClaimType, tokens: list[Token], about: Mention | None, sense: Sense, **parts: Any
-) -> Draft:
-    """Without a plain sense it is a candidate, and is taken as denied if any of its words is."""
-    if sense:
-        return Draft(rule, kind, tokens, about, {"negated": sense == "denied"} | parts, is_plain=True)
-    is_denied = any(token.is_denied or token.value == "nothing" for token in tokens)
-    return Draft(rule, kind, tokens, about, {"negated": is_denied} | parts, UNKNOWN_WORDING, by_the_way=True)
-
-
-def _between(sentence: Sentence, things: list[Token]) -> list[Token]:
-    places = [sentence.units.index(thing) for thing in things]
-    return sentence.units[min(places) : max(places) + 1]
 
 
 def _words_of(sentence: Sentence, about: Mention) -> list[Token]:
@@ -135,7 +114,7 @@ def _licenses(sentence: Sentence) -> Iterator[Draft]:
         # "MIT, like Django" and "it was MIT" say something else.
         is_other = sentence.has("was|were") or (things[-1].start < things[0].start and not sentence.has("^ being"))
         sense = None if is_other else sense_of(sentence, things, rules.LICENSED)
-        yield _draft(rules.LICENSE, "license_is", _between(sentence, things), about, sense, license=licenses[0].text)
+        yield candidate(rules.LICENSE, "license_is", between(sentence, things), about, sense, license=licenses[0].text)
 
 
 def _loosely_joined(sentence: Sentence) -> Iterator[Mention]:
@@ -151,7 +130,9 @@ def _versions(sentence: Sentence) -> Iterator[Draft]:
     for about in _loosely_joined(sentence):
         things = [about.first, about.last]
         is_plain = sense_of(sentence, things, rules.IN_USE) == "affirmed"
-        draft = _draft(rules.VERSION, "version_exists", things, about, "affirmed" if is_plain else None, negated=False)
+        draft = candidate(
+            rules.VERSION, "version_exists", things, about, "affirmed" if is_plain else None, negated=False
+        )
         yield replace(draft, by_the_way=True)
 
 
@@ -161,7 +142,7 @@ def _called_packages(sentence: Sentence) -> Iterator[Draft]:
         is_a_name = (token.in_code or "-" in token.text) and not token.is_denied and not evidence.is_private
         if is_a_name and not sentence.releases and sentence.has("(on|from) REGISTRY"):
             sense: Sense = "affirmed" if leads_plainly(sentence, sentence.units.index(token), rules.IN_USE) else None
-            draft = _draft(rules.PACKAGE, "package_exists", [token], bare(sentence, token), sense)
+            draft = candidate(rules.PACKAGE, "package_exists", [token], bare(sentence, token), sense)
             yield replace(draft, by_the_way=True)
 
 
@@ -181,8 +162,8 @@ def _runtimes(sentence: Sentence) -> Iterator[Draft]:
         sense: Sense = "affirmed" if is_the_least else sense_of(sentence, things, rules.RUNS)
         is_a_floor = is_the_least or (not sense and sentence.has(rules.OF_A_FLOOR, 0, at))
         version = f">={version}" if is_a_floor else version
-        tokens, parts = _between(sentence, things), {"runtime": runtime.value, "value": version}
-        draft = _draft(rules.RUNTIME, "requires_runtime", tokens, about, sense, **parts)
+        tokens, parts = between(sentence, things), {"runtime": runtime.value, "value": version}
+        draft = candidate(rules.RUNTIME, "requires_runtime", tokens, about, sense, **parts)
         if not sense:
             is_denied = draft.parts["negated"] and not sentence.has(rules.RUNS.of_no_trouble)
             draft.parts["negated"] = not is_a_floor and is_denied != sentence.has(rules.AGAINST)
@@ -214,8 +195,8 @@ def _newest(sentence: Sentence) -> Iterator[Draft]:
         # Any but a series' last release may have been the latest at the time.
         is_of_then = sentence.has("was|were") and not (series and sentence.has("last|final"))
         sense: Sense = "affirmed" if is_plain and not is_of_then else None
-        tokens = _between(sentence, [about.last, word]) if not raised else [about.last]
-        draft = _draft(rules.NEWEST, "latest_version", tokens, about, sense, value=series)
+        tokens = between(sentence, [about.last, word]) if not raised else [about.last]
+        draft = candidate(rules.NEWEST, "latest_version", tokens, about, sense, value=series)
         draft.parts["negated"] &= not raised and not sentence.has(rules.NONE_NEWER.states)
         yield draft
 
@@ -225,7 +206,7 @@ def _dates(sentence: Sentence) -> Iterator[Draft]:
         about = _nearest(sentence, date, [each for each in _releases(sentence) if not is_range(each.version or "")])
         things = [*_words_of(sentence, about), date] if about else []
         if about and sense_of(sentence, things, rules.CAME_OUT) == "affirmed":
-            yield _draft(rules.DATE, "released_on", _between(sentence, things), about, "affirmed", value=date.value)
+            yield candidate(rules.DATE, "released_on", between(sentence, things), about, "affirmed", value=date.value)
 
 
 def _with_advisories(sentence: Sentence, found: list[Draft]) -> list[Draft]:
@@ -251,87 +232,10 @@ def _of_an_advisory(sentence: Sentence, advisory: Token, about: Mention) -> Draf
         is_moved_to = bool(about.verb) and not sentence.has("pinned|locked")  # the harm is then the old release's
         is_of_its_use = harm == "denied" and sentence.has(rules.OF_ITS_USE)
         if harm and not is_moved_to and not is_of_its_use:
-            return _draft(rules.ADVISORY, "affected_by_vulnerability", tokens, about, harm, **parts)
+            return candidate(rules.ADVISORY, "affected_by_vulnerability", tokens, about, harm, **parts)
         if sense_of(sentence, things, rules.REPAIRS) == "affirmed":
-            return _draft(rules.ADVISORY, "fixes_vulnerability", tokens, about, "affirmed", **parts)
+            return candidate(rules.ADVISORY, "fixes_vulnerability", tokens, about, "affirmed", **parts)
     if sentence.says("still") or sentence.has(rules.HARM):
         is_denied = any(each.is_denied or each.value == "nothing" for each in sentence.units)
-        return _draft(rules.ADVISORY, "affected_by_vulnerability", tokens, about, None, negated=is_denied, **parts)
-    return _draft(rules.ADVISORY, "fixes_vulnerability", tokens, about, None, negated=False, **parts)
-
-
-def _symbols(sentence: Sentence) -> Iterator[Draft]:
-    things = things_in(sentence)
-    things = [each for each in things if not each.doubt] or things
-    # Of a symbol that stands by itself and with a parameter too, the latter says more.
-    with_parameter = {each.symbol for each in things if each.parameter}
-    dotted = [each for each in things if "." in each.symbol and (each.parameter or each.symbol not in with_parameter)]
-    owned = [each for each in things if each.symbol[0].isupper() or sentence.has("its $", 0, each.first)]
-    for thing in dotted or owned[:1]:
-        for draft, about, version in _said_of(sentence, thing, is_alone=len(dotted) < 2):
-            for own in in_library(sentence, draft, about, version, needs_evidence=True):
-                is_anyones = own.about and own.about.is_inherited and own.doubt and "." not in thing.symbol
-                yield from () if is_anyones else [own]
-
-
-def _said_of(sentence: Sentence, thing: Thing, *, is_alone: bool) -> Iterator[tuple[Draft, Thing, Token | None]]:
-    """That a symbol takes the keywords beside it, has been there since a version, or is there at all."""
-    own = sentence.units[thing.first : thing.end]
-    token = next((each for each in reversed(own) if each.kind in ("symbol", "identifier")), own[0])
-    is_denied = any(each.is_denied or each.value == "nothing" for each in sentence.units)
-    if thing.parameter:
-        is_plain = not is_denied and not thing.doubt and _is_taken_for_granted(sentence, thing)
-        sense: Sense = "affirmed" if is_plain else None
-        yield _draft(rules.KEYWORD, "parameter_exists", [token], None, sense, negated=is_denied), thing, None
-        return
-    keywords = [each for each in sentence.units if _is_keyword(sentence, each) and each is not token]
-    for keyword in keywords if is_alone else ():
-        sense = sense_of(sentence, [token, keyword], rules.TAKES)
-        # "We do not pass it" is no word on whether it is taken.
-        sense = None if sense == "denied" and sentence.has(f"{AUTHOR}|pass|set|give|hand") else sense
-        draft = _draft(rules.KEYWORD, "parameter_exists", _between(sentence, [token, keyword]), None, sense)
-        yield draft, thing._replace(parameter=keyword.value), None
-    is_offered = not is_denied and _is_taken_for_granted(sentence, thing)
-    for name in KEYWORD_IN_CALL.findall(token.text) if token.text.count("(") == 1 else ():
-        draft = _draft(rules.KEYWORD, "parameter_exists", [token], None, "affirmed" if is_offered else None)
-        yield draft, thing._replace(parameter=name), None
-    if since := match.match("ever? since PACKAGE? version? VERSION", sentence.code, thing.end):
-        sense = (
-            "affirmed"
-            if sentence.has("^ PACKAGE have (have|ship|include|provide|offer|expose) $", 0, thing.first)
-            else None
-        )
-        yield _draft(rules.SYMBOL, "added_in", [token], None, sense), thing, sentence.units[since.end() - 1]
-    elif "." in thing.symbol and not keywords and (sentence.story.hints or not is_built_in(thing.symbol)):
-        # Other languages have an `os` and a `Math` too, and a variable may have the name of a package.
-        is_plain = is_offered and not may_be_a_variable(sentence, thing.symbol)
-        draft = _draft(rules.SYMBOL, "symbol_exists", [token], None, "affirmed" if is_plain else None)
-        yield replace(draft, by_the_way=True), thing, None
-
-
-def _is_taken_for_granted(sentence: Sentence, thing: Thing) -> bool:
-    """The author uses it, its library offers it, or it is said to do something."""
-    start = clause_start(sentence, thing.first)
-    if sentence.units[start].value.endswith("ing") or TELLS_OF_A_FAULT.search(sentence.raw):
-        return False
-    if start == thing.first:
-        return sentence.goes_on(rules.DOES, thing.end) is not None
-    if sentence.has("code", start, thing.first) and not sentence.says("now"):  # a reviewer may be pointing at it
-        return False
-    first = sentence.units[start]
-    if first.value == thing.symbol.partition(".")[0].lower():
-        return leads_plainly(sentence, thing.first, rules.OFFERS, [first])
-    return leads_plainly(sentence, thing.first, rules.CALLS)
-
-
-def _is_keyword(sentence: Sentence, token: Token) -> bool:
-    is_a_value = token.value.lower() in TYPES_AND_VALUES or token.value[0].isupper()
-    if token.kind not in ("setting", "identifier") or is_a_value:
-        return False
-    at = sentence.units.index(token)
-    is_called_one = sentence.has("PARAMETER_NOUN", max(0, at - 3), at + 3) or sentence.has(
-        "SYMBOL <word>? (accept|take|support|understand|know|have) (nothing of)? $", max(0, at - 5), at
-    )
-    return (
-        "=" in token.text or is_called_one or bool(at and sentence.has("(pass|set|give) <word>? $", max(0, at - 2), at))
-    )
+        return candidate(rules.ADVISORY, "affected_by_vulnerability", tokens, about, None, negated=is_denied, **parts)
+    return candidate(rules.ADVISORY, "fixes_vulnerability", tokens, about, None, negated=False, **parts)
