@@ -92,6 +92,31 @@ def test_another_index_hides_only_what_may_be_private(outside, in_project, files
     assert not [path for path in outside.paths() if "ledger" in path]
 
 
+def test_a_scope_of_yarns_has_its_own_registry(outside, in_project):
+    files = {
+        "package.json": {"dependencies": {"@ledger/core": "1.0.0", "@kelp/core": "1.0.0"}},
+        ".yarnrc.yml": f"npmScopes:\n  ledger:\n    npmRegistryServer: {OWN_INDEX}",
+    }
+    assert not in_project(files, hearsay.check_files, ["."]).totals.contradicted
+    asked = " ".join(outside.paths())
+    assert "kelp" in asked and "ledger" not in asked
+
+
+def test_a_lock_may_name_an_index_only_by_a_wheels_address():
+    wheel = f'wheels = [{{url = "{OWN_INDEX}/ledger_core-1.0-py3-none-any.whl"}}]'
+    files = {"pylock.toml": f'lock-version = "1.0"\n[[packages]]\nname = "ledger-core"\nversion = "1.0"\n{wheel}'}
+    assert pin_in(files, "pypi", "ledger-core").is_private
+
+
+def test_a_member_has_the_sources_of_its_workspace(outside, in_project):
+    root = f"""[tool.uv.workspace]\nmembers = ["app"]\n[tool.uv.sources]\nledger-core = {{ index = "own" }}
+        [[tool.uv.index]]\nname = "own"\nurl = "{OWN_INDEX}"\nexplicit = true"""
+    member = '[project]\nname = "app"\ndependencies = ["ledger-core==1.0", "no-such-kelp==1.0"]'
+    report = in_project({"pyproject.toml": root, "app/pyproject.toml": member}, hearsay.check_files, ["."])
+    assert [claim.fields.package for claim in report.claims if claim.verdict == "contradicted"] == ["no-such-kelp"]
+    assert not [path for path in outside.paths() if "ledger" in path]
+
+
 def test_an_explicit_index_serves_only_what_names_it():
     files = needs("kelp", f'[[tool.uv.index]]\nname = "own"\nurl = "{OWN_INDEX}"\nexplicit = true')
     assert not pin_in(files, "pypi", "kelp").is_private
