@@ -1,5 +1,6 @@
 """Measures `show` against inspect.signature and tsc, and its search against questions that were written before it.
 
+Unlike Hearsay, this installs and imports packages that it draws at random, so run it where there are no secrets.
 Usage: answers.py FOLDER [SEED]. With a seed, it only draws other releases and symbols.
 """
 
@@ -11,7 +12,7 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice, zip_longest
+from itertools import zip_longest
 from pathlib import Path
 
 from uv import find_uv_bin
@@ -107,9 +108,16 @@ def drawn_releases(work: Path, seed: int) -> Iterator[tuple[str, str, str, Signa
     for ecosystem, ask, wanted in (("pypi", by_inspect, PYTHON_RELEASES), ("npm", by_tsc, NPM_RELEASES)):
         names = [name for name in well_known()[ecosystem].split() if not name.startswith("@types/")]
         random.Random(seed).shuffle(names)
-        answers = ((name, ask(work, name)) for name in names)
-        usable = ((name, *answer) for name, answer in answers if answer and len(answer[1]) >= SYMBOLS_OF_EACH)
-        yield from ((ecosystem, *each) for each in islice(usable, wanted))
+        drawn, passed_over = 0, []
+        for name in names:
+            if (answer := ask(work, name)) and len(answer[1]) >= SYMBOLS_OF_EACH:
+                yield ecosystem, name, *answer
+                drawn += 1
+            else:
+                passed_over.append(name)
+            if drawn == wanted:
+                break
+        print(f"Passed over {len(passed_over)} on {ecosystem}: {' '.join(passed_over)}")
 
 
 def shown_parameters(entry: Entry) -> list[str] | None:

@@ -51,6 +51,7 @@ for name in sys.argv[1:]:
 """
 language, project, names = sys.argv[1], Path(sys.argv[2]).resolve(), sys.argv[3:]
 project.mkdir(parents=True, exist_ok=True)
+left_out = []
 
 
 def run(*command):
@@ -61,7 +62,7 @@ def listed_by(*command):
     try:
         return run(*command)
     except subprocess.CalledProcessError:
-        print(f"{command[-1]} could not be listed, and is left out.")
+        left_out.append(command[-1])
         return ""
 
 
@@ -94,6 +95,8 @@ absent = [claim for claim in report["claims"] if claim["verdict"] == "contradict
 coverage = report["coverage"]
 for claim in absent:
     print(f"{claim['source_sentence'][:100]}  {claim['reason']}")
-print(f"{len(names)} packages: {len(absent)} real names called absent.")
+if left_out:
+    print(f"These could not be listed: {', '.join(left_out)}.")
+print(f"{len(names) - len(left_out)} packages: {len(absent)} real names called absent.")
 print(f"{coverage['uses_held']:,} of {coverage['uses_checked']:,} uses hold.")
-sys.exit(bool(absent))
+sys.exit(bool(absent or left_out))

@@ -55,6 +55,11 @@ def texts(files):
     return {path: json.dumps(content) if isinstance(content, dict) else content for path, content in files.items()}
 
 
+def contradicted_lines(in_project, dependencies, code):
+    report = in_project({"package.json": {"dependencies": dependencies}, "a.js": code})
+    return [claim.span.line for claim in report.claims if claim.verdict == "contradicted"]
+
+
 @pytest.fixture(autouse=True)
 def published(outside, write):
     def core(more):
@@ -180,8 +185,7 @@ def test_a_parameter_named_module_does_not_open_the_exports(outside, in_project)
     outside.npm("plainly", {"1.0.0": {"files": {"index.js": plain}}})
     outside.npm("wrapped", {"1.0.0": {"files": {"index.js": wrapped}}})
     code = 'require("wrapped").save();\nrequire("plainly").save();'
-    report = in_project({"package.json": {"dependencies": {"plainly": "1.0.0", "wrapped": "1.0.0"}}, "a.js": code})
-    assert [claim.span.line for claim in report.claims if claim.verdict == "contradicted"] == [2]
+    assert contradicted_lines(in_project, {"plainly": "1.0.0", "wrapped": "1.0.0"}, code) == [2]
 
 
 def test_a_name_may_be_put_together_or_given_a_getter(outside, in_project):
@@ -192,8 +196,7 @@ def test_a_name_may_be_put_together_or_given_a_getter(outside, in_project):
     }
     outside.npm("stores", {"1.0.0": {"files": files}})
     code = 'const s = require("stores");\nnew s.Store().getRaw();\ns.later();\nnew s.Store().getAll();\ns.sooner();'
-    report = in_project({"package.json": {"dependencies": {"stores": "1.0.0"}}, "a.js": code})
-    assert [claim.span.line for claim in report.claims if claim.verdict == "contradicted"] == [4, 5]
+    assert contradicted_lines(in_project, {"stores": "1.0.0"}, code) == [4, 5]
 
 
 def test_a_constant_may_construct_a_subclass(outside, in_project):
@@ -204,8 +207,7 @@ def test_a_constant_may_construct_a_subclass(outside, in_project):
     }
     outside.npm("scales", {"1.0.0": {"files": files}})
     code = 'import { Linear, Scale } from "scales";\nnew Linear().ticks();\nnew Scale().ticks();'
-    report = in_project({"package.json": {"dependencies": {"scales": "1.0.0"}}, "a.js": code})
-    assert [claim.span.line for claim in report.claims if claim.verdict == "contradicted"] == [3]
+    assert contradicted_lines(in_project, {"scales": "1.0.0"}, code) == [3]
 
 
 def test_a_package_may_add_to_one_of_its_own_modules(outside, in_project):
@@ -216,5 +218,4 @@ def test_a_package_may_add_to_one_of_its_own_modules(outside, in_project):
     }
     outside.npm("grown", {"1.0.0": {"files": files}})
     code = 'const grown = require("grown");\ngrown.added();\ngrown.apart();'
-    report = in_project({"package.json": {"dependencies": {"grown": "1.0.0"}}, "a.js": code})
-    assert [claim.span.line for claim in report.claims if claim.verdict == "contradicted"] == [3]
+    assert contradicted_lines(in_project, {"grown": "1.0.0"}, code) == [3]

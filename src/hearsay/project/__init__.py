@@ -21,12 +21,11 @@ from hearsay.project import formats, workspaces
 from hearsay.project.formats.facts import LOCAL, Facts, is_public
 from hearsay.project.git import git_root
 from hearsay.project.settings import FILES, ProjectSettings, settings_of
-from hearsay.project.source_files import ENDINGS, IMPORTS
+from hearsay.project.source_files import ENDINGS, IMPORTS, SCRIPT_MARK
 from hearsay.project.trees import INSTALLED, Tree
 
 NOT_OWN = INSTALLED | {"venv", "vendor", "target", "dist", "build", "fixtures", "testdata"}
 CONFLICT = re.compile(r"(?m)^(?:<{7}|>{7}) ")
-SCRIPT_MARK = b"# /// script"
 OTHER_INDEX = "The project names another index, which may have it."
 UNREADABLE = (InputError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 # Gives the facts that were parsed from a file of this name and these bytes before, else has them parsed.
@@ -105,7 +104,7 @@ class Project:
     def is_script(self, path: str) -> bool:
         """Whether a Python file lists its own dependencies."""
         if path not in self._scripts:
-            self._scripts[path] = path.endswith(".py") and SCRIPT_MARK in (self.tree.read(path) or b"")
+            self._scripts[path] = path.endswith(".py") and SCRIPT_MARK.encode() in (self.tree.read(path) or b"")
         return self._scripts[path]
 
     def manifests_in(self, folder: str) -> dict[str, Facts]:

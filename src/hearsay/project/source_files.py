@@ -13,6 +13,7 @@ ENDINGS = {
     "npm": (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".vue", ".svelte"),
 }
 TYPINGS = (".d.ts", ".d.mts", ".d.cts")
+SCRIPT_MARK = "# /// script"  # opens the list of a script's own dependencies
 SHEBANG = pattern(r"#![^\n]*?\b(?:(python[\d.]*|uv run)|node|bun|deno|tsx)\b")
 IMPORTS = {
     "pypi": pattern(r"(?m)^[ \t\"]*(?:from|import) +(\w[\w.]*(?:, *[\w.]+)*)"),

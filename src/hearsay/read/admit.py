@@ -8,6 +8,7 @@ from hearsay.model.patterns import pattern
 from hearsay.model.statements import statement_of
 from hearsay.model.versions import numbers
 from hearsay.read.assertion import Doubt, doubt_about
+from hearsay.read.document.tokens import OURS
 from hearsay.read.naming import DECISIVE, naming_of
 from hearsay.read.sentence import Draft, Mention, Sentence
 
@@ -59,7 +60,7 @@ def _naming_of(draft: Draft) -> Naming | None:
 def _doubt_of_the_subject(draft: Draft) -> str:
     if not draft.about:
         return ""
-    is_a_copy = draft.kind == "fixes_vulnerability" and draft.about.name.article in ("our", "my")
+    is_a_copy = draft.kind == "fixes_vulnerability" and draft.about.name.article in OURS
     if is_a_copy:
         return "It may be the author's own copy that has the fix."
     doubts = (draft.about.doubt, _as_server(draft.about), *(other.doubt for other in draft.others))

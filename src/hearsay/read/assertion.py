@@ -40,7 +40,7 @@ SET_APART = (
     "|(patched|own|local|custom) (copy|build|fork)"
 )
 # A statement is the author's own where its subject opens a clause, or follows the author's word for having checked.
-OPENS_A_CLAUSE = (
+LEADS_TO_A_SUBJECT = (
     f"{VOUCHING}|<mark>|<arrow>|as|while|whereas|though|although|both|either|neither|nor|of|on|for|when|if|once|until"
     "|confirm|verify|check|note|know|found|see|mean|show|why|plus|however|yes|fyi|btw|luckily|good news"
 )
@@ -154,7 +154,7 @@ def _is_in_passing(sentence: Sentence, draft: Draft) -> bool:
     if about.first not in sentence.units or about.last not in sentence.units:
         return False
     at = min(at for at, token in enumerate(sentence.units) if token is about.first or token.text == about.name.text)
-    if sentence.units[at].article in ("our", "my") and not about.name.has("project"):
+    if sentence.units[at].is_ours and not about.name.has("project"):
         return True
     if sentence.goes_on("be (what|how|why|requested|wanted|asked)", sentence.units.index(about.last) + 1):
         return True
@@ -205,7 +205,7 @@ def _is_embedded(sentence: Sentence, draft: Draft, start: int) -> bool:
         return True
     if sentence.units[start - 1].value.endswith("ly") or _follows(sentence, start, "'s|its|their|AUX"):
         return False
-    return not _follows(sentence, start, f"({OPENS_A_CLAUSE}) (NOUN|SYMBOL_NOUN|QUALITY|REGISTRY|<runtime>)*")
+    return not _follows(sentence, start, f"({LEADS_TO_A_SUBJECT}) (NOUN|SYMBOL_NOUN|QUALITY|REGISTRY|<runtime>)*")
 
 
 def _is_reported(sentence: Sentence, start: int) -> bool:

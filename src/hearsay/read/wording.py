@@ -39,6 +39,10 @@ class Wording(NamedTuple):
 Sense = Literal["affirmed", "denied"] | None
 
 
+def affirmed_if(is_plain: object) -> Sense:
+    return "affirmed" if is_plain else None
+
+
 def sense_of(sentence: Sentence, things: Sequence[Token], wording: Wording, *reaching: Token) -> Sense:
     """None unless the clause that holds the things, and reaches to any other words given, is plain."""
     places = [sentence.units.index(thing) for thing in (*things, *reaching)]
@@ -56,7 +60,7 @@ def sense_of(sentence: Sentence, things: Sequence[Token], wording: Wording, *rea
     in_order = sorted([*own, *things], key=lambda token: token.start)
     if not match.search(wording.order, match.encoded(in_order)) or (wording.unless and sentence.has(wording.unless)):
         return None
-    if not wording.may_be_ours and any(token.article in ("our", "my") for token in in_order):
+    if not wording.may_be_ours and any(token.is_ours for token in in_order):
         return None
     denials = sum(token.is_denied and not (at and in_order[at - 1].is_denied) for at, token in enumerate(in_order))
     denials += sum(token.value == "nothing" for token in own)

@@ -27,6 +27,10 @@ class Located(NamedTuple):
     ecosystem: Ecosystem
     package: Package
 
+    @property
+    def is_well_known(self) -> bool:
+        return self.ecosystem.name in well_known_on(self.package.name)
+
     def admitted(self, wanted: str, *, pinned: bool = False) -> list[str]:
         """The releases that a version, series or range names, newest first."""
         return list(self.ecosystem.scheme.admitted(wanted, self.package.versions, pinned=pinned) or ())
@@ -100,20 +104,18 @@ def agreed(claim: Claim, answers: Sequence[tuple[Located, Finding]]) -> Finding:
 
 def _without_slight_namesakes(answers: Sequence[tuple[Located, Finding]]) -> Sequence[tuple[Located, Finding]]:
     """One with few releases and nothing to say does not keep a widely used package from deciding."""
-    if not any(each.ecosystem.name in well_known_on(each.package.name) for each, _ in answers):
+    if not any(each.is_well_known for each, _ in answers):
         return answers
     return [
         (each, finding)
         for each, finding in answers
-        if isinstance(finding, Decided)
-        or len(each.package.releases) >= ESTABLISHED
-        or each.ecosystem.name in well_known_on(each.package.name)
+        if isinstance(finding, Decided) or len(each.package.releases) >= ESTABLISHED or each.is_well_known
     ]
 
 
 def _clash_in_the_well_known(claim: Claim, answers: Sequence[tuple[Located, Finding]]) -> Decided | None:
     """The finding against the text, if only one of the namesakes is widely used and has it."""
-    known = [finding for each, finding in answers if each.ecosystem.name in well_known_on(each.package.name)]
+    known = [finding for each, finding in answers if each.is_well_known]
     is_open = not claim.reading.is_disowned and not claim.reading.may_be_own
     clashes = [finding for finding in known if isinstance(finding, Decided) and is_false(claim, finding)]
     return clashes[0] if is_open and clashes and len(clashes) == len(known) else None

@@ -7,15 +7,13 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from hearsay.code.python.syntax import Function, chain_of, is_none, parse, walk
-from hearsay.model.patterns import pattern
+from hearsay.code.python.syntax import MAY_BE_NEWER, Function, chain_of, is_none, parse, walk
 
 Minors = tuple[int, ...]
 EVERY_PYTHON: Minors = tuple(range(6, 20))
 COMPARISONS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
 BUILT_IN_TYPES = set("str int float bool bytes list dict set frozenset tuple type complex object".split())
 CONTAINERS = set("list dict set frozenset tuple type".split())
-MAY_BE_NEWER = pattern(r"""(?:def|class) \w+\[|\btype \w+ ?[=\[]|\b(?i:r?[ft]r?)["']|except [\w.]+,""")
 
 
 class Feature(NamedTuple):

@@ -53,6 +53,7 @@ BOUND = pattern(
     r"\b(?:(?P<lt>before|below|prior to|(?:older|earlier|lower|less) than)|(?P<le>up to(?: and including)?|through)|"
     r"(?P<gt>after|above|(?:newer|later) than)|(?P<ge>at least))(?: versions?)?$"
 )
+OURS = ("our", "my")
 SIGNS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 LATER, EARLIER = "later newer higher above greater up".split(), "earlier older lower below".split()
 
@@ -79,6 +80,14 @@ class Token(Struct, eq=False):
     is_done: bool = False  # part of a change that the author says is made
     article: str = ""
     is_name: bool = False  # of a package, though patterns know the word
+
+    @property
+    def says_no(self) -> bool:
+        return self.is_denied or self.value == "nothing"
+
+    @property
+    def is_ours(self) -> bool:
+        return self.article in OURS
 
 
 def tokens_of(raw: str, offset: int) -> list[Token]:

@@ -15,6 +15,7 @@ from hearsay.read import scope
 from hearsay.read.document.sentences import plain
 from hearsay.read.document.tokens import Token
 from hearsay.read.link.libraries import in_library, may_name_a_library
+from hearsay.read.link.releases import PART_OF_A_NAME
 from hearsay.read.link.subjects import bare, topic
 from hearsay.read.link.symbols import things_in
 from hearsay.read.naming import naming_of
@@ -189,8 +190,9 @@ def _of_a_name(sentence: Sentence, draft: Draft, clause: Clause) -> Iterator[Dra
         name = token.text.partition(" ")[0]
         version = next((each.version for each in sentence.releases if each.first is token), None)
         about = replace(bare(sentence, token), version=version)
-        if not words.is_english(name):  # "a SQLAlchemy Session" is no longer name
-            about.name.refusal = about.name.refusal.removeprefix("is part of a longer name")
+        # In "a SQLAlchemy Session", the second word is the library's class, not the rest of its name.
+        if not words.is_english(name) and about.name.refusal == PART_OF_A_NAME:
+            about.name.refusal = ""
         is_a_name = is_setting or _is_written_as_a_name(sentence, token, clause)
         if about.name.has("called") and naming_of(about) == Naming.SURE:
             yield replace(draft, about=about)

@@ -16,7 +16,7 @@ def candidate(
     """Without a plain sense it is a candidate, and is taken as denied if any of its words is."""
     if sense:
         return Draft(rule, kind, tokens, about, {"negated": sense == "denied"} | parts, is_plain=True)
-    is_denied = any(token.is_denied or token.value == "nothing" for token in tokens)
+    is_denied = any(token.says_no for token in tokens)
     return Draft(rule, kind, tokens, about, {"negated": is_denied} | parts, UNKNOWN_WORDING, by_the_way=True)
 
 

@@ -31,6 +31,7 @@ ELSEWHERE = pattern(
     r"(?i)docker\S*|images?|apt|apt-get|apk|yum|brew|homebrew|conda|debian|helm|chart|composer|cocoapods|terraform|"
     r"submodule|action|binary|firmware|server|container|compose"
 )
+PART_OF_A_NAME = "is part of a longer name"
 PRIVATE = set("internal private in-house proprietary workspace vendored local own fork".split())
 RELEASING = pattern(r"prepar\w+|cut|tag(?:ged)?|publish(?:ed)?|releas(?:e|ed|ing)|announc\w+")
 
@@ -86,8 +87,8 @@ def name_at(sentence: Sentence, token: Token) -> Name:
             any(e.text[0].isupper() and (at > 1 or not words.is_ordinary(e.text)) for e in joins)
             or any(e.kind == "word" and e.text[0].isupper() and not match.is_known(e) for e in after)
         )
-        name.refusal = name.refusal or ("is part of a longer name" if is_title else "")
-    is_ours = token.article in ("our", "my") and not (name.has("listed") and sentence.story.has_advisories)
+        name.refusal = name.refusal or (PART_OF_A_NAME if is_title else "")
+    is_ours = token.is_ours and not (name.has("listed") and sentence.story.has_advisories)
     beside = [each.value for each in (*before, *after)]
     if any(map(ELSEWHERE.fullmatch, beside)) or sentence.story.ecosystem not in (None, *ECOSYSTEMS):
         name.refusal = "is an image, a system's package or the like"

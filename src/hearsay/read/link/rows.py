@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from msgspec.structs import replace
-
 from hearsay.model.patterns import pattern
 from hearsay.model.words import PRODUCTS, is_english, well_known_on
-from hearsay.read.assertion import UNKNOWN_WORDING
 from hearsay.read.document.sentences import plain
 from hearsay.read.document.tokens import Token
 from hearsay.read.link.advisories import linked, releases_around
+from hearsay.read.link.candidates import candidate
 from hearsay.read.link.subjects import topic
 from hearsay.read.match import Rule
 from hearsay.read.names import Evidence, Name
@@ -129,12 +127,11 @@ def candidates(row: Sentence) -> Iterator[Draft]:
         return
     cells = {plain(content) for _, content in row.block.cells}
     for token, following in zip_longest(notes, notes[1:]):
-        unsure = Draft(LICENSE, "license_is", [token], about, {"license": token.text}, UNKNOWN_WORDING, by_the_way=True)
         if token.kind == "license" and token.text in cells:
-            yield unsure
+            yield candidate(LICENSE, "license_is", [token], about, None, license=token.text)
         elif about.version and following and following.kind == "version" and f"Python {following.text}" in cells:
-            parts = {"runtime": "Python", "value": following.value.lstrip(">=")}
-            yield replace(unsure, rule=RUNTIME, kind="requires_runtime", parts=parts)
+            version = following.value.lstrip(">=")
+            yield candidate(RUNTIME, "requires_runtime", [token], about, None, runtime="Python", value=version)
 
 
 def _fixes(row: Sentence, rule: Rule, about: Mention | None, ids: list[Token]) -> Iterator[Draft]:

@@ -29,7 +29,7 @@ def names_in(sentence: Sentence) -> list[Mention]:
         is_alone = len(named) == 1 and len(sentence.units) <= 2
         sentence.names, shown = [], sentence.story.lexicon.shown
         for token in named:
-            is_proper = _is_written_as_a_name(sentence, token)
+            is_proper = _is_a_chosen_package(sentence, token)
             if not (is_alone or is_proper or token.in_code or token.value in shown) and words.is_english(token.text):
                 continue
             mention = bare(sentence, token)
@@ -48,7 +48,7 @@ def names_in(sentence: Sentence) -> list[Mention]:
     return sentence.names
 
 
-def _is_written_as_a_name(sentence: Sentence, token: Token) -> bool:
+def _is_a_chosen_package(sentence: Sentence, token: Token) -> bool:
     """An everyday word that is a well-known package too, as in "I moved to Flask"."""
     is_capitalised = token.text.istitle() and not token.article and words.is_english(token.text)
     if not is_capitalised or not words.well_known_on(token.text):

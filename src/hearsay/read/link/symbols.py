@@ -21,7 +21,7 @@ def things_in(sentence: Sentence) -> list[Thing]:
     found: list[Thing] = []
     for frame in match.frames(THINGS, sentence.units, sentence.code):
         symbol, parameter = frame.slot("symbol"), frame.slot("parameter")
-        is_own = frame.tokens[0].article in ("our", "my") or (
+        is_own = frame.tokens[0].is_ours or (
             frame.first
             and sentence.has("(own|custom|local|mocked|fake|internal|wrapper) $", frame.first - 1, frame.first)
         )

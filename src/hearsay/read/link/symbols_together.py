@@ -12,7 +12,7 @@ from hearsay.read.link.libraries import Thing, in_library, is_built_in, may_be_a
 from hearsay.read.link.symbols import TYPES_AND_VALUES, things_in
 from hearsay.read.rules import together as rules
 from hearsay.read.sentence import Draft, Sentence
-from hearsay.read.wording import AUTHOR, Sense, clause_start, leads_plainly, sense_of
+from hearsay.read.wording import AUTHOR, affirmed_if, clause_start, leads_plainly, sense_of
 
 MAY_HAVE_SYMBOLS = pattern(r"[`(]|[a-z]\.[a-z]+_")
 KEYWORD_IN_CALL = pattern(r"[(,]\s*([a-z_]\w*)=(?!=)")
@@ -39,10 +39,10 @@ def _said_of(sentence: Sentence, thing: Thing, *, is_alone: bool) -> Iterator[tu
     """That a symbol takes the keywords beside it, has been there since a version, or is there at all."""
     own = sentence.units[thing.first : thing.end]
     token = next((each for each in reversed(own) if each.kind in ("symbol", "identifier")), own[0])
-    is_denied = any(each.is_denied or each.value == "nothing" for each in sentence.units)
+    is_denied = any(each.says_no for each in sentence.units)
     if thing.parameter:
         is_plain = not is_denied and not thing.doubt and _is_taken_for_granted(sentence, thing)
-        sense: Sense = "affirmed" if is_plain else None
+        sense = affirmed_if(is_plain)
         yield candidate(rules.KEYWORD, "parameter_exists", [token], None, sense, negated=is_denied), thing, None
         return
     keywords = [each for each in sentence.units if _is_keyword(sentence, each) and each is not token]
@@ -54,19 +54,15 @@ def _said_of(sentence: Sentence, thing: Thing, *, is_alone: bool) -> Iterator[tu
         yield draft, thing._replace(parameter=keyword.value), None
     is_offered = not is_denied and _is_taken_for_granted(sentence, thing)
     for name in KEYWORD_IN_CALL.findall(token.text) if token.text.count("(") == 1 else ():
-        draft = candidate(rules.KEYWORD, "parameter_exists", [token], None, "affirmed" if is_offered else None)
+        draft = candidate(rules.KEYWORD, "parameter_exists", [token], None, affirmed_if(is_offered))
         yield draft, thing._replace(parameter=name), None
     if since := match.match("ever? since PACKAGE? version? VERSION", sentence.code, thing.end):
-        sense = (
-            "affirmed"
-            if sentence.has("^ PACKAGE have (have|ship|include|provide|offer|expose) $", 0, thing.first)
-            else None
-        )
+        sense = affirmed_if(sentence.has("^ PACKAGE have (have|ship|include|provide|offer|expose) $", 0, thing.first))
         yield candidate(rules.SYMBOL, "added_in", [token], None, sense), thing, sentence.units[since.end() - 1]
     elif "." in thing.symbol and not keywords and (sentence.story.hints or not is_built_in(thing.symbol)):
         # Other languages have an `os` and a `Math` too, and a variable may have the name of a package.
         is_plain = is_offered and not may_be_a_variable(sentence, thing.symbol)
-        draft = candidate(rules.SYMBOL, "symbol_exists", [token], None, "affirmed" if is_plain else None)
+        draft = candidate(rules.SYMBOL, "symbol_exists", [token], None, affirmed_if(is_plain))
         yield replace(draft, by_the_way=True), thing, None
 
 

@@ -20,7 +20,7 @@ from hearsay.read.naming import naming_of
 from hearsay.read.rules import together as rules
 from hearsay.read.rules.advisories import OPEN
 from hearsay.read.sentence import Draft, Mention, Sentence
-from hearsay.read.wording import Sense, leads_plainly, sense_of
+from hearsay.read.wording import Sense, affirmed_if, leads_plainly, sense_of
 
 FULL_VERSION = pattern(r"\d+\.\d+\.\d+")
 RUNTIME_VERSION = pattern(r"(?i)(?:python|node)\S* (?:v?[>\d]|version|for )")
@@ -107,7 +107,7 @@ def _subject_of(sentence: Sentence, token: Token, mentions: list[Mention]) -> Me
 
 def _licenses(sentence: Sentence) -> Iterator[Draft]:
     licenses = [each for each in sentence.units if each.kind == "license"]
-    if len(licenses) != 1 or licenses[0].article in ("our", "my"):
+    if len(licenses) != 1 or licenses[0].is_ours:
         return
     if about := _subject_of(sentence, licenses[0], _packages(sentence)):
         things = [*_words_of(sentence, about), licenses[0]]
@@ -130,9 +130,7 @@ def _versions(sentence: Sentence) -> Iterator[Draft]:
     for about in _loosely_joined(sentence):
         things = [about.first, about.last]
         is_plain = sense_of(sentence, things, rules.IN_USE) == "affirmed"
-        draft = candidate(
-            rules.VERSION, "version_exists", things, about, "affirmed" if is_plain else None, negated=False
-        )
+        draft = candidate(rules.VERSION, "version_exists", things, about, affirmed_if(is_plain), negated=False)
         yield replace(draft, by_the_way=True)
 
 
@@ -141,7 +139,7 @@ def _called_packages(sentence: Sentence) -> Iterator[Draft]:
     for token, evidence in sentence.called.items():
         is_a_name = (token.in_code or "-" in token.text) and not token.is_denied and not evidence.is_private
         if is_a_name and not sentence.releases and sentence.has("(on|from) REGISTRY"):
-            sense: Sense = "affirmed" if leads_plainly(sentence, sentence.units.index(token), rules.IN_USE) else None
+            sense = affirmed_if(leads_plainly(sentence, sentence.units.index(token), rules.IN_USE))
             draft = candidate(rules.PACKAGE, "package_exists", [token], bare(sentence, token), sense)
             yield replace(draft, by_the_way=True)
 
@@ -175,7 +173,7 @@ def _newest(sentence: Sentence) -> Iterator[Draft]:
     is_denial = sentence.says("no", "nothing")
     raised = [each for each in _releases(sentence) if is_denial and (each.version or "").startswith(">")]
     found = match.search(rules.SUPERLATIVE, sentence.code)
-    if not (found or raised) or sentence.has(rules.NARROWED):
+    if not (found or raised) or sentence.has(rules.OF_SOME_KIND):
         return
     releases = [replace(each, version=(each.version or "")[1:]) for each in raised] or _releases(sentence)
     exact = [each for each in releases if FULL_VERSION.fullmatch(each.version or "")]
@@ -194,7 +192,7 @@ def _newest(sentence: Sentence) -> Iterator[Draft]:
         is_plain |= sense_of(sentence, things, rules.NONE_NEWER, word) == "denied"
         # Any but a series' last release may have been the latest at the time.
         is_of_then = sentence.has("was|were") and not (series and sentence.has("last|final"))
-        sense: Sense = "affirmed" if is_plain and not is_of_then else None
+        sense = affirmed_if(is_plain and not is_of_then)
         tokens = between(sentence, [about.last, word]) if not raised else [about.last]
         draft = candidate(rules.NEWEST, "latest_version", tokens, about, sense, value=series)
         draft.parts["negated"] &= not raised and not sentence.has(rules.NONE_NEWER.states)
@@ -236,6 +234,6 @@ def _of_an_advisory(sentence: Sentence, advisory: Token, about: Mention) -> Draf
         if sense_of(sentence, things, rules.REPAIRS) == "affirmed":
             return candidate(rules.ADVISORY, "fixes_vulnerability", tokens, about, "affirmed", **parts)
     if sentence.says("still") or sentence.has(rules.HARM):
-        is_denied = any(each.is_denied or each.value == "nothing" for each in sentence.units)
+        is_denied = any(each.says_no for each in sentence.units)
         return candidate(rules.ADVISORY, "affected_by_vulnerability", tokens, about, None, negated=is_denied, **parts)
     return candidate(rules.ADVISORY, "fixes_vulnerability", tokens, about, None, negated=False, **parts)

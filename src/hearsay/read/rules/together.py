@@ -123,7 +123,7 @@ SUPERLATIVE = (
     "|(nothing ...|release|version|update) since|(series|line) (end|stop)"
 )
 # The newest of some kind, which the registry does not know.
-NARROWED = "lts|compatible|support|as of (?!today)|at time|work|<runtime>|before|without|allow"
+OF_SOME_KIND = "lts|compatible|support|as of (?!today)|at time|work|<runtime>|before|without|allow"
 # Beside an advisory, these say that a release has it. With none of them, the release is taken to be its fix.
 HARM = "affect|impact|vulnerable|exposed|susceptible|exploitable|present|apply|applies|suffer|hit|concern|risk|threat"
 HARM += "|VERSION have (?!... (fix|patch|repair))|lack|miss|before|after|need (?=fix|patch|to)|exploit|attack|attacker|abuse|danger|threaten|fear|open to|touch|bite|hurt|range"

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from hearsay.code.python.resolve.names import GENERAL_MODULES
 from hearsay.code.python.resolve.places import Place
 from hearsay.code.python.surface import typeshed
+from hearsay.code.python.surface.facts import Definition
 
 STAR_IMPORT = re.compile(r"(?m)^from (\w+) import \*")
 FILLED_IN_LATER = ("ast", "_ast")  # their objects may be made bare, and given their fields afterwards
@@ -60,9 +61,7 @@ def _is_compiled_in(module: str, name: str) -> bool:
 
 
 def may_omit_keyword(function: Place, keyword: str, *, is_older: bool) -> bool:
-    scope = function.owner.definition if function.owner and function.owner.definition else function.file
-    versions = scope.members.get(function.title, [])
-    is_newer = any(each.since and keyword in (p.name for p in each.parameters) for each in versions)
+    is_newer = any(each.since and keyword in (p.name for p in each.parameters) for each in _declarations_of(function))
     if function.module == BACKPORTS:
         return True
     if keyword.startswith("_") or not function.is_standard:
@@ -99,6 +98,11 @@ def is_optional(function: Place, missing: Sequence[str]) -> bool:
 
 def _may_take_any_number(function: Place) -> bool:
     """Overloads for one, two and more arguments only spell out the types of `*args`."""
-    scope = function.owner.definition if function.owner and function.owner.definition else function.file
-    overloads = scope.members.get(function.title, [])
+    overloads = _declarations_of(function)
     return len(overloads) > 2 and any(parameter.kind == "*" for each in overloads for parameter in each.parameters)
+
+
+def _declarations_of(function: Place) -> Sequence[Definition]:
+    """Its overloads, in every version of Python."""
+    scope = function.owner.definition if function.owner and function.owner.definition else function.file
+    return scope.members.get(function.title, [])

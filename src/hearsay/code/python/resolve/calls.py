@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from hearsay.code.python.resolve.names import Names
 from hearsay.code.python.resolve.places import Found, Place
-from hearsay.code.python.surface.facts import Definition, Forward, Parameter, Refusal, last_name
+from hearsay.code.python.surface.facts import BY_ATTRS, Definition, Forward, Parameter, Refusal, last_name
 from hearsay.code.python.syntax import steps_of
 from hearsay.code.quote import Quote
 
 MAX_HOPS = 8
-RECORDS = ("dataclass", "define", "frozen", "mutable", "attrs", "s")  # the last is attr.s
+RECORDS = ("dataclass", *BY_ATTRS)
 
 
 class Takes(NamedTuple):

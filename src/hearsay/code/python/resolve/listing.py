@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -12,9 +12,8 @@ from hearsay.code.python.resolve.names import Names
 from hearsay.code.python.resolve.places import Place
 from hearsay.code.python.surface.descriptions import Defining, without_notes
 from hearsay.code.python.surface.distribution import Distribution
-from hearsay.code.python.surface.facts import UNKNOWN
+from hearsay.code.python.surface.facts import BY_ATTRS, UNKNOWN
 from hearsay.code.python.surface.signatures import (
-    BY_ATTRS,
     Parameters,
     fields_of,
     fields_of_a_model,
@@ -141,35 +140,49 @@ class Listing:
         makers = [] if is_a_record(node) else self._makers(place)
         nodes = self._nodes(makers[0]) if makers else []
         entry = replace(entry, documentation="\n\n".join(filter(None, [_docstring([node]), _docstring(nodes)])))
-        # A base that cannot be read matters only if the constructor may be that one's.
-        has_its_own = place.definition and "__init__" in place.definition.members
-        is_changed = self._names.changing_decorator(place, *BY_ATTRS)
-        is_plain = (has_its_own or None not in self._names.lineage(place)) and not is_changed
-        if nodes and makers[0].module in ("pydantic.main", "pydantic.v1.main") and place.release != makers[0].release:
+        if not nodes:
+            return self._of_its_fields(entry, place, node)
+        if makers[0].module in ("pydantic.main", "pydantic.v1.main") and place.release != makers[0].release:
             return self._of_a_model(entry, place)
-        if nodes:
-            called = [self._as_called(entry, maker, self._nodes(maker), True) for maker in makers]
-            by_metaclass = [self._as_called(entry, call, self._nodes(call), True) for call in self._calls_of(place)]
-            # A metaclass comes first. It, or `__new__`, may only hand on whatever it is given.
-            shown = next((each for each in by_metaclass if _names_any(each.parameters)), called[0])
-            rivals = by_metaclass or [each for each in called if not has_its_own or each.parameters != ANYTHING]
-            is_sure = is_plain and all(each.parameters == shown.parameters for each in rivals)
-            return shown if is_sure else replace(shown, parameters=None)
+        return self._of_its_constructor(entry, place, makers)
+
+    def _is_plain_class(self, place: Place) -> bool:
+        """No decorator changes it. A base that cannot be read matters only if the constructor may be that one's."""
+        is_known = _has_its_own_constructor(place) or None not in self._names.lineage(place)
+        return is_known and not self._names.changing_decorator(place, *BY_ATTRS)
+
+    def _of_its_constructor(self, entry: Entry, place: Place, makers: list[Place]) -> Entry:
+        called = [self._as_called(entry, maker, self._nodes(maker), True) for maker in makers]
+        by_metaclass = [self._as_called(entry, call, self._nodes(call), True) for call in self._calls_of(place)]
+        # A metaclass comes first. It, or `__new__`, may only hand on whatever it is given.
+        shown = next((each for each in by_metaclass if _names_any(each.parameters)), called[0])
+        if _has_its_own_constructor(place):
+            called = [each for each in called if each.parameters != ANYTHING]
+        is_undisputed = all(each.parameters == shown.parameters for each in by_metaclass or called)
+        return shown if is_undisputed and self._is_plain_class(place) else replace(shown, parameters=None)
+
+    def _of_its_fields(self, entry: Entry, place: Place, node: ast.ClassDef) -> Entry:
         fields = [ast.unparse(without_notes(each)) for each in node.body if isinstance(each, ast.AnnAssign)]
         bases = f"({', '.join(map(ast.unparse, node.bases))})" if node.bases else ""
-        parameters = self._without_a_constructor(place, node) if is_plain and not self._calls_of(place) else None
+        is_sure = self._is_plain_class(place) and not self._calls_of(place)
+        parameters = self._without_a_constructor(place, node) if is_sure else None
         return replace(entry, signatures=(f"class {node.name}{bases}", *fields), parameters=parameters)
 
     def _of_a_model(self, entry: Entry, place: Place) -> Entry:
         """Its fields say more than the `**data` that it inherits. Its settings may give them other names."""
-        own = (scope for scope in self._names.scopes_of(place) if not scope.module.startswith("pydantic."))
-        nodes = [node for scope in own if not scope.is_standard for node in self._nodes(scope)[-1:]]
-        classes = [node for node in reversed(nodes) if isinstance(node, ast.ClassDef)]
+        own = self._sources_of(
+            scope for scope in self._names.scopes_of(place) if not scope.module.startswith("pydantic.")
+        )
+        classes = [node for node in reversed(own) if isinstance(node, ast.ClassDef)]
         fields = fields_of_a_model(classes)
         shown = ", ".join(name if default is None else f"{name}={default}" for name, default in fields.items())
         is_sure = None not in self._names.lineage(place) and not any("alias_gen" in ast.unparse(c) for c in classes)
         signature = f"{entry.name.rpartition('.')[2]}({'*, ' if _names_any(fields) else ''}{shown})"
         return replace(entry, signatures=(signature,), parameters=fields if is_sure else None)
+
+    def _sources_of(self, classes: Iterable[Place]) -> list[Defining]:
+        """Without those of Python's own."""
+        return [node for each in classes if not each.is_standard for node in self._nodes(each)[-1:]]
 
     def _makers(self, place: Place) -> list[Place]:
         makers = (each for name in ("__init__", "__new__") for each in self._names.in_class(place, name).places[:1])
@@ -183,7 +196,7 @@ class Listing:
     def _without_a_constructor(self, place: Place, node: ast.ClassDef) -> Parameters | None:
         """A record takes its fields, a protocol has Python's stand-in, and any other class takes nothing."""
         scopes = self._names.scopes_of(place)
-        own = [each for scope in scopes if not scope.is_standard for each in self._nodes(scope)[-1:]]
+        own = self._sources_of(scopes)
         classes = [each for each in own if isinstance(each, ast.ClassDef)]
         if is_a_record(node):
             return fields_of(classes[::-1]) if len(classes) == len(own) else None
@@ -249,6 +262,10 @@ class Listing:
                     by_line |= dict.fromkeys((each.lineno for each in (node, *node.decorator_list)), namesakes)
             self._files[key] = (ast.get_docstring(tree) or "")[:LONGEST_DOCSTRING] if tree else "", by_line
         return self._files[key]
+
+
+def _has_its_own_constructor(place: Place) -> bool:
+    return bool(place.definition and "__init__" in place.definition.members)
 
 
 def _names_any(parameters: Parameters | None) -> bool:

@@ -13,6 +13,7 @@ from hearsay.code.python.scan.walk import Walk
 from hearsay.code.python.syntax import Function, parsed_or_too_deep, words_in
 from hearsay.code.scans import Chain, Occurrence, Scan, stepped
 from hearsay.model.symbols import PYTHON_MODULES
+from hearsay.project.source_files import SCRIPT_MARK
 
 TYPE_IGNORED = re.compile(
     r"#\s*(?:type|ty|pyright):\s*ignore(?!\[)|ignore\[[^\]]*(?:attr|call-arg|import|Attribute|Call)"
@@ -29,7 +30,7 @@ def scan(code: str, *, is_stub: bool = False) -> Scan | None:
     tests_the_version = any(seen.value == Chain("sys", ("version_info",)) for seen in walk.seen)
     occurrences = (_occurrence(seen, lines, walk, tests_the_version=tests_the_version) for seen in walk.seen)
     walk.scan.occurrences = sorted(occurrences, key=lambda occurrence: occurrence[1:4])
-    walk.scan.may_list_dependencies = "# /// script" in code
+    walk.scan.may_list_dependencies = SCRIPT_MARK in code
     if is_stub:  # it is never run, and may name what only type checkers know
         walk.scan.occurrences = [each for each in walk.scan.occurrences if not each.use.module.startswith("_typeshed")]
     walk.scan.patches = list(dict.fromkeys(walk.scan.patches))

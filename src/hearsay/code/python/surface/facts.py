@@ -16,6 +16,7 @@ Kind = Literal["function", "class", "value", "import"]
 # an object's data, names that it generates, or any name that is asked for.
 Openness = Literal["", "data", "generated", "anything"]
 OPENNESS: tuple[Openness, ...] = ("", "data", "generated", "anything")
+BY_ATTRS = ("define", "frozen", "mutable", "attrs", "s")  # decorators. The last is attr.s
 UNKNOWN = "?"  # a chain that cannot be followed
 
 

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from keyword import iskeyword
 
 from hearsay.code.python.surface.descriptions import Defining, without_notes
-from hearsay.code.python.surface.facts import last_name
+from hearsay.code.python.surface.facts import BY_ATTRS, last_name
 from hearsay.code.python.syntax import chain_of, string_of
 
 Parameters = dict[str, str | None]  # each with its default
-BY_ATTRS = ("define", "frozen", "mutable", "attrs", "s")  # the last is attr.s
 NO_FIELD = re.compile(r"\W?(?:\w+\.)?(?:ClassVar|KW_ONLY)\b")
 
 
