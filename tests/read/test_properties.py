@@ -54,28 +54,21 @@ def test_a_claim_survives_the_swap_of_its_package(form, package, after):
     assert CLAIMS[form].format(p=package) in said(f"{form.format(p=package)}{after}.")
 
 
-LINES = [
-    "",
-    "",
-    "Text:",
-    "**Bold**",
-    "more `code`",
-    "# A",
-    "## B",
-    "- a:",
-    "* b",
-    "  - c",
-    "    - d",
-    "  e",
-    " - f",
-    "1. g",
-]
+LINES = ["", "", "Text:", "**Böld**", "more `code`", "# A", "- a:", "* b", "  - c", "      - d", "\te", "1. g", "> h"]
+LINES += [">      i", "```", "    ```sh", "| j | k |", "|-|-|", "---", "<div>", "[l]: m", "\\* n", "-", "~~~"]
+TEXTS = st.lists(st.sampled_from(LINES), max_size=12).map("\n".join)
 
 
-@given(st.lists(st.sampled_from(LINES), max_size=12).map("\n".join))
-def test_the_quick_outline_is_the_full_parsers(text):
-    def shape(blocks):
-        return [(b.kind, b.start, b.text, b.in_list, b.parent and b.parent.start) for b in blocks]
+@given(TEXTS)
+def test_a_block_is_its_stretch_of_the_text_with_marks_blanked(text):
+    for block in blocks_of(text, []):
+        stretch = text[block.start : block.start + len(block.text)]
+        assert all(own in (" ", given) for own, given in zip(block.text, stretch, strict=True))
 
-    # A mark past the end silences nothing, but takes the full parser.
-    assert shape(blocks_of(text, [])) == shape(blocks_of(f"{text}\n\n\n", [len(text) + 3]))
+
+@given(st.integers(2, 12), st.sampled_from(["", "> "]))
+def test_no_indentation_hides_a_bullet_or_a_fence(width, quote):
+    lines = ["- Then:", *(" " * width + each for each in ("- one", "  ```sh", "  two", "  ```"))]
+    blocks = blocks_of("\n".join(quote + line for line in lines), [])
+    assert [(each.kind, each.text.strip()) for each in blocks[1:]] == [("paragraph", "one"), ("code", "two")]
+    assert [each.parent for each in blocks] == [None, *blocks[:2]]

@@ -40,9 +40,9 @@ def decoded(body: bytes, content_type: str) -> str:
 
 
 def from_markdown(text: str, url: str) -> Document:
-    from markdown_it import MarkdownIt
+    import pyromark
 
-    return from_html(MarkdownIt("commonmark").enable("table").render(text), url)
+    return from_html(pyromark.html(text, options=pyromark.Options.ENABLE_TABLES), url)
 
 
 def from_html(html: str, url: str) -> Document:

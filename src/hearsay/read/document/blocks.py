@@ -1,29 +1,22 @@
 """Markdown to blocks, each with its exact place and the block that it stands under."""
 
-import functools
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from msgspec import Struct
 
 from hearsay.model.deadline import check_time
 from hearsay.model.patterns import pattern
-from hearsay.read.document.outline import Event, events_of
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
+from hearsay.read.document.markdown import Event, events_in
 
 Kind = Literal["heading", "paragraph", "code", "row"]
 
-MAX_NESTING = 120  # a list takes two for each level
 ALERT = pattern(r"\W*(?:note|tip|important|warning|caution)\b", re.IGNORECASE)
 LEAD_IN = pattern(r":[*_\s]*$|^\*\*[^*\n]+\*\*$")
-# The parser drops the rest of a text at its limit, so deeper lines are read as if they were not nested.
-TOO_DEEP = pattern(r"^(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])(?=[ \t])){50,}", re.MULTILINE)
+BREAKS = ("SoftBreak", "HardBreak")
 
 
 class Block(Struct, eq=False):
@@ -39,22 +32,6 @@ class Block(Struct, eq=False):
     following: str = ""  # the start of the next block
 
 
-@functools.cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    # Indented text and HTML are read as prose: agents indent freely, and bots write their sentences in HTML.
-    unused = ["code", "html_block", "reference", "inline", "text_join", "normalize"]
-    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").disable(unused)
-    parser.block.ruler.before("table", "deadline", _no_block)
-    return parser
-
-
-def _no_block(*_: object) -> bool:
-    check_time()
-    return False
-
-
 def blocks_of(text: str, ignores: list[int]) -> list[Block]:
     blocks = list(_BlockBuilder(text, ignores).read())
     for block, following in pairwise(blocks):
@@ -68,78 +45,100 @@ def blocks_of(text: str, ignores: list[int]) -> list[Block]:
 class _BlockBuilder:
     def __init__(self, text: str, ignores: list[int]) -> None:
         self.text = text
-        self.lines = text.split("\n")
-        self.starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
-        self.ignored_lines = [bisect_right(self.starts, offset) - 1 for offset in ignores]
-        self.headings: list[tuple[int, Block]] = []
+        self.starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        self.ignored_lines = [self._line_of(offset) for offset in ignores]
+        self.open: list[Event] = []
+        self.words: list[Event] = []  # the inline content of the innermost open block
+        self.cells: list[str] = []
+        self.headers: list[str] = []
+        self.headings: list[tuple[str, Block]] = []  # with their levels, "H1" to "H6"
         self.items: list[Block | None] = []  # the first paragraph of each open list item
         self.quotes: list[bool | None] = []  # whether each open block quote holds another's words
         self.lead_in: Block | None = None
         self.last: Block | None = None
+        self.done = 0  # the line after the last outermost block
+        self.is_silenced = False
 
     def read(self) -> Iterator[Block]:
-        simple = None if self.ignored_lines else events_of(self.lines)
-        tokens: Sequence[Token | Event] = _parser().parse(TOO_DEEP.sub("", self.text)) if simple is None else simple
-        headers: list[str] = []
-        silent_until = done = 0
-        for index, token in enumerate(tokens):
-            first, end = token.map or (0, 0)
-            if token.level == 0 and token.map:
-                if self._is_ignored(done, first):
-                    silent_until = end
-                done = end
-                introduces = token.type != "paragraph_open" or (self.last and LEAD_IN.search(self.last.text[-200:]))
-                is_prose = self.last and self.last.kind == "paragraph" and not self.last.in_list
-                self.lead_in = self.last if introduces and is_prose else None
-            self._track_nesting(token)
-            block = None
-            if token.type == "thead_open":
-                headers = _cells(tokens, index)
-            elif token.type == "tr_open" and tokens[index - 1].type != "thead_open":
-                line = self.lines[first]
-                cells = list(zip(headers, _cells(tokens, index), strict=False))
-                block = Block("row", self.starts[first] + len(line) - len(line.lstrip()), line.strip(), cells=cells)
-            elif token.type == "fence":
-                block = self._block("code", token.content.removesuffix("\n"), first + 1)
-                block.language = token.info.strip().lower()
-            elif token.type in ("paragraph_open", "heading_open"):
-                block = self._block("heading" if token.tag != "p" else "paragraph", tokens[index + 1].content, first)
-            if block:
-                self._place(block, token)
-                if first >= silent_until and not self._is_ignored(first, end):
-                    yield block
+        for event in events_in(self.text):
+            if event.name == "Text":
+                self.words.append(event)
+            elif event.name not in BREAKS:
+                check_time()
+                if block := self._finished(event):
+                    self._place(block)
+                    if not self.is_silenced and not self._has_a_mark(block):
+                        yield block
+                self._track_nesting(event)
 
-    def _is_ignored(self, first: int, end: int) -> bool:
-        return bisect_left(self.ignored_lines, first) < bisect_left(self.ignored_lines, end)
+    def _finished(self, event: Event) -> Block | None:
+        """The block that ends at this event. The words of a short list item stand in no paragraph."""
+        words, self.words = self.words, []
+        if event.name == "/TableCell":
+            self.cells.append(self.text[event.start : event.end].strip().replace("\\|", "|"))
+        elif event.name == "/TableHead":
+            self.headers, self.cells = self.cells, []
+        elif event.name == "/TableRow":
+            cells, self.cells = list(zip(self.headers, self.cells, strict=False)), []
+            return Block("row", event.start, self.text[event.start : event.end].strip(), cells=cells)
+        elif event.name == "/CodeBlock" and isinstance(fence := self.open[-1].detail, dict):
+            return self._fenced(event, words, fence["Fenced"])
+        elif words:
+            kind: Kind = "heading" if event.name == "/Heading" else "paragraph"
+            return self._block(kind, words[0].start, max(each.end for each in words))
+        return None
 
-    def _track_nesting(self, token: "Token | Event") -> None:
-        if token.type == "list_item_open":
+    def _fenced(self, event: Event, words: list[Event], label: str) -> Block:
+        start = min(self.starts[self._line_of(event.start) + 1], len(self.text))
+        block = self._block("code", start, words[-1].end if words else start)
+        opening = self.text[event.start : start].rstrip()
+        block.language = opening[len(opening) - len(label) :].lower()
+        return block
+
+    def _block(self, kind: Kind, start: int, end: int) -> Block:
+        first = self.starts[self._line_of(start)]
+        text = " " * (start - first) + self.text[start:end].removesuffix("\n")
+        if self.quotes:
+            marks = rf"^(?:[ \t]*>){{1,{len(self.quotes)}}}"
+            text = re.sub(marks, lambda found: " " * len(found[0]), text, flags=re.MULTILINE)
+        return Block(kind, first, text)
+
+    def _track_nesting(self, event: Event) -> None:
+        if not self.open:
+            self._begin_outermost(event)
+        if event.name.startswith("/"):
+            self.open.pop()
+        elif event.name != "Rule":
+            self.open.append(event)
+        if event.name == "Item":
             self.items.append(None)
-        elif token.type == "list_item_close":
+        elif event.name == "/Item":
             self.items.pop()
-        elif token.type == "blockquote_open":
+        elif event.name == "BlockQuote":
             self.quotes.append(None)
-        elif token.type == "blockquote_close":
+        elif event.name == "/BlockQuote":
             self.quotes.pop()
 
-    def _block(self, kind: Kind, content: str, first: int) -> Block:
-        parts = []
-        for number, own in enumerate(content.split("\n"), min(first, len(self.lines) - 1)):
-            line = self.lines[number] if number < len(self.lines) else ""
-            own = own.strip()
-            at = max(0, line.rfind(own))
-            parts.append((" " * at + own).ljust(len(line))[: len(line)])
-        return Block(kind, self.starts[min(first, len(self.lines) - 1)], "\n".join(parts))
+    def _begin_outermost(self, event: Event) -> None:
+        """A mark on a line above silences all of it, and a paragraph before may lead in to it."""
+        if self.ignored_lines:
+            self.is_silenced = self._is_ignored(self.done, self._line_of(event.start))
+            self.done = self._line_of(event.start + len(self.text[event.start : event.end].rstrip())) + 1
+        last = self.last
+        is_prose = last and last.kind == "paragraph" and not last.in_list
+        introduces = is_prose and last and (event.name != "Paragraph" or LEAD_IN.search(last.text[-200:]))
+        self.lead_in = last if introduces else None
 
-    def _place(self, block: Block, token: "Token | Event") -> None:
-        if block.kind == "heading":
+    def _place(self, block: Block) -> None:
+        level = self.open[-1].detail["level"] if block.kind == "heading" else ""
+        if level:
             self.lead_in = None
-            while self.headings and self.headings[-1][0] >= int(token.tag[1]):
+            while self.headings and self.headings[-1][0] >= level:
                 self.headings.pop()
         heading = self.headings[-1][1] if self.headings else None
         block.parent = next(filter(None, reversed(self.items)), None) or self.lead_in or heading
-        if block.kind == "heading":
-            self.headings.append((int(token.tag[1]), block))
+        if level:
+            self.headings.append((level, block))
         if self.items and self.items[-1] is None:
             self.items[-1] = block
         if self.quotes and self.quotes[-1] is None:
@@ -147,11 +146,15 @@ class _BlockBuilder:
         block.quoted, block.in_list = any(self.quotes), bool(self.items)
         self.last = block
 
+    def _has_a_mark(self, block: Block) -> bool:
+        if not self.ignored_lines:
+            return False
+        fences = block.kind == "code"
+        first, last = self._line_of(block.start), self._line_of(block.start + len(block.text))
+        return self._is_ignored(first - fences, last + 1 + fences)
 
-def _cells(tokens: Sequence["Token | Event"], index: int) -> list[str]:
-    cells = []
-    while tokens[index].type != "tr_close":
-        if tokens[index].type == "inline":
-            cells.append(tokens[index].content)
-        index += 1
-    return cells
+    def _is_ignored(self, first: int, end: int) -> bool:
+        return bisect_left(self.ignored_lines, first) < bisect_left(self.ignored_lines, end)
+
+    def _line_of(self, offset: int) -> int:
+        return bisect_right(self.starts, offset) - 1
