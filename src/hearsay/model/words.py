@@ -80,7 +80,7 @@ def _lines(name: str) -> _Lines:
     return _Lines(well_known()[name] if name else _data("english.txt"))
 
 
-@lru_cache(4096)
+@lru_cache(16384)
 def is_english(word: str) -> bool:
     return word.isalpha() and word.lower() in _lines("")
 
@@ -92,7 +92,7 @@ def well_known() -> dict[str, str]:
     return dict(zip(parts[1::2], parts[2::2], strict=True))
 
 
-@lru_cache(4096)
+@lru_cache(16384)
 def well_known_on(name: str) -> tuple[str, ...]:
     spellings = {name.lower(), loose_name(name)}
     return tuple(ecosystem for ecosystem in well_known() if any(each in _lines(ecosystem) for each in spellings))

@@ -35,7 +35,7 @@ SIGNS = {"version": "0", "number": "0", "date": "0", "count": "0", "advisory": "
 SIGNS |= {"setting": "`", "license": "©", "runtime": " ".join(RUNTIMES)}
 LOOKS = {
     "0": pattern(r"\d(?:(?<![\w#].)|(?<=v.))"),
-    "`": pattern(r"[`_]|\w\(|<code>|\w\.\w|Python"),
+    "`": pattern(r"`|_|\((?<=\w.)|<code>|\.(?<=\w.)\w|Python"),
     "©": MAY_BE_LICENSE,
 }
 WORD = pattern("[a-z]+")

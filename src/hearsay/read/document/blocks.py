@@ -16,7 +16,6 @@ Kind = Literal["heading", "paragraph", "code", "row"]
 
 ALERT = pattern(r"\W*(?:note|tip|important|warning|caution)\b", re.IGNORECASE)
 LEAD_IN = pattern(r":[*_\s]*$|^\*\*[^*\n]+\*\*$")
-BREAKS = ("SoftBreak", "HardBreak")
 
 
 class Block(Struct, eq=False):
@@ -48,7 +47,6 @@ class _BlockBuilder:
         self.starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
         self.ignored_lines = [self._line_of(offset) for offset in ignores]
         self.open: list[Event] = []
-        self.words: list[Event] = []  # the inline content of the innermost open block
         self.cells: list[str] = []
         self.headers: list[str] = []
         self.headings: list[tuple[str, Block]] = []  # with their levels, "H1" to "H6"
@@ -61,36 +59,35 @@ class _BlockBuilder:
 
     def read(self) -> Iterator[Block]:
         for event in events_in(self.text):
-            if event.name == "Text":
-                self.words.append(event)
-            elif event.name not in BREAKS:
+            if block := self._finished(event):
                 check_time()
-                if block := self._finished(event):
-                    self._place(block)
-                    if not self.is_silenced and not self._has_a_mark(block):
-                        yield block
-                self._track_nesting(event)
+                self._place(block)
+                if not self.is_silenced and not self._has_a_mark(block):
+                    yield block
+            if event.is_end:
+                self._leave(event)
+            else:
+                self._enter(event)
 
     def _finished(self, event: Event) -> Block | None:
         """The block that ends at this event. The words of a short list item stand in no paragraph."""
-        words, self.words = self.words, []
-        if event.name == "/TableCell":
+        ended = event.name if event.is_end else ""
+        if ended == "TableCell":
             self.cells.append(self.text[event.start : event.end].strip().replace("\\|", "|"))
-        elif event.name == "/TableHead":
+        elif ended == "TableHead":
             self.headers, self.cells = self.cells, []
-        elif event.name == "/TableRow":
+        elif ended == "TableRow":
             cells, self.cells = list(zip(self.headers, self.cells, strict=False)), []
             return Block("row", event.start, self.text[event.start : event.end].strip(), cells=cells)
-        elif event.name == "/CodeBlock" and isinstance(fence := self.open[-1].detail, dict):
-            return self._fenced(event, words, fence["Fenced"])
-        elif words:
-            kind: Kind = "heading" if event.name == "/Heading" else "paragraph"
-            return self._block(kind, words[0].start, max(each.end for each in words))
+        elif ended == "CodeBlock" and "Fenced" in self.open[-1].detail:
+            return self._fenced(event, self.open[-1].detail["Fenced"])
+        elif event.content:
+            return self._block("heading" if ended == "Heading" else "paragraph", *event.content)
         return None
 
-    def _fenced(self, event: Event, words: list[Event], label: str) -> Block:
+    def _fenced(self, event: Event, label: str) -> Block:
         start = min(self.starts[self._line_of(event.start) + 1], len(self.text))
-        block = self._block("code", start, words[-1].end if words else start)
+        block = self._block("code", start, event.content[1] if event.content else start)
         opening = self.text[event.start : start].rstrip()
         block.language = opening[len(opening) - len(label) :].lower()
         return block
@@ -103,20 +100,21 @@ class _BlockBuilder:
             text = re.sub(marks, lambda found: " " * len(found[0]), text, flags=re.MULTILINE)
         return Block(kind, first, text)
 
-    def _track_nesting(self, event: Event) -> None:
+    def _enter(self, event: Event) -> None:
         if not self.open:
             self._begin_outermost(event)
-        if event.name.startswith("/"):
-            self.open.pop()
-        elif event.name != "Rule":
+        if event.name != "Rule":  # which has no end
             self.open.append(event)
         if event.name == "Item":
             self.items.append(None)
-        elif event.name == "/Item":
-            self.items.pop()
         elif event.name == "BlockQuote":
             self.quotes.append(None)
-        elif event.name == "/BlockQuote":
+
+    def _leave(self, event: Event) -> None:
+        self.open.pop()
+        if event.name == "Item":
+            self.items.pop()
+        elif event.name == "BlockQuote":
             self.quotes.pop()
 
     def _begin_outermost(self, event: Event) -> None:

@@ -9,13 +9,14 @@ from hearsay.model.patterns import pattern
 
 HIDDEN = "\u00ad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff\U000e0000-\U000e007f"
 REMOVED = pattern(f"(?:[{HIDDEN}]|\r(?=\r*\n)|\x1b\\[[\\d;]{{0,30}}[A-Za-z])+")
-ONE_FOR_ONE = str.maketrans(
+ONE_FOR_ONE = (
     dict.fromkeys("\0\v\f\x1c\x1d\x1e\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000", " ")
     | dict.fromkeys("\r\x85\u2028\u2029", "\n")
     | dict.fromkeys("‐‑‒−", "-")
     | dict.fromkeys("‘’‚", "'")
     | dict.fromkeys("“”„«»", '"')
 )
+TYPOGRAPHIC = pattern(f"[{''.join(ONE_FOR_ONE)}]")
 DASH_IN_NAME = pattern(r"(?<=[A-Za-z])–(?=\w)|(?<=\d)–(?=[A-Za-z])|(?<=\d{4})–(?=\d{4})|(?<=\d\w{3})–(?=\w{4}\b)")
 IGNORE = pattern(r"<!--\s*hearsay:\s*ignore\s*-->", re.IGNORECASE)
 STRUCK = pattern(r"(?<!~)~~(?=[^\s~])(?:[^~\n]|~(?!~)|\n(?!\n)){1,2000}~~|<(del|s|strike)>[^\0]{0,2000}?</\1>")
@@ -43,7 +44,7 @@ def clean(given: str) -> Cleaned:
         cuts.append(found.start() - total)
         total += len(found[0])
         removed.append(total)
-    text = (REMOVED.sub("", given) if total else given).translate(ONE_FOR_ONE)
+    text = TYPOGRAPHIC.sub(lambda found: ONE_FOR_ONE[found[0]], REMOVED.sub("", given) if total else given)
     if "–" in text:
         text = DASH_IN_NAME.sub("-", text)
     ignores = [found.start() for found in IGNORE.finditer(text)] if "<!--" in text else []

@@ -7,9 +7,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
 import pyromark
+from msgspec import Struct
 
 from hearsay.model.patterns import pattern
 
@@ -18,41 +19,51 @@ UNMARKED = bytes.maketrans(b"<[\\&", b"????")
 MARGIN = pattern(r"(?P<quotes>(?: {0,3}> ?)*)(?P<indent>[ \t]*)(?P<bullet>(?:[-*+]|\d{1,9}[.)]) +|)")
 MAY_BE_INDENTED = pattern(r"^[> ]*?(?: {4}|\t)", re.MULTILINE)
 MOST_INDENTATION = 3  # more than its container's would make it code
-INLINE = ("Text", "Code", "Emphasis", "Strong")
+INLINE = ("Text", "Code", "Emphasis", "Strong", "SoftBreak", "HardBreak")
 
 
-class Event(NamedTuple):
-    """`name` is the parser's, such as "Item", and "/Item" for the end of one. All inline content is "Text"."""
+class Event(Struct):
+    """The start or the end of a block. `name` is the parser's, such as "Item"."""
 
     name: str
+    is_end: bool
     detail: Any
     start: int
     end: int
+    content: tuple[int, int] | None  # the words since the last event
 
 
-def events_in(text: str) -> Iterator[Event]:
+def events_in(text: str) -> list[Event]:
+    if not MAY_BE_INDENTED.search(text):
+        return list(_parsed(text))
     lines = text.split("\n")
-    shallow = list(_with_shallow_indents(lines)) if MAY_BE_INDENTED.search(text) else lines
-    own_ends, ends = (list(accumulate(len(line) + 1 for line in each)) for each in (lines, shallow))
+    shallow = list(_with_shallow_indents(lines))
+    own_ends, ends = ([0, *accumulate(len(line) + 1 for line in each)] for each in (lines, shallow))
 
-    def own(offset: int) -> int:  # only margins differ, so a place is as far from the end of its line in both
-        line = min(bisect_right(ends, offset), len(ends) - 1)
-        return max(own_ends[line] - (ends[line] - offset), own_ends[line - 1] if line else 0)
+    def own(start: int, end: int) -> tuple[int, int]:
+        """Only margins differ, so a place is as far from the end of its line in both."""
+        first, last = bisect_right(ends, start), bisect_right(ends, end - 1)
+        return max(own_ends[first] - ends[first] + start, own_ends[first - 1]), own_ends[last] - ends[last] + end
 
-    copy = "\n".join(shallow).replace("\\|", "??").encode("ascii", "replace").translate(UNMARKED).decode()
-    for event, place in pyromark.events_with_range(copy, options=pyromark.Options.ENABLE_TABLES):
-        name, detail = _named(event)
-        if name in ("Start", "End"):
-            prefix, (name, detail) = "/" if name == "End" else "", _named(detail)
-            name = "Text" if name in INLINE else prefix + name
-        start, end = place["start"], place["end"]
-        if shallow is not lines:
-            start, end = own(start), own(end - 1) + 1
-        yield Event("Text" if name in INLINE else name, detail, start, end)
+    events = list(_parsed("\n".join(shallow)))
+    for event in events if shallow != lines else ():
+        (event.start, event.end), event.content = own(event.start, event.end), event.content and own(*event.content)
+    return events
 
 
-def _named(event: Any) -> tuple[str, Any]:
-    return (event, None) if isinstance(event, str) else next(iter(event.items()))
+def _parsed(text: str) -> Iterator[Event]:
+    copy = text.replace("\\|", "??").encode("ascii", "replace").translate(UNMARKED).decode()
+    content: tuple[int, int] | None = None
+    events: Any = pyromark.events_with_range(copy, options=pyromark.Options.ENABLE_TABLES)
+    for event, place in events:
+        # An event is a name, or a dict of one name and its detail. So is what starts or ends.
+        tag = event if isinstance(event, str) else event.get("Start") or event.get("End") or event
+        name, detail = (tag, None) if isinstance(tag, str) else next(iter(tag.items()))
+        if name in INLINE:
+            content = content[0] if content else place["start"], place["end"]
+        else:
+            yield Event(name, "End" in event, detail, place["start"], place["end"], content)
+            content = None
 
 
 def _with_shallow_indents(lines: list[str]) -> Iterator[str]:

@@ -41,8 +41,9 @@ PATH = r"(?:node:)?[A-Za-z_$][\w$]*(?:(?:\(\))?[.#][A-Za-z_$][\w$]*){0,8}"
 SYMBOL = pattern(rf"(?:new |await |@(?!\w+/)|\.)?({PATH})(\(.*\))?")
 SETTING = pattern(r"([A-Za-z_]\w*)\s*(?:=(?!=)|:(?!:))\s*(.*)")
 NOT_CODE = pattern(r"(?i)\.(?:js|com|org|io|net|dev|ai|g|e|rs|go|rb)$")
+# A search is several times quicker where each branch starts with a plain character.
 MAY_BE_LICENSE = pattern(
-    r"[Ll]icen|LICEN|MIT|BSD|GPL|Apache|ISC|[ME]PL|PSF|CC.?[0B]|B[SU]+L|SSPL|[Zz]lib|ublic [Dd]omain"
+    r"Licen|licen|LICEN|MIT|BSD|GPL|Apache|ISC|MPL|EPL|PSF|CC.?[0B]|B[SU]+L|SSPL|Zlib|zlib|ublic [Dd]omain"
 )
 DATES = pattern(rf"(?<![\w.#/-]){DATE}")
 RUNTIMES = dict.fromkeys(("python", "cpython", "stdlib"), symbols.PYTHON)

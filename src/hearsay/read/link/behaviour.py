@@ -24,9 +24,9 @@ from hearsay.read.sentence import Draft, Sentence
 
 # What follows from a statement, for the author's own work, is no part of it.
 CONSEQUENCE = pattern(
-    r"(?i)(?:[,;]|\s[—–-]) (?:(?:so|which is why|hence|and|but) (?:\S+ ){0,2}?(?:i|we|our|my|this)|i|we)\b.*"
+    r"(?:,|;| [—–-]) (?i:(?:so|which is why|hence|and|but) (?:\S+ ){0,2}?(?:i|we|our|my|this)|i|we)\b.*"
 )
-REASON = pattern(r"(?i)\b(?:because|since|(?:in mind|turns out) that) (?![\dv])")
+REASON = pattern(r"(?:Because|because|Since|since|in mind that|Turns out that|turns out that) (?![\dv])")
 OF_THE_AUTHOR = pattern(
     r"(?i)\b(?:i|we|our|my|us|now|here|this (?:pr|change|commit|repo|project)|tests?(?! client)|successfully|lint\w*|"
     r"faster|slower|nicer|better|best|popular|prefer\w*|(?:is|are) (?:used|called|run|mocked|patched|replaced))\b"
@@ -60,6 +60,8 @@ def may_tell(sentence: Sentence) -> bool:
     if sentence.block.kind != "paragraph" or sentence.cells or sentence.raw.endswith((":", ":**")):
         return False
     raw = sentence.raw[slice(*_stretch_of(sentence.raw))]
+    if _is_a_past_form(raw.partition(" ")[0]):
+        return False
     has_a_sign = "default" in raw or (("`" in sentence.raw or "." in raw[:-1]) and may_name_a_library(sentence))
     return raw.count(" ") > 1 and (has_a_sign or _has_a_known_name(sentence, raw)) and not _is_of_the_author(raw)
 
@@ -139,9 +141,13 @@ def _is_a_verb(sentence: Sentence, subject: int, at: int) -> bool:
     return bool(is_present or is_denied or (has_a_plural and not token.value.endswith("ed")))
 
 
+def _is_a_past_form(word: str) -> bool:
+    return word.endswith("ed") and words.is_english(word)
+
+
 def _tells_of_work(sentence: Sentence, clause: Clause) -> bool:
     opening = sentence.units[clause.subject]
-    opens_with_a_verb = not opening.article and opening.value.endswith("ed") and words.is_english(opening.text)
+    opens_with_a_verb = not opening.article and _is_a_past_form(opening.text)
     return opens_with_a_verb or bool(sentence.goes_on(DONE_TO_IT, clause.verb) and "default" not in sentence.text)
 
 

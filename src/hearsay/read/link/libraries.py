@@ -15,7 +15,7 @@ from hearsay.read.sentence import Draft, Mention, Sentence
 
 BUILT_IN = (symbols.PYTHON_MODULES, symbols.PYTHON_BUILTINS, symbols.NODE_MODULES, symbols.JAVASCRIPT_GLOBALS)
 ALTERED = "(with|after|once) this? <word>? (patch|change|pr|commit|monkeypatch|shim|polyfill|plugin|fork)"
-POINTS_AT_A_LIBRARY = pattern(r"\w's `|\b[Ii]ts |Python|[Nn]ode|JavaScript|standard library")
+POINTS_AT_A_LIBRARY = pattern(r"'s `|Its | its |Python|Node|node|JavaScript|standard library")
 ROOT = pattern(r"(?<![\w./-])(\w+)(?:\(\))?\.[A-Za-z_]")
 OWNER = pattern(r"(?:^\W*|\b(?:[Ii]n|[Ww]ith|of|from|[Tt]he|An?) )([A-Za-z][\w-]*)")
 Parts = dict[str, Any]  # the fields of a claim
@@ -42,7 +42,7 @@ def may_name_a_library(sentence: Sentence) -> bool:
     lexicon, raw = sentence.story.lexicon, sentence.raw
     if sentence.story.releases or lexicon.shown or lexicon.background.is_asked or POINTS_AT_A_LIBRARY.search(raw):
         return True
-    for root in ROOT.findall(raw):
+    for root in ROOT.findall(raw) if "." in raw[:-1] else ():
         is_listed = root in symbols.ABBREVIATIONS or root in symbols.DISTRIBUTIONS or words.well_known_on(root)
         if is_listed or is_built_in(root) or lexicon.background.pins(root):
             return True

@@ -14,7 +14,7 @@ from hearsay.read.rules import together as rules
 from hearsay.read.sentence import Draft, Sentence
 from hearsay.read.wording import AUTHOR, affirmed_if, clause_start, leads_plainly, sense_of
 
-MAY_HAVE_SYMBOLS = pattern(r"[`(]|[a-z]\.[a-z]+_")
+MAY_HAVE_SYMBOLS = pattern(r"`|\((?<=\w.)|\.(?<=[a-z].)[a-z]+_")
 KEYWORD_IN_CALL = pattern(r"[(,]\s*([a-z_]\w*)=(?!=)")
 TELLS_OF_A_FAULT = pattern(r"Error|Exception|\b(?:rais|throw|but\b|however\b|undefined|nowhere|only|test)")
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from hearsay.model.claims import ClaimType
 from hearsay.model.patterns import pattern
 from hearsay.model.versions import is_range
 from hearsay.model.words import GRAMMAR, well_known_on
@@ -22,7 +23,7 @@ from hearsay.read.rules.advisories import OPEN
 from hearsay.read.sentence import Draft, Mention, Sentence
 from hearsay.read.wording import Sense, affirmed_if, leads_plainly, sense_of
 
-FULL_VERSION = pattern(r"\d+\.\d+\.\d+")
+FULL_VERSION = pattern(r"\d\d*\.\d+\.\d+")
 RUNTIME_VERSION = pattern(r"(?i)(?:python|node)\S* (?:v?[>\d]|version|for )")
 YEAR = pattern(r"\b20\d\d\b(?!-\d{3})")
 NOT_LEFT_OPEN = "present in|open to|tracked as"
@@ -31,27 +32,35 @@ MOST_WORDS_BETWEEN = 14
 
 def with_candidates(sentence: Sentence, found: list[Draft]) -> list[Draft]:
     """Adds those of each kind that the rules have `found` nothing of."""
-    kinds = {each.kind for each in found if not each.about or naming_of(each.about, is_strong=True) is not None}
-    raw, more = sentence.raw, list[Draft]()
-    has_a_release = sentence.releases or FULL_VERSION.search(raw)
-    has_a_sure_license = any(each.kind == "license_is" and each.about and not each.about.doubt for each in found)
-    if not ("license_is" in kinds and has_a_sure_license) and MAY_BE_LICENSE.search(raw):
+    named = [each for each in found if not each.about or naming_of(each.about, is_strong=True) is not None]
+    has_a_release, more = sentence.releases or FULL_VERSION.search(sentence.raw), list[Draft]()
+    if MAY_BE_LICENSE.search(sentence.raw) and not any(map(_is_a_sure_license, named)):
         more += _licenses(sentence)
-    if RUNTIME_VERSION.search(raw) and not kinds & {"requires_runtime", "depends_on", "end_of_life"}:
-        more += _runtimes(sentence)
-    if FULL_VERSION.search(raw):
-        more += _versions(sentence)
-    if has_a_release and "latest_version" not in kinds:
-        more += _newest(sentence)
-    if sentence.releases and not kinds and YEAR.search(raw):
-        more += _dates(sentence)
-    if not found:
+    if has_a_release or sentence.story.releases:
+        more += _of_releases(sentence, {each.kind for each in named})
+    if sentence.called and not found:
         more += _called_packages(sentence)
     if sentence.story.lexicon.background.is_an_answer and not any("symbol" in each.parts for each in found):
         more += symbols_together.drafts(sentence)
     if has_a_release and sentence.story.has_advisories:
         return [*_with_advisories(sentence, found), *more]
     return [*found, *more]
+
+
+def _is_a_sure_license(draft: Draft) -> bool:
+    return draft.kind == "license_is" and draft.about is not None and not draft.about.doubt
+
+
+def _of_releases(sentence: Sentence, known: set[ClaimType]) -> Iterator[Draft]:
+    has_a_full_version = FULL_VERSION.search(sentence.raw)
+    if RUNTIME_VERSION.search(sentence.raw) and not known & {"requires_runtime", "depends_on", "end_of_life"}:
+        yield from _runtimes(sentence)
+    if has_a_full_version:
+        yield from _versions(sentence)
+    if (sentence.releases or has_a_full_version) and "latest_version" not in known:
+        yield from _newest(sentence)
+    if sentence.releases and not known and YEAR.search(sentence.raw):
+        yield from _dates(sentence)
 
 
 def _words_of(sentence: Sentence, about: Mention) -> list[Token]:
