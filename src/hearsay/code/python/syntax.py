@@ -78,6 +78,12 @@ class Source:
     def text(self, node: ast.stmt) -> str:
         return "\n".join(self.lines[node.lineno - 1 : node.end_lineno])
 
+    def code_of(self, node: Function) -> str:
+        """Its body, without the docstring."""
+        has_a_docstring = node.body[1:] and isinstance(node.body[0], ast.Expr) and string_of(node.body[0].value)
+        first = (node.body[0].end_lineno or 0) if has_a_docstring else node.lineno
+        return "\n".join(self.lines[first - 1 : node.end_lineno])
+
     def header(self, node: Function | ast.ClassDef) -> Quote:
         body = min([node.body[0].lineno, *(d.lineno for d in getattr(node.body[0], "decorator_list", ()))])
         last = max(node.lineno, body - 1)

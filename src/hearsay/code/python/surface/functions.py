@@ -25,10 +25,12 @@ from hearsay.code.python.syntax import (
 from hearsay.code.quote import Quote
 
 HOOKS = ("__getattr__", "__getattribute__")
+BINDERS = (Function, ast.ClassDef, ast.alias, ast.arg, ast.ExceptHandler, ast.MatchAs, ast.MatchStar)
+BOUND_AS = ("name", "asname", "arg")
 
 
 def read_function(node: Function, source: Source, tables: Tables) -> Definition:
-    quote, text = source.header(node), source.text(node)
+    quote, text = source.header(node), source.code_of(node)
     function = Definition(
         kind="function",
         quote=quote,
@@ -38,7 +40,7 @@ def read_function(node: Function, source: Source, tables: Tables) -> Definition:
         gives=_returns(node, text),
         deprecation=deprecation_of(node, source),
         wrapping=wrapping_of(node),
-        keeps_signature="wrap" in text and keeps_signature(node),
+        keeps_signature=("wraps(" in text or "update_wrapper(" in text) and keeps_signature(node),
     )
     if node.args.kwarg:
         _follow_kwargs(node, node.args.kwarg.arg, function, source)
@@ -156,13 +158,8 @@ def outside_chain(called: ast.expr, function: Function, nodes: list[ast.AST]) ->
     if name is None:
         return UNKNOWN
     root = re.split(r"[.(]", name)[0]
-    bound = [
-        n
-        for n in nodes
-        if root in (getattr(n, "name", None), getattr(n, "asname", None), getattr(n, "arg", None))
-        and not isinstance(n, ast.keyword)
-    ]
-    stores = [n for n in nodes if isinstance(n, ast.Name) and n.id == root and isinstance(n.ctx, ast.Store)]
+    bound = [n for n in nodes if isinstance(n, BINDERS) and root in (getattr(n, field, None) for field in BOUND_AS)]
+    stores = [n for n in nodes if type(n) is ast.Name and n.id == root and isinstance(n.ctx, ast.Store)]
     if not bound and not stores:
         is_parameter = any(isinstance(n, ast.arg) and n.arg == root for n in walk(function.args))
         return UNKNOWN if is_parameter and root not in ("self", "cls") else name

@@ -68,7 +68,7 @@ def _module(name: str, path: str, text: str, tree: ast.Module) -> Module:
     module.quote = first[0].quote if first else source.quote(tree.body[0].lineno) if tree.body else None
     module.refusal = refusal_of(tree.body, source, tree) if tree.body else None
     module.stars, module.has_stub = tuple(binder.stars), bool(source.stub)
-    module.exported = _exported(tree) if len(re.findall(r"\b__all__\b", text)) == 1 else None
+    module.exported = _exported(tree) if len(re.findall(r"__all__\b", text)) == 1 else None
     if any(each in text for each in MAY_MAKE_NAMES) or ("locals()" in text and TOP_LEVEL_LOCALS.search(text)):
         module.made = written_to_module(tree, tables)
     if any(each in text for each in MAKES_NAMES):

@@ -14,11 +14,11 @@ SPEAKS_OF_REMOVAL = re.compile(r"eprecat|emoved|no longer")  # with or without a
 
 
 def deprecation_of(node: Function | ast.ClassDef | ast.Module, source: Source) -> Quote | None:
-    for decorator in getattr(node, "decorator_list", ()) if source.may_deprecate else ():
-        if re.search(r"(?:^|\.)_?deprecated(?:\(\))?$", chain_of(decorator) or ""):
-            return source.of(decorator)
     if not source.may_deprecate:
         return None
+    for decorator in getattr(node, "decorator_list", ()):
+        if re.search(r"(?:^|\.)_?deprecated(?:\(\))?$", chain_of(decorator) or ""):
+            return source.of(decorator)
     for statement in node.body:
         if is_warning(statement, source) and not re.search(
             r"(?i)\b(?:argument|parameter|keyword|default)", source.of(statement).text
@@ -26,6 +26,10 @@ def deprecation_of(node: Function | ast.ClassDef | ast.Module, source: Source) -
             return source.of(statement)
         if any(isinstance(inner, ast.Return) for inner in own_statements([statement])):
             break  # what follows an early return is conditional
+    return _directive_in(node, source) if ".. deprecated::" in (ast.get_docstring(node, clean=False) or "") else None
+
+
+def _directive_in(node: Function | ast.ClassDef | ast.Module, source: Source) -> Quote | None:
     # A directive further down, or indented, is about a parameter.
     summary = re.split(r"(?m)^(?:Parameters|Args|Arguments|Attributes|:param|-{3,})", ast.get_docstring(node) or "")[0]
     directive = re.search(r"(?ms)^\.\. deprecated::(.*?)(?=^\S|\Z)", summary)
