@@ -31,13 +31,12 @@ class _KnownProject(NamedTuple):
     made: float
 
 
-@dataclass
-class _Parts:
+class _Parts(msgspec.Struct):
     """Made on first use, since a text without claims needs none of them."""
 
     store: "Store | None" = None
     shared: "Shared | None" = None
-    projects: dict[Path, _KnownProject] = field(default_factory=dict)
+    projects: dict[Path, _KnownProject] = {}
 
 
 @dataclass(frozen=True)

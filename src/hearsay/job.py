@@ -3,10 +3,10 @@
 import contextlib
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from hearsay.context import Context, project_in
@@ -32,15 +32,14 @@ Read = Callable[[Document], list[Extracted]]
 READING_SHARE = 0.7  # of the run's time, so that what was read can still be checked
 
 
-@dataclass
-class Job:
+class Job(Struct):
     inputs: Iterable[Document | SkippedFile] = ()
     given: Sequence[Claim] = ()
-    dropped: list[Dropped] = field(default_factory=list)
+    dropped: list[Dropped] = []
     # The caller says that the input is a claim, so even an unsure reading of it is reported.
     is_one_claim: bool = False
-    notes: list[str] = field(default_factory=list)
-    gaps: list[str] = field(default_factory=list)
+    notes: list[str] = []
+    gaps: list[str] = []
     project: Project | None = None  # by default the context's
     project_name: str = ""  # where nothing else is known of it
     # The project as it was before a diff that changes its pins, or the upgrades that are asked about.
@@ -51,18 +50,18 @@ class Job:
     started: float = field(default_factory=time.monotonic)
     # Set by the reading.
     is_read: bool = False
-    parts: list[Extracted] = field(default_factory=list)
-    documents: list[Document] = field(default_factory=list)
-    programs: "list[Program]" = field(default_factory=list)  # those that use anything
-    found_at: dict[str | None, str] = field(default_factory=dict)  # the path of each file that was found in a folder
-    all_programs: "list[Program]" = field(default_factory=list)
-    unsure_blocks: list[Span] = field(default_factory=list)
-    names: list[str | None] = field(default_factory=list)  # of the documents, in order
-    files_read: set[str] = field(default_factory=set)
-    skipped: list[SkippedFile] = field(default_factory=list)
+    parts: list[Extracted] = []
+    documents: list[Document] = []
+    programs: "list[Program]" = []  # those that use anything
+    found_at: dict[str | None, str] = {}  # the path of each file that was found in a folder
+    all_programs: "list[Program]" = []
+    unsure_blocks: list[Span] = []
+    names: list[str | None] = []  # of the documents, in order
+    files_read: set[str] = set()
+    skipped: list[SkippedFile] = []
     # Set by the run. It counts the claims that hold but are reported only when false, too.
     decided: int = 0
-    unreported: list[Skipped] = field(default_factory=list)  # only where the run explains itself
+    unreported: list[Skipped] = []  # only where the run explains itself
 
     def as_a_change(self, before: Project, changed: Sequence[str]) -> "Job":
         self.before, self.changed = before, changed

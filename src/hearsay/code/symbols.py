@@ -3,9 +3,9 @@
 import math
 import sys
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from hearsay.code.causes import CAUSES, UNDECLARED
@@ -25,8 +25,7 @@ from hearsay.sources.packages.registries import npm
 from hearsay.store.lookup import FOREVER, Lookup
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Struct, frozen=True):
     symbol: str
     parameter: str | None = None
     with_text: bool = False  # its signature and documentation are wanted too

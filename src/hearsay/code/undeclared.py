@@ -1,6 +1,5 @@
 """A well-known package that a project imports without declaring it, as tests and optional features often do."""
 
-import dataclasses
 import re
 from collections.abc import Sequence
 
@@ -23,7 +22,7 @@ async def as_its_namesake(subject: Subject, outcomes: Sequence[Outcome]) -> tupl
         return None
     guess = Pin(ecosystem=ecosystem, name=name, basis="guess", is_direct=False)
     workspace = replace(environment.workspace, pins=environment.workspace.pins | {environment.canonical(name): guess})
-    guessed = replace(subject, environment=dataclasses.replace(environment, workspace=workspace))
+    guessed = replace(subject, environment=replace(environment, workspace=workspace))
     answers = await attempt(guessed.outcomes())
     if isinstance(answers, SourceError) or not _is_borne_out(subject, answers):
         return None

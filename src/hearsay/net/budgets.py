@@ -3,13 +3,13 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from hearsay.model.errors import SourceError
 
 
-@dataclass
-class Budgets:
+class Budgets(Struct):
     limits: Mapping[str, int]
     # Asked before each paid call; it raises SourceError to refuse. The web server's daily caps use it.
     gate: Callable[[str], None] | None = None

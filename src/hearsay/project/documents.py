@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
+
+from msgspec import Struct
 
 from hearsay.model.claims import Span
 from hearsay.model.patterns import pattern
@@ -16,8 +17,7 @@ STRING_OR_COMMENT = pattern(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?:#|//).*""
 LONGEST_CALL = 60  # lines
 
 
-@dataclass
-class Document:
+class Document(Struct, dict=True):
     text: str
     name: str | None = None  # what spans call it
     location: str | None = None  # its path in the project

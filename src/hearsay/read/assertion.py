@@ -158,10 +158,10 @@ def _is_in_passing(sentence: Sentence, draft: Draft) -> bool:
         return True
     if sentence.goes_on("be (what|how|why|requested|wanted|asked)", sentence.units.index(about.last) + 1):
         return True
+    if not _follows_a_word(sentence, at) and (about.verb or not _is_only_well_known(about)):
+        return False
     is_joined_on = draft.rule.id == "stands-at" and _follows(sentence, at, "and")
     if leads_plainly(sentence, at, IN_USE) or is_joined_on:
-        return False
-    if not _follows_a_word(sentence, at) and (about.verb or not _is_only_well_known(about)):
         return False
     start = clause_start(sentence, at)
     is_the_authors_change = about.last.is_done or sentence.goes_on(f"({AUTHOR})? AUX* (BUMP|fix|replace)", start)

@@ -17,6 +17,7 @@ Each token becomes one character, and so each pattern a small regular expression
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import groupby
 from typing import Literal, get_args
 from zlib import crc32
 
@@ -38,7 +39,10 @@ LOOKS = {
     "`": pattern(r"`|_|\((?<=\w.)|<code>|\.(?<=\w.)\w|Python"),
     "©": MAY_BE_LICENSE,
 }
+POSSESSIVE = "'s"
 WORD = pattern("[a-z]+")
+# Beyond the hashes. Sets of characters this high compile quickest, since no table is made for them.
+FIRST_WORD = 0xFF000
 CODES = {f"<{kind}>": chr(ord("a") + index) for index, kind in enumerate(get_args(Kind))}
 
 
@@ -89,7 +93,7 @@ def _code(form: str) -> str:
     """The words of rules have characters of their own. Any other has one by its hash, so that links can look for it."""
     if form in CODES:
         return CODES[form]
-    first, room = (0x20000, 0xE0000) if form[1:] or form.isalnum() else (0x10000, 0xFFFF)
+    first, room = (0x20000, 0xD0000) if form[1:] or form.isalnum() else (0x10000, 0xFFFF)
     return chr(first + crc32(form.encode()) % room)
 
 
@@ -107,7 +111,7 @@ def _choice(pieces: list[str]) -> tuple[str, Needs]:
             continue
         source, needs = _item(piece, pieces)
         if pieces and pieces[-1] in "?*+":
-            source, needs = f"(?:{source}){pieces[-1]}", needs if pieces[-1] == "+" else []
+            source, needs = _grouped(source) + pieces[-1], needs if pieces[-1] == "+" else []
             pieces.pop()
         options[-1] = options[-1][0] + source, options[-1][1] + needs
     if len(options) == 1:
@@ -115,7 +119,22 @@ def _choice(pieces: list[str]) -> tuple[str, Needs]:
     # Whichever option matches, one of the rarest words is there, and one of the next rarest.
     ranked = [sorted(needs, key=_commonness) for _, needs in options]
     either = [frozenset().union(*(own[min(n, len(own) - 1)] for own in ranked)) for n in range(3) if all(ranked)]
-    return "|".join(source for source, _ in options), either
+    return "|".join(_with_sets_joined(source for source, _ in options)), either
+
+
+def _with_sets_joined(options: Iterable[str]) -> Iterator[str]:
+    """Compiling takes time for each set and group, and a short run compiles many patterns."""
+    for are_sets, run in groupby(options, _is_a_set):
+        own = list(run)
+        yield "".join(own).replace("][", "") if are_sets else "|".join(own)
+
+
+def _is_a_set(source: str) -> bool:
+    return source.startswith("[") and source.find("]") == len(source) - 1
+
+
+def _grouped(source: str) -> str:
+    return source if _is_a_set(source) else f"(?:{source})"
 
 
 def _commonness(forms: frozenset[str]) -> int:
@@ -125,7 +144,7 @@ def _commonness(forms: frozenset[str]) -> int:
 def _item(piece: str, pieces: list[str]) -> tuple[str, Needs]:
     if piece[0] == "(":
         source, needs = _choice(pieces)
-        return (f"(?:{source})", needs) if piece == "(" else (f"{piece}{source})", [])
+        return (_grouped(source), needs) if piece == "(" else (f"{piece}{source})", [])
     if piece in ("{subject}", "{object}", "^", "$"):
         return piece if len(piece) == 1 else "", []
     if piece == "ANY":
@@ -138,15 +157,22 @@ def _item(piece: str, pieces: list[str]) -> tuple[str, Needs]:
         return f"(?P<{name}__>{source})", needs
     if piece.isupper():
         source, needs = parsed(PHRASES[piece])
-        return f"(?:{source})", needs
+        return _grouped(source), needs
     if piece == "<word>":
-        return f"[{CODES[piece]}\U00020000-\U000fffff]", []
+        return f"[{CODES[piece]}\U00020000-\U000effff]", []
     if piece[0] == "<":
-        return CODES[piece], [frozenset(SIGNS[piece[1:-1]].split())] if piece[1:-1] in SIGNS else []
+        return f"[{CODES[piece]}]", [frozenset(SIGNS[piece[1:-1]].split())] if piece[1:-1] in SIGNS else []
     if piece[0] == "'":
-        return _code(piece if piece == "'s" else piece[1]), []
-    forms = _forms(piece)
-    return f"[{''.join(map(_code, forms))}]", [frozenset(form.partition("-")[0] for form in forms)]
+        return f"[{_code(piece if piece == POSSESSIVE else piece[1])}]", []
+    return _word(piece)
+
+
+@cache
+def _word(word: str) -> tuple[str, Needs]:
+    codes = sorted(map(_code, _forms(word)))
+    is_a_range = ord(codes[-1]) - ord(codes[0]) == len(codes) - 1 > 1
+    source = f"[{codes[0]}-{codes[-1]}]" if is_a_range else f"[{''.join(codes)}]"
+    return source, [frozenset(form.partition("-")[0] for form in _forms(word))]
 
 
 @cache
@@ -193,9 +219,9 @@ class Index:
         self._woken: dict[int, tuple[Rule, ...]] = {}
         bit_of: dict[frozenset[str], int] = {}
         for piece in dict.fromkeys(PIECE.findall(" ".join([*PHRASES.values(), *(rule.match for rule in rules)]))):
-            marks = [piece if piece == "'s" else piece[1]] if piece[0] == "'" else []
+            marks = [piece if piece == POSSESSIVE else piece[1]] if piece[0] == "'" else []
             for form in _forms(piece) if piece[0].islower() else marks:
-                CODES.setdefault(form, chr(0x100 + len(CODES)))
+                CODES.setdefault(form, chr(FIRST_WORD + len(CODES)))
         for rule in rules:
             needs = [
                 *parsed(f"({rule.match}) ({rule.only_with})")[1],

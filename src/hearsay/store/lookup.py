@@ -7,10 +7,11 @@ import math
 import time
 from collections import OrderedDict, defaultdict
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import msgspec
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from hearsay.model.errors import SourceError
 from hearsay.model.report import Calls
@@ -33,15 +34,13 @@ DERIVED = "derived"
 MEMORY_BYTES = 16 * MB
 
 
-@dataclass
-class Known:
+class Known(Struct):
     value: Any
     stored: float
     size: int
 
 
-@dataclass
-class Flight:
+class Flight(Struct):
     """A question that is being asked."""
 
     task: "asyncio.Task[Known]"
@@ -133,16 +132,15 @@ class Shared:
         return known
 
 
-@dataclass
-class Lookup:
+class Lookup(Struct):
     """One run's way to the facts. Each claim works on a copy, which tracks how old its facts were."""
 
     settings: Settings
     shared: Shared
     budgets: Budgets
     calls: defaultdict[str, Calls] = field(default_factory=lambda: defaultdict(Calls))
-    notes: dict[str, None] = field(default_factory=dict)
-    models_used: dict[str, None] = field(default_factory=dict)
+    notes: dict[str, None] = {}
+    models_used: dict[str, None] = {}
     fresh_only: bool = False
     used_old_facts: bool = False
 

@@ -5,13 +5,13 @@ import io
 import json
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
 import msgspec
+from msgspec.structs import replace
 
 from hearsay.apps.cli.common import INCOMPLETE
 from hearsay.apps.cli.options import Options, failing, opened, running, status_of

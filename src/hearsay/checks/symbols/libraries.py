@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from hearsay.checks.packages.locate import Located, locate
@@ -20,14 +20,13 @@ from hearsay.store.lookup import Lookup
 EARLIER_SERIES = 5
 
 
-@dataclass
-class Library:
+class Library(Struct):
     name: str
     versions: list[str]  # oldest first
     answer_in: Callable[[str], Awaitable[SymbolAnswer]]
     scheme: Scheme = PEP440
     latest: str | None = None
-    dates: dict[str, str | None] = field(default_factory=dict)
+    dates: dict[str, str | None] = {}
     # For a runtime, the number of parts that its typings tell versions apart by.
     precision: int | None = None
 

@@ -3,12 +3,13 @@
 import hashlib
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 
 from hearsay.code.releases.fetcher import Fetcher
 from hearsay.code.releases.sampling import earlier_series, remembered
@@ -29,14 +30,13 @@ class Choice(NamedTuple):
     others: tuple[str, ...] = ()  # a sample of what else may be installed
 
 
-@dataclass(frozen=True)
-class Environment:
+class Environment(Struct, frozen=True, dict=True):
     """`instead` names releases to read in place of the workspace's own, the runtime's among them."""
 
     fetcher: Fetcher
     workspace: Workspace
     folders: tuple[Path, ...] = ()  # where packages may be installed
-    instead: Mapping[str, str] = field(default_factory=dict)
+    instead: Mapping[str, str] = {}
     is_probe: bool = False  # it is asked little, so large archives are not downloaded whole
     day: str | None = None  # releases after it are not chosen
     own: OwnPackage | None = None  # read in place of the release of its name

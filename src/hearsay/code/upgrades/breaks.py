@@ -1,7 +1,6 @@
 """What holds at the old releases and fails at the new: in the project's own code, and in the packages beside it."""
 
 import asyncio
-import dataclasses
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -62,10 +61,10 @@ class Breaks:
 
     async def in_workspace(self, workspace: Workspace, bumps: Sequence[Bump]) -> None:
         own = await self._fetcher.run(lambda: self._every_subject.environment_of(workspace))
-        before = dataclasses.replace(own, instead={own.canonical(b.pin.name): b.old for b in bumps if b.old})
+        before = replace(own, instead={own.canonical(b.pin.name): b.old for b in bumps if b.old})
         # A range that is widened is judged at the release that it now lets in.
         unlocked = [bump for bump in bumps if not bump.is_made or not bump.pin.versions]
-        after = dataclasses.replace(own, instead={own.canonical(bump.pin.name): bump.new for bump in unlocked})
+        after = replace(own, instead={own.canonical(bump.pin.name): bump.new for bump in unlocked})
         imported = await self._fetcher.run(partial(self._project.imported_modules, workspace.ecosystem))
         tops = {top_of(module, workspace.ecosystem) for module in imported}
         surveyed = partial(self._learn, dependents.Survey, dependents.survey, after, [each.pin.name for each in bumps])
