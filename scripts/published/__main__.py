@@ -7,6 +7,7 @@ Usage: published python|npm FOLDER NAME…
 import json
 import os
 import random
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -15,6 +16,7 @@ import npm
 import python
 from shell import run
 
+SLIP = re.compile("may hide the error|It may still work")
 PLANTED = 40  # in each package
 ecosystem, work, names = {"python": python, "npm": npm}[sys.argv[1]], Path(sys.argv[2]).resolve(), sys.argv[3:]
 
@@ -68,7 +70,7 @@ for name in names:
         print(f"  gap: {gap}")
     for (file, line), claim in found.items():
         print(f"  {file}:{line}: {claim['reason']}  | {claim['source_sentence'][:100]}")
-    for claim in (claim for claim in report["claims"] if "may hide the error" in claim["reason"]):
+    for claim in (claim for claim in report["claims"] if SLIP.search(claim["reason"])):
         print(f"  warning {claim['span']['file']}:{claim['span']['line']}: {claim['reason']}")
     total.update(lines=lines, accused=len(found), uses=coverage["uses_checked"], held=coverage["uses_held"])
     total.update(undecided=coverage["uses_undecided"])

@@ -83,7 +83,7 @@ def read(job: Job, context: Context) -> None:
 
 
 def _reader_for(documents: Sequence[Document], job: Job, context: Context) -> Read:
-    """What the comments of a project's source files say is kept from one run to the next."""
+    """What a project's comments and plain documents say is kept from one run to the next."""
     settings, project = context.settings, job.project or no_project(context)
 
     def read_afresh(document: Document) -> list[Extracted]:
@@ -99,14 +99,14 @@ def _reader_for(documents: Sequence[Document], job: Job, context: Context) -> Re
         or settings.behaviour == "always"
     ):
         return read_afresh
-    from hearsay.reading_ahead import KeptReading, Said, is_source
+    from hearsay.reading_ahead import KeptReading, Said, is_only_words, is_source
 
     def read_comments(document: Document) -> Said:
         parts = read_afresh(document)
         return Said([claim for part in parts for claim in part.claims], [note for part in parts for note in part.notes])
 
     def read_or_recall(document: Document) -> list[Extracted]:
-        if not is_source(document):
+        if not is_source(document) and not is_only_words(document):
             return read_afresh(document)
         claims, notes = kept.said_in(document)
         return [Extracted(document.text, claims, [], notes, document.location)]

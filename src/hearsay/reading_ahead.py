@@ -17,6 +17,7 @@ from hearsay.model.claims import Claim
 from hearsay.model.deadline import check_time
 from hearsay.project import Project
 from hearsay.project.documents import Document
+from hearsay.project.formats import is_project_file
 from hearsay.project.source_files import ecosystem_of
 from hearsay.store.lookup import Shared
 
@@ -24,7 +25,7 @@ WORTH_SHARING = 300_000  # characters. With fewer, starting processes costs more
 
 
 class Said(NamedTuple):
-    """What a source file's comments claim."""
+    """What a file's words claim. Those of a source file are its comments."""
 
     claims: list[Claim]
     notes: list[str]
@@ -77,6 +78,13 @@ def is_source(document: Document) -> bool:
     """A whole file of code. Of one that changed, only some lines are read."""
     is_code = document.origin in ("named", "found") and ecosystem_of(document.name or "", document.text)
     return bool(is_code) and not (document.name or "").endswith((".ipynb", "setup.py"))
+
+
+def is_only_words(document: Document) -> bool:
+    """A file of a folder that has no block of code, and so needs no more than its claims kept."""
+    name = document.name or ""
+    has_code = "```" in document.text or "~~~" in document.text or name.endswith(".ipynb")
+    return document.origin == "found" and not has_code and not is_project_file(name)
 
 
 def _dialect_of(document: Document) -> str:

@@ -73,11 +73,12 @@ TYPINGS = """
     export declare function loose(options: { size?: number; [key: string]: unknown }): void;
     export declare class Wheel { turn(): this; any(): any }
     export declare class Sail { reef(): void }
+    export declare function each(hand: (wheel: Wheel) => void): void;
     export declare const bag: { size: number; [key: string]: unknown };
     export { Hull } from "hull";
 """
 SCRIPT = """
-    export const open = (o) => o.untyped, loose = open, bag = make();
+    export const open = (o) => o.untyped, loose = open, each = open, bag = make();
     export class Wheel { spin() {} }
     export class Sail { reef() {} }
     export const Hull = load();
@@ -169,6 +170,7 @@ JAVASCRIPT = [
     "new H.Wheel().spin(); //? defined_in_the_code\nnew H.Wheel().reef(); //!",
     "new H.Hull().keel(); //? inherited_from_another_package\nnew H.Hull().mast(); //!",
     "new H.Wheel().plugged(); //? added_by_a_plugin\nH.plugged(); //!",
+    "H.each((wheel) => wheel.mine()); //? given_to_a_callback\nnew H.Wheel().mine(); //!",
     'import "built/made"; //? made_by_an_install_script\nimport "plain/made"; //!',
     'import "helm/inner"; //? hidden_subpath\nimport "plain/parts"; //? file_is_there\nimport "helm/outer"; //!',
     "H.loose({ a: 1 }); //? open_options\nH.open({ untyped: 1 }); //? option_in_the_code\nH.open({ b: 1 }); //? unread_option\nH.a(); //!",
@@ -296,7 +298,7 @@ def test_with_no_pin_a_name_of_earlier_releases_is_a_warning(outside):
 @pytest.mark.parametrize(
     ("name", "code"),
     [
-        ("app.py", "import sextano as s\ntry:\n  s.plian() or s.plaine() or s.quite_other()\nexcept Exception:\n  f()"),
+        ("app.py", "import sextano as s\ntry:\n  s.plaine() or s.quite_other()\nexcept Exception:\n  f()"),
         ("app.ts", 'import * as H from "helm";\ntry {\n  H.opean(); H.quiteOther();\n} catch { f() }'),
     ],
 )
@@ -376,5 +378,6 @@ def test_babels_loop_hands_on_one_modules_names(outside, write):
         "bab", {"1.0.0": {}}, files={"index.js": f'var _a = require("./a");\n{loop}', "a.js": "exports.one = 1"}
     )
     code = 'const b = require("bab");\nb.one();\nb.two();\nlet n = 1;\nwhile (n < b.length * 4) n <<= 1;'
+    code += "\nwhile (n < unique.length * 4) n += 1;"
     write({"package.json": {"dependencies": {"bab": "1.0.0"}}, "app.js": code})
     assert contradicted(explained("app.js")) == [3]

@@ -19,6 +19,9 @@ HELM = {
         export interface Options { timeout?: number }
         export declare function open(options?: Options): Promise<h.Text>;
         export declare class Wheel<in out T = 1> { static make(): Wheel; turn(): this }
+        export type Hand = (wheel: Wheel, text: h.Text) => void;
+        export declare function each(name: string, ...hands: Hand[]): void;
+        export declare function rig(options: { onTurn?: Hand }): void;
         /** @deprecated Use open. */
         export declare function start(): void;
     """,
@@ -33,7 +36,7 @@ HELM = {
         import { EventEmitter } from "node:events";
         import * as h from "./schemas.mjs";
         export { h };
-        export const open = (o) => o.untyped, start = 1, hidden = 1;
+        export const open = (o) => o.untyped, start = 1, hidden = 1, each = 1, rig = 1;
         export class Wheel extends EventEmitter { spin() {} }
     """,
     "index.cjs": "exports.open = exports.Wheel = exports.h = exports.start = 1;",
@@ -90,6 +93,8 @@ PROGRAMS = [
     ("a.ts", 'import type { Options } from "helm";\nimport type { Settings } from "helm"; //!\nconst n = <number>1;'),
     ("a.ts", 'import { Wheel } from "helm";\nfunction f(w: Wheel) { w.turn().jam(); } //!\nWheel.make().spin();'),
     ("a.ts", 'import { Wheel } from "helm";\nclass A { w = new Wheel(); f() { this.w.jam() } } //!'),
+    ("a.js", 'import { open } from "helm";\nopen().then((text) => text.min(1).ip()); //!'),
+    ("a.ts", 'import type { Options } from "helm";\nconst f = (o: Options) => o.timeout.toFixed() + o.wait(); //!'),
     ("a.tsx", 'import * as H from "helm";\nconst a = <H.Wheel />;\nconst b = <H.Sail />; //!'),
     ("a.vue", '<template><a/></template>\n<script setup lang="ts">\nimport { gone } from "helm" //!\n</script>'),
     ("a.svelte", '<script>\nimport { gone } from "helm" //!\n</script>\n<p>{gone}</p>'),
@@ -98,6 +103,8 @@ PROGRAMS = [
     ("a.js", 'import { h, Wheel } from "helm";\nh.text().email(); h.text().plugged(); new Wheel().once();'),
     ("a.js", 'import * as H from "helm";\nH.a?.();\nif (typeof H.b === "function") H.b(); else H.c();\nH.d(); //!'),
     ("a.js", 'import * as H from "helm";\nconst x = H.a;\ntry { H.b() } catch {}\nif (H.c) { H.e() }\nH.d(); //!'),
+    ("a.ts", 'import { Wheel } from "helm";\nconst f = (w: Wheel) => { if (w instanceof Mine) w.mine() };'),
+    ("a.ts", 'import { Options } from "helm";\nconst f = (o: Options) => { assertMine(o); return o.mine() };'),
     ("a.ts", 'import * as H from "helm";\n(H as any).a();\n// @ts-expect-error\nH.b();\nH.c(); //!'),
     ("a.js", 'import * as H from "helm";\nfunction f(H) { H.a() }\nlet w = new H.Wheel();\nw = f();\nw.b();'),
     ("a.cjs", 'const _ = require("bilge");\n_.mixin({ shout() {} });\n_.shout();'),
@@ -132,6 +139,27 @@ def test_a_program(in_project, name, code):
 def test_the_project_may_supply_it(write, in_project, other):
     write(other)
     assert lines_of(in_project({"a.ts": 'import { gone } from "helm";\nimport "plain/control";'})) == [2]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        'H.each("a", (wheel) => wheel.{}());',
+        'H.each("a", other, function (wheel, text) {{ wheel.{}() }});',
+        "H.rig({{ onTurn: wheel => wheel.{}() }});",
+        "H.rig({{ onTurn(wheel) {{ wheel.{}() }} }});",
+        "const hand: H.Hand = ({{ {0} }}) => {0}();",
+    ],
+)
+def test_what_a_callback_is_given_is_followed_but_never_accused(in_project, written):
+    def uses_of(name):
+        return in_project({"a.ts": f'import * as H from "helm";\n{written.format(name)}'})
+
+    real, added, slip = uses_of("turn"), uses_of("logIn"), uses_of("tunr")
+    assert real.coverage.uses_held == added.coverage.uses_held + 1
+    assert (added.claims, added.coverage.undecided_causes) == ((), {"given_to_a_callback": 1})
+    (claim,) = slip.claims
+    assert claim.verdict == "unverifiable" and "Wheel has no `tunr`" in claim.reason and "`turn`" in claim.reason
 
 
 def test_a_finding_names_the_last_release_that_has_it(in_project):

@@ -56,6 +56,7 @@ CAUSES = {
     "private_member": "Typings leave out names that start with an underscore.",
     "inherited_from_another_package": "A package that it builds on may define the name.",
     "added_by_a_plugin": "A plug-in or a module augmentation may add the name.",
+    "given_to_a_callback": "The object is handed to a callback, and other code may have added to it on the way.",
     "known_only_from_typings": "Only Node's typings tell of it, and they leave things out.",
     "made_by_an_install_script": "The package runs a script when it is installed, which may make the file.",
     "hidden_subpath": "The file is there, but `exports` does not list it.",
@@ -67,14 +68,17 @@ CAUSES = {
 
 # These are worth a warning as they stand.
 WARNED_OF = ("hidden_subpath", "unread_option", "refused_only_if_set")
+# With these, typings that are nearly always whole lack the name. A slip of the pen is then worth a warning.
+NEARLY_SURE = ("known_only_from_typings", "given_to_a_callback")
 # These need their way out: an undeclared method is broken if another release declares it.
-MAY_BE_SHOWN = (*WARNED_OF, "undeclared_method")
+MAY_BE_SHOWN = (*WARNED_OF, *NEARLY_SURE, "undeclared_method")
 # These leave real doubt. They are worth a warning if an earlier release declared the name.
 DOUBTS = (
     "perhaps_guarded decorated listed_in_its_module open_surface may_be_data generated_name undeclared_method "
-    "spelled_behind_a_stub set_elsewhere in_a_subclass defined_in_the_code added_by_a_plugin untyped"
+    "spelled_behind_a_stub set_elsewhere in_a_subclass defined_in_the_code added_by_a_plugin untyped "
+    "given_to_a_callback"
 ).split()
-# These would also hide a slip of the pen, which is worth a warning.
+# These would hide a slip of the pen, which is worth a warning too.
 HIDING = ("handled", "perhaps_guarded")
 # Nothing declares the name, though the code could make it up.
 UNDECLARED = ("open_surface", "may_be_data", "generated_name", "undeclared_method", "open_options", "untyped")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from hearsay.code import history
-from hearsay.code.causes import CAUSES, WARNED_OF
+from hearsay.code.causes import CAUSES, HIDING, WARNED_OF
 from hearsay.code.history import Boundary, Search
 from hearsay.code.model import DEFAULT, Broken, Holds, Outcome, Undecided, Use, cause_of, undecided
 from hearsay.code.programs import Placed, Program
@@ -14,7 +14,7 @@ from hearsay.code.releases.environment import Environment
 from hearsay.code.releases.fetcher import Fetcher
 from hearsay.code.renames import certain_rename
 from hearsay.code.subjects import Subject
-from hearsay.code.tally import Answered, Result, is_a_hidden_slip
+from hearsay.code.tally import Answered, Result, is_a_slip
 from hearsay.model import findings
 from hearsay.model.claims import Claim, ClaimType, Fields, Reading
 from hearsay.model.findings import Decided, Finding
@@ -138,8 +138,9 @@ def _doubt(use: Use, cause: str, broken: Broken, boundary: Boundary | None) -> F
             f"{_where_it_holds(use, broken, boundary)}, and {broken.version} does not declare it.",
             f"It may still work. {CAUSES[cause]}",
         ]
-    elif is_a_hidden_slip(use, undecided(cause, broken)):
-        sentences = [f"In {broken.release}, {broken.problem}.", "The code around it may hide the error."]
+    elif is_a_slip(use, undecided(cause, broken)):
+        why = "The code around it may hide the error." if cause in HIDING else f"It may still work. {CAUSES[cause]}"
+        sentences = [f"In {broken.release}, {broken.problem}.", why]
     else:
         return None
     reason = " ".join([*sentences, *_replacements(broken, boundary)])

@@ -8,7 +8,7 @@ from msgspec import Struct
 from hearsay.model.findings import Proof
 
 # Part of every stored question about code. Raise it when an answer would change, so that older ones are not reused.
-EDITION = 33
+EDITION = 34
 
 # The steps that are not names.
 CALL, NEW, ITEM, AWAIT, WITH, ASYNC_WITH = "()", "(new)", "(item)", "(await)", "(with)", "(async with)"
@@ -16,6 +16,8 @@ INSTANCE, SUBCLASS = "(instance)", "(subclass)"  # as an annotation gives; the p
 FIELD = "(field)"  # as an attribute that a class declares, which a descriptor is not
 DEFAULT, REQUIRED = "(default)", "(required)"  # what `import x from` and `require` give
 ELEMENT = "(element)"  # what a loop over it gives
+# Each starts a step with a position: to what a function expects there, and to what a callback is given there.
+ARGUMENT, PARAMETER = "(argument ", "(parameter "
 DECLARED = "(declared)"  # the next name may be declared anywhere in the package, as prose has it
 ANY_PLACE = -1  # prose does not say which argument holds an option
 
@@ -24,6 +26,12 @@ Kind = Literal["module", "member", "keyword", "arguments", "assignment", "type"]
 
 def is_name(step: str) -> bool:
     return step[0] != "("
+
+
+def _shown(step: str) -> str:
+    if step.startswith(PARAMETER):
+        return "(callback)"
+    return f".{step}" if is_name(step) else "()" if step in (CALL, NEW) else ""
 
 
 class Use(Struct, frozen=True, array_like=True, omit_defaults=True):
@@ -52,8 +60,7 @@ class Use(Struct, frozen=True, array_like=True, omit_defaults=True):
 
     @property
     def symbol(self) -> str:
-        shown = (f".{step}" if is_name(step) else "()" if step in (CALL, NEW) else "" for step in self.steps)
-        return self.module + "".join(shown)
+        return self.module + "".join(map(_shown, self.steps))
 
     @property
     def is_call(self) -> bool:

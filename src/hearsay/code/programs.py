@@ -50,11 +50,13 @@ class Program(Struct, eq=False):
     def imports(self) -> tuple[str, ...]:
         return self.file.scan.imports
 
-    def stretch_of(self, occurrence: Occurrence) -> tuple[int, int] | None:
-        """None if it is not on a line that is to be reported on."""
+    def reported_occurrences(self) -> list[Occurrence]:
+        every, document = self.file.scan.occurrences, self.document
+        return every if document.is_all_reported else [o for o in every if document.reported_line(*self.stretch_of(o))]
+
+    def stretch_of(self, occurrence: Occurrence) -> tuple[int, int]:
         line = occurrence.line - 1
-        start, end = self.offset(line, occurrence.column), self.offset(line, occurrence.end_column)
-        return (start, end) if self.document.is_reported(start, end) else None
+        return self.offset(line, occurrence.column), self.offset(line, occurrence.end_column)
 
 
 def program_in_file(document: Document, scanner: Scanner) -> Program | None:
@@ -70,8 +72,8 @@ def program_in_file(document: Document, scanner: Scanner) -> Program | None:
     # Only Python takes a lone carriage return for the end of a line.
     text = document.text
     lines = re.split(r"\n|\r(?!\n)", text) if ecosystem == "pypi" and "\r" in text else text.split("\n")
-    starts = [0, *accumulate(len(line) + 1 for line in lines)]
-    return Program(ecosystem, document, _file(document, scan), lambda line, column: starts[line] + column)
+    starts = [0, *accumulate(map(len, lines))]
+    return Program(ecosystem, document, _file(document, scan), lambda line, column: starts[line] + line + column)
 
 
 def programs_at(paths: Iterable[str], project: Project, scanner: Scanner, skipped: list[SkippedFile]) -> list[Program]:

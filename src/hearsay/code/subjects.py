@@ -207,12 +207,12 @@ class Subjects:
 
 def _library_uses(program: Program, files: ProjectFiles, with_assignments: bool) -> Iterator[tuple[Placed, File]]:
     """Each with the file that imports its library."""
-    patches, link = OwnPatches(program.file, files.linker), cache(partial(files.linker.linked, file=program.file))
-    for occurrence in program.file.scan.occurrences:
-        is_wanted = with_assignments or occurrence.use.kind != "assignment"
-        if is_wanted and (stretch := program.stretch_of(occurrence)):
-            if linked := link(occurrence.use):
-                use, value = linked
-                excuse = occurrence.excuse if occurrence.excuse not in DOUBTS else ""
-                excuse = excuse or patches.excuse_for(use) or occurrence.excuse
-                yield Placed(use, *stretch, excuse, value.passed, occurrence.may_await_its_runtime), value.importer
+    patches = OwnPatches(program.file, files.linker)
+    link, patched = cache(partial(files.linker.linked, file=program.file)), cache(patches.excuse_for)
+    for occurrence in program.reported_occurrences():
+        if (with_assignments or occurrence.use.kind != "assignment") and (linked := link(occurrence.use)):
+            use, value = linked
+            excuse = occurrence.excuse if occurrence.excuse not in DOUBTS else ""
+            excuse = excuse or patched(use) or occurrence.excuse
+            stretch = program.stretch_of(occurrence)
+            yield Placed(use, *stretch, excuse, value.passed, occurrence.may_await_its_runtime), value.importer

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from hearsay.code.causes import CAUSES, DOUBTS, HIDING, WARNED_OF
+from hearsay.code.causes import CAUSES, DOUBTS, HIDING, NEARLY_SURE, WARNED_OF
 from hearsay.code.model import Broken, Holds, Outcome, Undecided, Use, cause_of, undecided
 from hearsay.code.programs import Placed
 from hearsay.code.subjects import Subject
@@ -19,7 +19,6 @@ from hearsay.model.text import counted
 from hearsay.project.documents import Document
 
 Result = tuple[Claim, Finding]
-ALL_BUT_THE_SAME = 0.85  # a letter more, less or other
 MAX_LISTED = 500  # undecided uses, unless the run is asked to explain itself
 
 
@@ -46,7 +45,7 @@ class Tally(Struct):
     def add(self, subject: Subject, outcomes: Sequence[Outcome]) -> None:
         for placed, outcome in zip(subject.uses, outcomes, strict=True):
             self.count(subject.program.document, placed, outcome)
-            if _is_noteworthy(outcome) or is_a_hidden_slip(placed.use, outcome):
+            if _is_noteworthy(outcome) or is_a_slip(placed.use, outcome):
                 self.noteworthy.append(Answered(subject, placed, outcome))
 
     def count(self, document: Document, placed: Placed, outcome: Outcome) -> None:
@@ -83,14 +82,14 @@ class Tally(Struct):
         )
 
 
-def is_a_hidden_slip(use: Use, outcome: Outcome) -> bool:
-    """Whether a name that is all but a real one stands where its failure would pass unseen."""
+def is_a_slip(use: Use, outcome: Outcome) -> bool:
+    """Whether a letter more, less or other makes it a real name, and little else speaks for it."""
     nearest = outcome.unexcused.nearest if isinstance(outcome, Undecided) and outcome.unexcused else ()
-    if not nearest or cause_of(outcome) not in HIDING:
+    if not nearest or cause_of(outcome) not in (*HIDING, *NEARLY_SURE) or use.name.startswith("_"):
         return False
-    from difflib import get_close_matches
+    from rapidfuzz.distance import OSA
 
-    return bool(get_close_matches(use.name, nearest, 1, ALL_BUT_THE_SAME))
+    return any(OSA.distance(use.name, name) == 1 for name in nearest)
 
 
 def _is_noteworthy(outcome: Outcome) -> bool:

@@ -77,8 +77,12 @@ class Document(Struct, dict=True):
         end = self._starts[index + 1] if index + 1 < len(self._starts) else None
         return self.text[self._starts[index] : end].rstrip("\r\n")
 
+    @property
+    def is_all_reported(self) -> bool:
+        return self.added is None and not self._silenced
+
     def is_reported(self, start: int, end: int) -> bool:
-        return (self.added is None and not self._silenced) or self.reported_line(start, end) is not None
+        return self.is_all_reported or self.reported_line(start, end) is not None
 
     def reported_line(self, start: int, end: int) -> int | None:
         """The first line of a stretch that is to be reported on."""

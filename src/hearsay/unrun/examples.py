@@ -114,9 +114,9 @@ def _program_in(document: Document, ecosystem: str, files: Files) -> Program | N
 
 def _uses_in(program: Program, top: str) -> Iterator[Placed]:
     patches = OwnPatches(program.file, on_its_own())
-    for occurrence in program.file.scan.occurrences:
+    for occurrence in program.reported_occurrences():
         use, stretch = occurrence.use, program.stretch_of(occurrence)
-        if stretch and top_of(use.module, program.ecosystem) == top and _is_meant_to_run(use):
+        if top_of(use.module, program.ecosystem) == top and _is_meant_to_run(use):
             yield Placed(use, *stretch, occurrence.excuse or patches.excuse_for(use))
 
 

@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from hearsay.code.excusing import Excuses
-from hearsay.code.model import ANY_PLACE, DEFAULT, NEW, REQUIRED, Absence
+from hearsay.code.model import ANY_PLACE, DEFAULT, NEW, PARAMETER, REQUIRED, Absence
 from hearsay.code.typescript.resolve import runtime
 from hearsay.code.typescript.resolve.absences import MissingMember, MissingOption, MissingSubpath
 from hearsay.code.typescript.resolve.types import title_of
@@ -109,6 +109,11 @@ def added_by_a_plugin(absence: MissingMember) -> bool:
     return len(use.steps) > 1 and any(runtime.defines_anywhere(other, use.name) for other in neighbours)
 
 
+def given_to_a_callback(absence: MissingMember) -> bool:
+    """Middleware of any package may have added to it, and which overload calls it is not worked out."""
+    return any(step.startswith(PARAMETER) for step in absence.use.steps)
+
+
 def open_options(absence: MissingOption) -> bool:
     """Where the types allow anything, an option may be meant for a dependency, or be the program's own data."""
     package = absence.entry.package
@@ -145,7 +150,7 @@ OF_MEMBERS = Excuses[MissingMember](
         generated_name,
         inherited_from_another_package,
     ],
-    thorough=[set_elsewhere, added_by_a_plugin],
+    thorough=[set_elsewhere, added_by_a_plugin, given_to_a_callback],
 )
 OF_OPTIONS = Excuses[MissingOption]([known_only_from_typings, open_options, option_in_the_code, unread_option])
 

@@ -10,6 +10,8 @@ from tree_sitter import Language, Node, Parser
 # What the grammar has yet to learn: variance marks, `export type *`, and `<<=` after a `<`.
 # Each is blanked, so that offsets stay.
 UNKNOWN_WORDS = re.compile(rb"\b(?:in out|out|in)(?= [A-Z]\w*(?: extends| =|\s*[,>]))|(?<=export )type(?= \*)|<<(?==)")
+# It takes a variable named `unique` for the start of a type. That gets another name.
+UNIQUE = re.compile(rb"(?<=< )unique\b(?! symbol)")
 # It also runs a member with no semicolon into a generic call signature on the next line.
 GENERIC_CALL = re.compile(
     rb"((?:[\w\])}]|[^=]>)[ \t\r]*\n(?:\s*/\*(?:[^*]|\*[^/])*\*/|\s*//[^\n]*\n)*\s*) <(?=\s*[A-Z])"
@@ -39,7 +41,7 @@ def parse(data: bytes, *, has_markup: bool = False) -> Node:
     root = Parser(_language(has_markup)).parse(data).root_node
     if not root.has_error:
         return root
-    data = UNKNOWN_WORDS.sub(blanked, data)
+    data = UNIQUE.sub(b"______", UNKNOWN_WORDS.sub(blanked, data))
     root = Parser(_language(has_markup)).parse(data).root_node
     return Parser(_language(has_markup)).parse(GENERIC_CALL.sub(rb"\1;<", data)).root_node if root.has_error else root
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from hearsay.code.model import DEFAULT, REQUIRED
+from hearsay.code.model import DEFAULT, INSTANCE, REQUIRED
 from hearsay.code.typescript.resolve.types import Packages
 from hearsay.code.typescript.surface.facts import Export
 from hearsay.code.typescript.surface.node import exports_of
@@ -57,6 +57,8 @@ def files_of(specifier: str, asking: File, packages: Packages, without: str = ""
 
 def has(files: Sequence[File], steps: Sequence[str], packages: Packages) -> bool | None:
     """Whether the last step is exported along the others. None where the exports are not static."""
+    if INSTANCE in steps:  # of a type, which need not be exported as a value
+        return None
     answers = [_has(file, list(steps), packages, set()) for file in files]
     return True if any(answers) else None if None in answers or not answers else False
 

@@ -6,7 +6,20 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
-from hearsay.code.model import AWAIT, CALL, DECLARED, DEFAULT, ELEMENT, INSTANCE, ITEM, NEW, REQUIRED, SUBCLASS
+from hearsay.code.model import (
+    ARGUMENT,
+    AWAIT,
+    CALL,
+    DECLARED,
+    DEFAULT,
+    ELEMENT,
+    INSTANCE,
+    ITEM,
+    NEW,
+    PARAMETER,
+    REQUIRED,
+    SUBCLASS,
+)
 from hearsay.code.quote import Quote
 from hearsay.code.typescript.surface.facts import CALLED, CONSTRUCTED, Declaration, Scope, Type
 from hearsay.code.typescript.surface.package import Package, split
@@ -457,6 +470,18 @@ class Types:
         ]
         return joined([*results, Shape(is_open=shape.is_unresolved)]) if results else OPEN
 
+    def _parameter(self, function: Shape, position: int, receiver: Shape | None) -> Shape:
+        """What any of its signatures has at that position."""
+        shapes: list[Shape] = []
+        for signature in self.signatures(function):
+            parameters = list(signature.declaration.parameters.items()) if signature.declaration else []
+            if parameters and parameters[-1][0].startswith("...") and position >= len(parameters) - 1:
+                rest = self.of_types(parameters[-1][1], signature, receiver)
+                shapes += map(self._of_bound, rest.elements) if rest.elements else [OPEN]
+            elif position < len(parameters):
+                shapes.append(self.of_types(parameters[position][1], signature, receiver))
+        return joined([*shapes, Shape(is_open=function.is_open)]) if shapes else OPEN
+
     def reached(self, modules: Sequence[Entity], steps: tuple[str, ...]) -> Shape:
         """The shape that the steps lead to."""
         return self._after(modules, steps).shape
@@ -495,6 +520,8 @@ class Types:
             return Reached(self.instance(before.found) if before.found else OPEN)
         if step in (CALL, NEW):
             return Reached(self._called(before.shape, CALLED if step == CALL else CONSTRUCTED, before.owner))
+        if step.startswith((ARGUMENT, PARAMETER)):
+            return Reached(self._parameter(before.shape, int(step[:-1].partition(" ")[2]), before.owner))
         if step == AWAIT:
             is_promise = before.shape.awaited and not before.shape.parts and not before.shape.is_open
             return Reached(joined(before.shape.awaited) if is_promise else OPEN)

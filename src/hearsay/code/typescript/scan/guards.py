@@ -17,6 +17,7 @@ OF_THE_RUNTIME = re.compile(r"process\.(?:platform|arch|versions?|release)\b|nav
 OF_THE_BUILD = re.compile(r"process\.env\b|import\.meta\.env\b")
 EXPECTS_FAILURE = re.compile(r"\.toThrow|\.rejects\b|\bthrows\(|\brejects\(|\.to\.throw")
 REPORTS = re.compile(r"(?:console|log(?:ger)?)\.\w+$|\b(?:log|warn|error|captureException)$")
+TESTS_A_KIND = re.compile(r"(?:is|has|assert|ensure|check)[A-Z]")
 EXITS = ("return_statement", "throw_statement", "continue_statement", "break_statement")
 COMPARING = ("===", "!==", "==", "!=")
 JOINING = ("&&", "||", "??")
@@ -113,6 +114,15 @@ def is_tested(node: Node) -> bool:
     if above.type == "binary_expression":
         return text_of(part(above, "operator")) in (*JOINING, *COMPARING)
     return above.type == "unary_expression" or part(above, "condition") == node
+
+
+def narrowed_by(node: Node) -> Node | None:
+    """The value whose kind is tested. It may then be of a subtype, with more names."""
+    if node.type == "binary_expression":
+        return part(node, "left") if text_of(part(node, "operator")) == "instanceof" else None
+    called = part(node, "function") if node.type == "call_expression" else None
+    is_a_test = called and TESTS_A_KIND.match(text_of(part(called, "property") or called))
+    return next(iter(parts(part(node, "arguments"))), None) if is_a_test else None
 
 
 def leaves(block: Node | None) -> bool:

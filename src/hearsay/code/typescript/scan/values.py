@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from tree_sitter import Node
 
-from hearsay.code.model import AWAIT, CALL, DEFAULT, ELEMENT, INSTANCE, ITEM, NEW, REQUIRED
+from hearsay.code.model import ARGUMENT, AWAIT, CALL, DEFAULT, ELEMENT, INSTANCE, ITEM, NEW, PARAMETER, REQUIRED
 from hearsay.code.scans import Chain, Definition, Scan, agreed, stepped
 from hearsay.code.typescript.syntax import (
     FUNCTIONS,
@@ -27,7 +27,7 @@ Binding = Callable[[], Chain | None]
 Scope = ChainMap[str, Binding]
 CLASSES = {"class_declaration", "abstract_class_declaration", "class"}
 IMPORTED_AS = {"*": (), "=": (REQUIRED,), "default": (DEFAULT,)}
-GIVE_EACH_ELEMENT = {"map", "forEach", "filter", "find", "some", "every", "flatMap", "findIndex"}
+HANDS_ON = dict.fromkeys("map forEach filter find some every flatMap findIndex".split(), ELEMENT) | {"then": AWAIT}
 NOTHING = ("null", "undefined")
 
 
@@ -59,9 +59,9 @@ class Values:
         named = [part(node, "parameter"), part(node, "left"), part(node, "name") if is_named_expression else None]
         scope.update({text_of(name): unknown for pattern in named for name in names_bound_by(pattern)})
         scope.update({text_of(part(each, "name")): unknown for each in parts(part(node, "type_parameters"))})
-        for parameter in parts(part(node, "parameters")):
-            self._bind(part(parameter, "pattern"), None, part(parameter, "type"), scope)
-        self._bind_element(node, scope)
+        self._bind_parameters(node, scope)
+        if node.type == "for_in_statement" and text_of(part(node, "operator")) == "of":
+            self._bind(part(node, "left"), lambda: stepped(self.of(part(node, "right"), scope.parents), ELEMENT), scope)
         for statement in _statements_in(node):
             self._declare_statement(statement, scope)
         if node.type in FUNCTIONS and b"var " in (node.text or b""):  # `var` reaches out of its block
@@ -76,38 +76,66 @@ class Values:
                 scope[text_of(local)] = Imported(chain, is_statement=True) if module else unknown
         elif statement.type in ("lexical_declaration", "variable_declaration"):
             for declarator in parts(statement):
-                self._bind(part(declarator, "name"), part(declarator, "value"), part(declarator, "type"), scope)
+                self._declare_variable(declarator, scope)
         elif statement.type.endswith(("_declaration", "module")) and (name_node := part(statement, "name")):
             is_followed = statement.type in FUNCTIONS or statement.type in CLASSES
             scope[text_of(name_node)] = partial(self.of, statement, scope) if is_followed else unknown
 
-    def _bind(self, pattern: Node | None, given: Node | None, annotation: Node | None, scope: Scope) -> None:
-        @cache
-        def whole() -> Chain | None:
-            return self.typed(annotation, scope) if annotation else self.of(given, scope)
+    def _declare_variable(self, declarator: Node, scope: Scope) -> None:
+        name, given, annotation = (part(declarator, field) for field in ("name", "value", "type"))
+        module = None if annotation or "require" in scope else required_by(given)
+        if module and name and name.type == "identifier":
+            scope[text_of(name)] = Imported(Chain(module, (REQUIRED,)), is_statement=False)
+        else:
+            value = partial(self.typed, annotation, scope) if annotation else partial(self.of, given, scope)
+            self._bind(name, value, scope)
 
+    def _bind(self, pattern: Node | None, value: Binding, scope: Scope) -> None:
+        whole = cache(value)
         scope.update({text_of(name): unknown for name in names_bound_by(pattern)})
         if pattern and pattern.type == "identifier":
-            module = None if annotation or "require" in scope else required_by(given)
-            scope[text_of(pattern)] = Imported(Chain(module, (REQUIRED,)), is_statement=False) if module else whole
+            scope[text_of(pattern)] = whole
         for entry in parts(pattern) if pattern and pattern.type == "object_pattern" else ():
             local = entry if entry.type == "shorthand_property_identifier_pattern" else part(entry, "value")
             if local and local.type in ("identifier", "shorthand_property_identifier_pattern"):
                 scope[text_of(local)] = partial(_member_of, whole, key_of(part(entry, "key") or entry))
 
-    def _bind_element(self, node: Node, scope: Scope) -> None:
-        """Of `for (const each of every)` and `every.map((each) => …)`."""
-        outer, call = scope.parents, node.parent and node.parent.parent
-        if node.type == "for_in_statement" and text_of(part(node, "operator")) == "of":
-            name, every = part(node, "left"), part(node, "right")
-        elif node.type == "arrow_function" and text_of(part(part(call, "function"), "property")) in GIVE_EACH_ELEMENT:
-            first = next(iter(parts(part(node, "parameters"))), None)
-            name = part(node, "parameter") or (None if part(first, "type") else part(first, "pattern"))
-            every = part(part(call, "function"), "object")
-        else:
-            return
-        if name and name.type == "identifier":
-            scope[text_of(name)] = lambda: stepped(self.of(every, outer), ELEMENT)
+    def _bind_parameters(self, function: Node, scope: Scope) -> None:
+        if function.type == "arrow_function" and (only := part(function, "parameter")):
+            self._bind(only, partial(self._given_to, function, 0, scope.parents), scope)
+        parameters = [each for each in parts(part(function, "parameters")) if text_of(part(each, "pattern")) != "this"]
+        for position, parameter in enumerate(parameters):
+            if annotation := part(parameter, "type"):
+                value = partial(self.typed, annotation, scope)
+            else:
+                value = partial(self._given_to, function, position, scope.parents)
+            self._bind(part(parameter, "pattern"), value, scope)
+
+    def _given_to(self, callback: Node, position: int, scope: Scope) -> Chain | None:
+        """The value of a parameter with no annotation. Arrays and promises hand on what they hold."""
+        arguments = callback.parent if callback.parent and callback.parent.type == "arguments" else None
+        called = part(arguments and arguments.parent, "function")
+        if step := HANDS_ON.get(text_of(part(called, "property"))):
+            is_first = position == 0 and parts(arguments)[0] == callback
+            return stepped(self.of(part(called, "object"), scope), step) if is_first else None
+        return stepped(self._expected_at(callback, scope), f"{PARAMETER}{position})")
+
+    def _expected_at(self, node: Node, scope: Scope) -> Chain | None:
+        """What the place of an expression asks for: a call's argument, a key of one, or an annotated variable."""
+        if (above := node.parent) is None:
+            return None
+        if above.type == "arguments":
+            before = parts(above)[: parts(above).index(node)]
+            is_counted = all(each.type != "spread_element" for each in before)
+            called = self.of(part(above.parent, "function"), scope) if is_counted else None
+            return stepped(called, f"{ARGUMENT}{len(before)})")
+        if above.type == "object":
+            key = part(node, "key") or part(node, "name")
+            is_named = key and key.type == "property_identifier"
+            return stepped(self._expected_at(above, scope), text_of(key)) if is_named else None
+        if above.type == "pair":
+            return self._expected_at(above, scope)
+        return self.typed(part(above, "type"), scope) if above.type == "variable_declarator" else None
 
     def typed(self, annotation: Node | None, scope: Scope) -> Chain | None:
         """A value of the annotated type."""

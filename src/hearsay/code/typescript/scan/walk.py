@@ -53,9 +53,9 @@ class _Walk:
         self._values = Values(self._scan)
         self._seen: list[tuple[Use, Node, int]] = []
         self._imports: dict[str, None] = {}
-        self._tested: set[tuple[str | None, str]] = (
-            set()
-        )  # the names that it asks for, by the module that may have them
+        # The names that it asks for, by the module that may have them, and the objects whose kind it asks for.
+        self._tested: set[tuple[str | None, str]] = set()
+        self._narrowed: set[Chain | None] = set()
         self._later: list[Callable[[], None]] = []  # what a name holds can be told only once all has been seen
 
     def scan_of(self, root: Node) -> Scan:
@@ -80,7 +80,8 @@ class _Walk:
         row, at = node.start_point
         at = at if lines[row].isascii() else len(lines[row].encode(errors="replace")[:at].decode(errors="replace"))
         is_tested = any((use.module, step) in self._tested or (None, step) in self._tested for step in use.steps)
-        excuse = guards.EXCUSES[GUARDED if is_tested else guard]
+        is_narrowed = any(Chain(use.module, use.steps[:end]) in self._narrowed for end in range(1, len(use.steps)))
+        excuse = guards.EXCUSES[GUARDED if is_tested or is_narrowed else guard]
         if row and SILENCED.search(lines[row - 1]):
             excuse = "silenced_for_type_checkers"
         return Occurrence(use, row + 1, at, at + len(text_of(node).partition("\n")[0]), excuse)
@@ -88,6 +89,8 @@ class _Walk:
     def _visit(self, node: Node, scope: Scope, guard: int, function: Node | None) -> list[Pending]:
         """Notes what the node itself shows, and gives its parts."""
         kind, later = node.type, self._later.append
+        if narrowed := guards.narrowed_by(node):
+            later(lambda: self._narrowed.add(self._values.of(narrowed, scope)))
         if kind in SCOPES:
             scope, function = self._entered(node, scope), node if kind in FUNCTIONS else function
         elif kind in ("member_expression", "identifier"):
