@@ -19,6 +19,8 @@ PARTS = {
     "cold": (prose.cold, [*WORLD, "--latency", "100", "--"]),
     "first": (prose.against_first_release, [*WORLD, "--"]),
     "code": (programs.measure, []),
+    "last-prose": (prose.against_last_release, [*WORLD, "--"]),
+    "last-code": (programs.against_last_release, []),
     "installs": (installs.measure, []),
     "tool": (installs.compiled_tool, []),
 }

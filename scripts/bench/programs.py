@@ -9,10 +9,11 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-from timing import BIN, FLOOR, HEARSAY, ask_only_the_registries, compare, row, run
+from timing import BIN, FLOOR, HEARSAY, LAST_RELEASE, ask_only_the_registries, beside, compare, row, run, without_cache
 
 DJANGO = """from django.db import models
 from django.http import JsonResponse
@@ -40,7 +41,9 @@ REAL_PROJECT = "sphinx==8.2.3"
 PACKAGES = {"dependencies": {"react": "18.3.1", "zod": "3.23.8"}, "devDependencies": {"@types/react": "18.3.12"}}
 
 
-def measure(shared):
+@contextmanager
+def labelled_project(shared):
+    """The labelled programs that share their pins, with those installed. It gives the programs and the folder."""
     cases = [json.loads(line) for line in Path(shared, "code/python.jsonl").read_text().splitlines()]
     ((pins, _),) = Counter(tuple(each["pins"]) for each in cases).most_common(1)
     programs = [each["code"] for each in cases if tuple(each["pins"]) == pins]
@@ -54,6 +57,24 @@ def measure(shared):
         subprocess.run(["git", "init", "-q"], check=True)
         Path(".gitignore").write_text("cache\n")
         lay_out("cases", programs)
+        yield programs, folder
+
+
+def against_last_release(shared):
+    with labelled_project(shared) as (programs, _), beside(LAST_RELEASE) as pythons:
+
+        def checking(path, times, commands=pythons):
+            return compare(*(([*each, "-m", "hearsay", "check", "--json", path],) for each in commands), times)[:2]
+
+        row(f"{len(programs)} programs, cold / {LAST_RELEASE}", *checking("cases", 3, map(without_cache, pythons)), 1)
+        row(f"The same, warm / {LAST_RELEASE}", *checking("cases", 11), 1)
+        for name, code in {"views.py": DJANGO, "show.tsx": REACT}.items():
+            Path(name).write_text(code)
+            row(f"{name}, warm / {LAST_RELEASE}", *checking(name, 41), 1)
+
+
+def measure(shared):
+    with labelled_project(shared) as (programs, folder):
         beside_type_checkers(len(programs), Path(folder))
         single_files()
         lay_out("some", programs * 5)
@@ -83,7 +104,7 @@ def real_project(folder):
     check, files = [HEARSAY, "check", "--json", "--timeout", "600"], sorted(Path(name).rglob("*.py"))
     lines = sum(file.read_bytes().count(b"\n") for file in files)
     first, memory, _ = run([*check, name])
-    second, by_ty, *_ = compare(([*check, name],), ([BIN / "ty", "check", name],), 3)
+    second, by_ty, *_ = compare(([*check, name],), ([BIN / "ty", "check", name],), 7)
     row(f"{lines:,} real lines, second run / first", second, first, 0.2, f"{memory:.0f} MB")
     row("The same, second run / ty", second, by_ty, 1)
     with (changed := files[len(files) // 2]).open("a") as file:

@@ -8,9 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import FLOOR, HEARSAY, compare, row, run
+from timing import FIRST_RELEASE, FLOOR, HEARSAY, LAST_RELEASE, beside, compare, row, run, without_cache
 
-FIRST_RELEASE = "a3bf069"
 PINS = """aiohttp==3.9.5 anyio==4.3.0 click==8.1.7 django==4.2.16 fastapi==0.110.0 flask==3.0.3 h11==0.14.0
     httpcore==1.0.5
 httpx==0.27.0 jinja2==3.1.4 numpy==1.26.4 packaging==24.0 pandas==2.2.0 pillow==10.3.0 pydantic==2.7.0 pyyaml==6.0.1
@@ -92,21 +91,26 @@ def cold(shared):
 
 
 def against_first_release(shared):
-    os.environ["HEARSAY_CACHE_DIR"] = "off"
-    with tempfile.TemporaryDirectory() as folder:
-        source = subprocess.run(["git", "archive", FIRST_RELEASE, "src"], stdout=subprocess.PIPE, check=True).stdout
-        subprocess.run(["tar", "-x", "-C", folder], input=source, check=True)
-        subprocess.run([sys.executable, "-m", "compileall", "-q", folder], check=True)
-        now, first = [sys.executable], ["env", f"PYTHONPATH={folder}/src", sys.executable]
+    with beside(FIRST_RELEASE) as pythons:
         for name, text in FIRST_QUESTIONS.items():
-            own, theirs, (_, memory, out), _ = compare(
-                *(([*each, "-m", "hearsay", "claim", "--json", text],) for each in (now, first)), 3
-            )
+            asking = (([*without_cache(each), "-m", "hearsay", "claim", "--json", text],) for each in pythons)
+            own, theirs, (_, memory, out), _ = compare(*asking, 3)
             assert json.loads(out)["totals"]["supported"]
             row(f"First question on {name} / {FIRST_RELEASE}", own, theirs, 1 / 3, f"{memory:.0f} MB")
-        corpus = gzip.decompress(Path(shared, "corpus/pull-requests.jsonl.gz").read_bytes()).decode()
-        reading = (
-            "import json, sys; from hearsay.{} import extract; [extract(json.loads(n)['text']) for n in sys.stdin]"
-        )
-        works = ([*each, "-c", reading.format(module)] for each, module in ((now, "read"), (first, "extract")))
-        row(f"Reading the corpus / {FIRST_RELEASE}", *compare(*((each, corpus) for each in works), 2)[:2], 0.5)
+        row(f"Reading the corpus / {FIRST_RELEASE}", *_reading(shared, pythons, ["read", "extract"], 2), 0.5)
+
+
+def against_last_release(shared):
+    texts = {"No claims": NO_CLAIMS, "A pull request": PULL_REQUEST, "20 pins": NONE_KNOWN}
+    with beside(LAST_RELEASE) as pythons:
+        for name, text in (texts | {"An API claim": FIRST_QUESTIONS["Django"]}).items():
+            checks = (([*each, "-m", "hearsay", "check", "--json"], text) for each in pythons)
+            row(f"{name}, warm / {LAST_RELEASE}", *compare(*checks, 41)[:2], 1)
+        row(f"Reading the corpus / {LAST_RELEASE}", *_reading(shared, pythons, ["read", "read"], 5), 1)
+
+
+def _reading(shared, pythons, modules, times):
+    corpus = gzip.decompress(Path(shared, "corpus/pull-requests.jsonl.gz").read_bytes()).decode()
+    reading = "import json, sys; from hearsay.{} import extract; [extract(json.loads(n)['text']) for n in sys.stdin]"
+    works = (([*python, "-c", reading.format(module)], corpus) for python, module in zip(pythons, modules, strict=True))
+    return compare(*works, times)[:2]

@@ -7,10 +7,13 @@ import sys
 import tempfile
 import threading
 import time
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from statistics import median
 
+ROOT = Path(__file__).resolve().parents[2]
+FIRST_RELEASE, LAST_RELEASE = "a3bf069", "c31d8d6"
 BIN = Path(sys.executable).parent
 HEARSAY = str(BIN / "hearsay")
 FLOOR = [sys.executable, "-c", "import asyncio, ssl, sqlite3, json, argparse"]
@@ -36,6 +39,24 @@ def compare(work, baseline, times):
     """Medians of runs that take turns. With several, one more comes first to warm up."""
     pairs = [(run(*work), run(*baseline)) for _ in range(times + (times > 1))][-times:]
     return median(a[0] for a, _ in pairs), median(b[0] for _, b in pairs), *pairs[-1]
+
+
+@contextmanager
+def beside(commit):
+    """Commands that start Python with this checkout's code and with a release's, each with a cache of its own."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.run(["git", "archive", commit, "src"], cwd=ROOT, stdout=subprocess.PIPE, check=True)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+        subprocess.run([sys.executable, "-m", "compileall", "-q", folder], check=True)
+        places = {"now": ROOT, "then": folder}
+        yield [
+            ["env", f"PYTHONPATH={root}/src", f"HEARSAY_CACHE_DIR={folder}/{name}", sys.executable]
+            for name, root in places.items()
+        ]
+
+
+def without_cache(command):
+    return [*command[:3], "HEARSAY_CACHE_DIR=off", *command[3:]]
 
 
 def row(name, seconds, baseline, limit, more=""):

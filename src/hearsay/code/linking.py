@@ -65,6 +65,7 @@ class Linker:
     def __init__(self, files: Files) -> None:
         self._files, self._depth = files, 0
         self._values: dict[tuple[File, Chain], Value] = {}
+        self._lineages: dict[int, list[Value]] = {}
 
     def linked(self, use: Use, file: File) -> tuple[Use, Foreign] | None:
         """The use of a library that it comes to. None if it stays among the project's own names, or is lost."""
@@ -222,6 +223,11 @@ class Linker:
 
     def _lineage(self, owner: Own) -> list[Value]:
         """The class and all its bases, up to the first of a library's on each line."""
+        if id(owner.definition) not in self._lineages:
+            self._lineages[id(owner.definition)] = self._traced(owner)
+        return self._lineages[id(owner.definition)]
+
+    def _traced(self, owner: Own) -> list[Value]:
         lineage: list[Value] = [Own(owner.file, owner.definition)]
         for each in lineage:
             if isinstance(each, Own) and each.definition and len(lineage) < MAX_DEPTH:

@@ -34,7 +34,7 @@ def _shown(step: str) -> str:
     return f".{step}" if is_name(step) else "()" if step in (CALL, NEW) else ""
 
 
-class Use(Struct, frozen=True, array_like=True, omit_defaults=True):
+class Use(Struct, frozen=True, array_like=True, omit_defaults=True, cache_hash=True, gc=False):
     """One thing that must be so for a line to run. The steps lead from the module to what is used."""
 
     kind: Kind

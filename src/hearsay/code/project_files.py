@@ -72,10 +72,10 @@ class ProjectFiles:
 
     def standing_of(self, module: str, importer: File) -> str:
         """ "own", "library", "perhaps_library", or the cause why a library's code is not read."""
-        top = top_of(module, self._ecosystem)
-        if (top, importer) not in self._standings:
-            self._standings[top, importer] = self._standing_of(top, importer)
-        return self._standings[top, importer]
+        key = top_of(module, self._ecosystem), importer
+        if key not in self._standings:
+            self._standings[key] = self._standing_of(*key)
+        return self._standings[key]
 
     def _standing_of(self, top: str, importer: File) -> str:
         if not top or top[0] == "." or top == FIXTURE:

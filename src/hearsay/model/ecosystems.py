@@ -3,12 +3,14 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from hearsay.model import versions
 from hearsay.model.errors import InputError
 
 
+@lru_cache(4096)
 def _pep503(name: str) -> str:
     return re.sub(r"[-_.]+", "-", name).lower()
 

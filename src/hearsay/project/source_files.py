@@ -1,6 +1,7 @@
 """Which files and fenced blocks are programs, and in which language."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from hearsay.model.patterns import pattern
@@ -41,6 +42,7 @@ def ecosystem_of(path: str, text: str = "") -> str | None:
     return next((ecosystem for ecosystem, endings in ENDINGS.items() if path.endswith(endings)), None)
 
 
+@lru_cache(4096)
 def top_of(module: str, ecosystem: str) -> str:
     """The part of an import that names its package."""
     if ecosystem == "pypi":

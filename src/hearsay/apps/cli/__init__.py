@@ -120,7 +120,7 @@ def main(command: click.Command = hearsay) -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Start-up makes many objects and little garbage, and nothing needs collecting at the end.
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     status = _run(command)
     gc.freeze()
     sys.exit(status)
