@@ -13,7 +13,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-from timing import BIN, FLOOR, HEARSAY, LAST_RELEASE, ask_only_the_registries, beside, compare, row, run, without_cache
+from timing import (
+    BIN,
+    FLOOR,
+    HEARSAY,
+    LAST_RELEASE,
+    ask_only_the_registries,
+    beside,
+    compare,
+    row,
+    run,
+    with_an_empty_cache,
+)
 
 DJANGO = """from django.db import models
 from django.http import JsonResponse
@@ -66,7 +77,11 @@ def against_last_release(shared):
         def checking(path, times, commands=pythons):
             return compare(*(([*each, "-m", "hearsay", "check", "--json", path],) for each in commands), times)[:2]
 
-        row(f"{len(programs)} programs, cold / {LAST_RELEASE}", *checking("cases", 3, map(without_cache, pythons)), 1)
+        row(
+            f"{len(programs)} programs, cold / {LAST_RELEASE}",
+            *checking("cases", 3, map(with_an_empty_cache, pythons)),
+            1,
+        )
         row(f"The same, warm / {LAST_RELEASE}", *checking("cases", 11), 1)
         for name, code in {"views.py": DJANGO, "show.tsx": REACT}.items():
             Path(name).write_text(code)

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import FIRST_RELEASE, FLOOR, HEARSAY, LAST_RELEASE, beside, compare, row, run, without_cache
+from timing import FIRST_RELEASE, FLOOR, HEARSAY, LAST_RELEASE, beside, compare, row, run, with_an_empty_cache
 
 PINS = """aiohttp==3.9.5 anyio==4.3.0 click==8.1.7 django==4.2.16 fastapi==0.110.0 flask==3.0.3 h11==0.14.0
     httpcore==1.0.5
@@ -93,7 +93,7 @@ def cold(shared):
 def against_first_release(shared):
     with beside(FIRST_RELEASE) as pythons:
         for name, text in FIRST_QUESTIONS.items():
-            asking = (([*without_cache(each), "-m", "hearsay", "claim", "--json", text],) for each in pythons)
+            asking = (([*with_an_empty_cache(each), "-m", "hearsay", "claim", "--json", text],) for each in pythons)
             own, theirs, (_, memory, out), _ = compare(*asking, 3)
             assert json.loads(out)["totals"]["supported"]
             row(f"First question on {name} / {FIRST_RELEASE}", own, theirs, 1 / 3, f"{memory:.0f} MB")

@@ -48,15 +48,15 @@ def beside(commit):
         archive = subprocess.run(["git", "archive", commit, "src"], cwd=ROOT, stdout=subprocess.PIPE, check=True)
         subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
         subprocess.run([sys.executable, "-m", "compileall", "-q", folder], check=True)
-        places = {"now": ROOT, "then": folder}
-        yield [
-            ["env", f"PYTHONPATH={root}/src", f"HEARSAY_CACHE_DIR={folder}/{name}", sys.executable]
-            for name, root in places.items()
-        ]
+        yield [_python(ROOT, f"{folder}/now"), _python(folder, f"{folder}/then")]
 
 
-def without_cache(command):
-    return [*command[:3], "HEARSAY_CACHE_DIR=off", *command[3:]]
+def _python(root, cache):
+    return ["env", f"PYTHONPATH={root}/src", f"HEARSAY_CACHE_DIR={cache}", sys.executable]
+
+
+def with_an_empty_cache(python):
+    return [*python[:3], "sh", "-c", 'rm -rf "$HEARSAY_CACHE_DIR" && exec "$@"', "sh", *python[3:]]
 
 
 def row(name, seconds, baseline, limit, more=""):

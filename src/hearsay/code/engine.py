@@ -2,11 +2,13 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import TypeVar
 
 import msgspec
 
 from hearsay.code.causes import MAY_BE_SHOWN
+from hearsay.code.cores import HELPERS
 from hearsay.code.language import Resolver, language_of
 from hearsay.code.model import EDITION, Absence, Outcome, Use, undecided
 from hearsay.code.releases.environment import Environment
@@ -74,7 +76,8 @@ async def with_resolver(environment: Environment, module: str, work: Callable[[R
     key = ("resolver", environment.key, environment.is_probe, top_of(module, ecosystem))
 
     def alone() -> T:
-        with fetcher.lock(key):
+        # A public server starts no other program.
+        with fetcher.lock(key), nullcontext() if fetcher.lookup.settings.is_public else HELPERS.reading_a_package():
             return work(fetcher.once(key, lambda: language_of(ecosystem).resolver(environment)))
 
     return await fetcher.run(alone)

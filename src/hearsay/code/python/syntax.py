@@ -106,7 +106,15 @@ def walk(*roots: ast.AST) -> list[ast.AST]:
 
 
 def parents_in(root: ast.AST) -> dict[ast.AST, ast.AST]:
-    return {child: node for node in walk(root) if node._fields for child in ast.iter_child_nodes(node) if child._fields}
+    parents, nodes = {}, [root]
+    for node in nodes:
+        for name in node._fields:
+            value = getattr(node, name, None)
+            for child in value if type(value) is list else [value]:
+                if isinstance(child, ast.AST) and child._fields:
+                    parents[child] = node
+                    nodes.append(child)
+    return parents
 
 
 def chain_of(node: ast.AST | None) -> str | None:

@@ -6,13 +6,14 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from hearsay.code.cores import HELPERS
 from hearsay.code.linking import File, on_its_own
 from hearsay.code.model import Lack
 from hearsay.code.python.excuses.additions import Additions
 from hearsay.code.python.excuses.subclasses import Subclasses
 from hearsay.code.python.resolve.places import Place
 from hearsay.code.python.resolve.suggestions import SPEAKS_OF_CHANGES
-from hearsay.code.python.scan.program import scan
+from hearsay.code.python.scan.program import scan_without_uses
 from hearsay.code.python.surface.distribution import COMPILED, Distribution
 from hearsay.code.scans import Scan
 from hearsay.model.symbols import PYTHON
@@ -117,11 +118,7 @@ def _searched(
 
 def _additions_in(release: Distribution, words: Sequence[str] = ()) -> Additions:
     def scanned(path: str) -> Scan | None:
-        try:
-            whole = scan(release.files.text(path))
-        except RecursionError:
-            return None
-        return whole and replace(whole, occurrences=[])
+        return HELPERS.on_any_core(scan_without_uses, release.files.text(path))
 
     def file_at(path: str) -> File | None:
         kept: Scan | None = release.recalled(f"scan {path}", Scan | None, partial(scanned, path))

@@ -18,6 +18,7 @@ from hearsay.project.source_files import SCRIPT_MARK
 TYPE_IGNORED = re.compile(
     r"#\s*(?:type|ty|pyright):\s*ignore(?!\[)|ignore\[[^\]]*(?:attr|call-arg|import|Attribute|Call)"
 )
+LINE_END = re.compile(r"\r\n?|\n")
 OF_MOCKS = re.compile(r"assert_(?:called|any_|has_|not_|awaited)\w*|return_value|side_effect|call_\w+|called|\w+_mock")
 
 
@@ -25,7 +26,7 @@ def scan(code: str, *, is_stub: bool = False) -> Scan | None:
     """None if it does not parse."""
     if (tree := parsed_or_too_deep(code)) is None:
         return None
-    lines = re.split(r"\r\n?|\n", code)
+    lines = LINE_END.split(code)
     walk = Walk(code, lines, tree)
     tests_the_version = any(seen.value == Chain("sys", ("version_info",)) for seen in walk.seen)
     occurrences = (_occurrence(seen, lines, walk, tests_the_version=tests_the_version) for seen in walk.seen)
@@ -33,11 +34,24 @@ def scan(code: str, *, is_stub: bool = False) -> Scan | None:
     walk.scan.may_list_dependencies = SCRIPT_MARK in code
     if is_stub:  # it is never run, and may name what only type checkers know
         walk.scan.occurrences = [each for each in walk.scan.occurrences if not each.use.module.startswith("_typeshed")]
-    walk.scan.patches = list(dict.fromkeys(walk.scan.patches))
-    if any(not patch.name for patch in walk.scan.patches):
+    return _with_its_patches(walk.scan, tree)
+
+
+def scan_without_uses(code: str) -> Scan | None:
+    """Of a library's file, where only what it defines and patches matters."""
+    try:
+        tree = parsed_or_too_deep(code)
+        return _with_its_patches(Walk(code, LINE_END.split(code), tree).scan, tree) if tree else None
+    except RecursionError:
+        return None
+
+
+def _with_its_patches(found: Scan, tree: ast.Module) -> Scan:
+    found.patches = list(dict.fromkeys(found.patches))
+    if any(not patch.name for patch in found.patches):
         tables = _words_outside_functions(tree)
-        walk.scan.patches = [p if p.name else replace(p, words=(*p.words, *tables)) for p in walk.scan.patches]
-    return walk.scan
+        found.patches = [p if p.name else replace(p, words=(*p.words, *tables)) for p in found.patches]
+    return found
 
 
 def _words_outside_functions(tree: ast.Module) -> list[str]:

@@ -4,11 +4,12 @@ import re
 import sys
 import threading
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Protocol
 
 from msgspec import Struct
 
+from hearsay.code.cores import HELPERS
 from hearsay.code.model import EDITION
 from hearsay.code.python.surface.facts import Module, opaque
 
@@ -116,7 +117,7 @@ class Distribution:
     def _parsed(self, name: str, path: str) -> Module:
         from hearsay.code.python.surface.modules import read_module
 
-        return read_module(name, path, self.files.text(path))
+        return HELPERS.on_any_core(partial(read_module, name, path), self.files.text(path))
 
     @cached_property
     def tops(self) -> list[str]:
