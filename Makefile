@@ -154,6 +154,7 @@ held-out: .venv/installed-dev ## Score the reader on the texts that were set asi
 	$(SCORE) tests/cases/held_out/false.jsonl tests/cases/held_out/told.jsonl tests/cases/held_out/behaviour.jsonl
 	$(SCORE) tests/cases/held_out/later_false.jsonl tests/cases/held_out/later_told.jsonl
 	$(SCORE) tests/cases/held_out/third_false.jsonl tests/cases/held_out/third_told.jsonl tests/cases/held_out/third_behaviour.jsonl
+	$(SCORE) tests/cases/held_out/fourth_false.jsonl tests/cases/held_out/fourth_told.jsonl
 
 answers: .venv/installed-dev ## Measure show and its search on published releases (needs the registries)
 	$(BIN)/python scripts/answers.py $(WORK)/answers

@@ -35,6 +35,9 @@ OF_A_TRIAL = (
     "(test|case|fixture|example|mock|sample|check|warning|message) (for|where|with|that|of|using|on|against)|where"
 )
 MOVED_TO = "be (UPGRADE|move|migrate|port|switch) (over|up)? to"
+BUILT_BY_ANOTHER = "(build|copy|fork|port|variant|flavour|flavor|package) of|'s (<word>|NOUN)? of?"
+# They patch an old release and keep its number.
+DISTRIBUTIONS = "distro|debian|ubuntu|rhel|red hat|centos|fedora|alpine|suse|opensuse|(amazon|rocky|oracle) linux"
 SET_APART = (
     "according to|or so|on purpose|^ to (test|reproduce|provoke|simulate|trigger)|(in|for) (fixture|mock|stub)"
     "|(patched|own|local|custom) (copy|build|fork)"
@@ -117,6 +120,8 @@ def _by_grammar(sentence: Sentence, draft: Draft) -> Doubt | None:
         return Doubt("The text names that release in passing, and does not vouch for it.", "unsure")
     if _vouches(draft) and sentence.given is None and sentence.has(SET_APART):
         return Doubt("The sentence goes on to set that release apart.", "unsure")
+    if _is_anothers_build(sentence, draft):
+        return Doubt("It may be a build that someone has patched, not the published release.", "unsure")
     if _may_be_a_word(sentence, draft):
         return Doubt("The name is also an everyday word, which may be what is meant.", "unsure")
     start = _start_of(sentence, draft)
@@ -175,6 +180,13 @@ def _says_now(sentence: Sentence, first: int, end: int) -> bool:
     start, stop = sentence.units[first].start, sentence.units[end].start
     is_said = any(token.value == "now" and start < token.start < stop for token in sentence.tokens)
     return is_said and not sentence.has("test|case|fixture|example|mock|sample|docs|readme", first, end)
+
+
+def _is_anothers_build(sentence: Sentence, draft: Draft) -> bool:
+    about = draft.about
+    if not about or not draft.parts.get("vulnerability") or about.first not in sentence.units:
+        return False
+    return sentence.has(DISTRIBUTIONS) or _follows(sentence, sentence.units.index(about.first), BUILT_BY_ANOTHER)
 
 
 def _may_be_a_word(sentence: Sentence, draft: Draft) -> bool:

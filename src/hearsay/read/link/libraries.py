@@ -137,9 +137,18 @@ def _vendor(sentence: Sentence) -> str | None:
 def _is_a_common_name(symbol: str) -> bool:
     """`time.now` may be the author's. A longer path, or a module that is no English word, hardly is."""
     root = _root(symbol)
-    is_a_likely_name = words.is_english(root) or root in symbols.NODE_MODULES or len(root) < 5
     is_a_module = is_built_in(symbol) and root not in symbols.JAVASCRIPT_GLOBALS
-    return is_a_module and symbol.count(".") < 2 and is_a_likely_name
+    return is_a_module and symbol.count(".") < 2 and _is_a_likely_name(root)
+
+
+def may_be_of_any_language(symbol: str) -> bool:
+    """Many have an `os` and a `Math`, but only Python has a `shutil`."""
+    is_pythons = _root(symbol) in symbols.PYTHON_MODULES and not _is_a_likely_name(_root(symbol))
+    return is_built_in(symbol) and not is_pythons
+
+
+def _is_a_likely_name(root: str) -> bool:
+    return words.is_english(root) or root in symbols.NODE_MODULES or len(root) < 5
 
 
 def may_be_a_variable(sentence: Sentence, symbol: str) -> bool:

@@ -8,7 +8,7 @@ from hearsay.model.patterns import pattern
 from hearsay.read import match
 from hearsay.read.document.tokens import Token
 from hearsay.read.link.candidates import between, candidate
-from hearsay.read.link.libraries import Thing, in_library, is_built_in, may_be_a_variable, may_name_a_library
+from hearsay.read.link.libraries import Thing, in_library, may_be_a_variable, may_be_of_any_language, may_name_a_library
 from hearsay.read.link.symbols import TYPES_AND_VALUES, things_in
 from hearsay.read.rules import together as rules
 from hearsay.read.sentence import Draft, Sentence
@@ -59,8 +59,7 @@ def _said_of(sentence: Sentence, thing: Thing, *, is_alone: bool) -> Iterator[tu
     if since := match.match("ever? since PACKAGE? version? VERSION", sentence.code, thing.end):
         sense = affirmed_if(sentence.has("^ PACKAGE have (have|ship|include|provide|offer|expose) $", 0, thing.first))
         yield candidate(rules.SYMBOL, "added_in", [token], None, sense), thing, sentence.units[since.end() - 1]
-    elif "." in thing.symbol and not keywords and (sentence.story.hints or not is_built_in(thing.symbol)):
-        # Other languages have an `os` and a `Math` too, and a variable may have the name of a package.
+    elif "." in thing.symbol and not keywords and (sentence.story.hints or not may_be_of_any_language(thing.symbol)):
         is_plain = is_offered and not may_be_a_variable(sentence, thing.symbol)
         draft = candidate(rules.SYMBOL, "symbol_exists", [token], None, affirmed_if(is_plain))
         yield replace(draft, by_the_way=True), thing, None

@@ -83,7 +83,8 @@ def _nearest(sentence: Sentence, token: Token, mentions: list[Mention]) -> Menti
 
 def _releases(sentence: Sentence) -> list[Mention]:
     meant = (each for each in sentence.releases if each.version and each.role in ("plain", "new"))
-    return [each for each in meant if each.first.kind != "runtime" and is_package(each)] or [*_loosely_joined(sentence)]
+    bound = [each for each in meant if each.first.kind != "runtime" and is_package(each)]
+    return bound if any(each.name.evidence for each in bound) else [*_loosely_joined(sentence)] or bound
 
 
 def _packages(sentence: Sentence) -> list[Mention]:
