@@ -378,6 +378,6 @@ def test_babels_loop_hands_on_one_modules_names(outside, write):
         "bab", {"1.0.0": {}}, files={"index.js": f'var _a = require("./a");\n{loop}', "a.js": "exports.one = 1"}
     )
     code = 'const b = require("bab");\nb.one();\nb.two();\nlet n = 1;\nwhile (n < b.length * 4) n <<= 1;'
-    code += "\nwhile (n < unique.length * 4) n += 1;"
+    code += "\nwhile (n < unique.length * 4) n += 1;\nlet as;\nas = b;"
     write({"package.json": {"dependencies": {"bab": "1.0.0"}}, "app.js": code})
     assert contradicted(explained("app.js")) == [3]

@@ -19,6 +19,9 @@ HELM = {
         export interface Options { timeout?: number }
         export declare function open(options?: Options): Promise<h.Text>;
         export declare class Wheel<in out T = 1> { static make(): Wheel; turn(): this }
+        export interface Theme {}
+        declare global { interface Document { helmed: boolean } }
+        export declare function page(): Document;
         export type Hand = (wheel: Wheel, text: h.Text) => void;
         export declare function each(name: string, ...hands: Hand[]): void;
         export declare function rig(options: { onTurn?: Hand }): void;
@@ -36,7 +39,7 @@ HELM = {
         import { EventEmitter } from "node:events";
         import * as h from "./schemas.mjs";
         export { h };
-        export const open = (o) => o.untyped, start = 1, hidden = 1, each = 1, rig = 1;
+        export const open = (o) => o.untyped, start = 1, hidden = 1, each = 1, rig = 1, page = 1;
         export class Wheel extends EventEmitter { spin() {} }
     """,
     "index.cjs": "exports.open = exports.Wheel = exports.h = exports.start = 1;",
@@ -105,6 +108,16 @@ PROGRAMS = [
     ("a.js", 'import * as H from "helm";\nconst x = H.a;\ntry { H.b() } catch {}\nif (H.c) { H.e() }\nH.d(); //!'),
     ("a.ts", 'import { Wheel } from "helm";\nconst f = (w: Wheel) => { if (w instanceof Mine) w.mine() };'),
     ("a.ts", 'import { Options } from "helm";\nconst f = (o: Options) => { assertMine(o); return o.mine() };'),
+    ("a.ts", 'import { Theme } from "helm";\nconst f = (theme: Theme) => theme.fonts.bold;'),
+    (
+        "a.ts",
+        'import { Options } from "helm";\ndeclare module "helm" { interface Options extends Mine {} }\nconst f = (o: Options) => o.mine();',
+    ),
+    ("a.js", 'import { page } from "helm";\npage().createElement("p");'),
+    (
+        "a.js",
+        'import * as H from "helm";\nfunction a() { H.a() }\nfunction b() { H.b() } //!\nif (H.c) { a(); b() }\nb();',
+    ),
     ("a.ts", 'import * as H from "helm";\n(H as any).a();\n// @ts-expect-error\nH.b();\nH.c(); //!'),
     ("a.js", 'import * as H from "helm";\nfunction f(H) { H.a() }\nlet w = new H.Wheel();\nw = f();\nw.b();'),
     ("a.cjs", 'const _ = require("bilge");\n_.mixin({ shout() {} });\n_.shout();'),

@@ -63,8 +63,10 @@ class ProjectJavaScript:
         start = rf"""declare module ["'](?:node:)?{re.escape(package)}[/"']""" + (
             "|declare global" if is_extensible else ""
         )
-        declared = re.compile(rf"(?s)(?:{start}).*(?<![\w$]){re.escape(use.name)}(?![\w$])")
-        texts = (text for text in self._project.code("npm").values() if "declare " in text and use.name in text)
+        # An interface that is made to extend another gets names that are not spelled here.
+        adding = rf"(?<![\w$]){re.escape(use.name)}(?![\w$])" + (r"|\binterface \w+ extends" if is_extensible else "")
+        declared = re.compile(rf"(?s)(?:{start}).*(?:{adding})")
+        texts = (text for text in self._project.code("npm").values() if "declare " in text)
         return any(declared.search(COMMENT.sub("", text)) for text in texts)
 
     def _adds(self, patch: Patch, file: File, use: Use, package: str) -> bool:

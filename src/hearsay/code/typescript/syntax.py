@@ -10,8 +10,8 @@ from tree_sitter import Language, Node, Parser
 # What the grammar has yet to learn: variance marks, `export type *`, and `<<=` after a `<`.
 # Each is blanked, so that offsets stay.
 UNKNOWN_WORDS = re.compile(rb"\b(?:in out|out|in)(?= [A-Z]\w*(?: extends| =|\s*[,>]))|(?<=export )type(?= \*)|<<(?==)")
-# It takes a variable named `unique` for the start of a type. That gets another name.
-UNIQUE = re.compile(rb"(?<=< )unique\b(?! symbol)")
+# It takes these names of variables for keywords, so they get other names.
+LIKE_KEYWORDS = re.compile(rb"(?<=< )unique\b(?! symbol)|(?<=\blet )as\b")
 # It also runs a member with no semicolon into a generic call signature on the next line.
 GENERIC_CALL = re.compile(
     rb"((?:[\w\])}]|[^=]>)[ \t\r]*\n(?:\s*/\*(?:[^*]|\*[^/])*\*/|\s*//[^\n]*\n)*\s*) <(?=\s*[A-Z])"
@@ -41,7 +41,7 @@ def parse(data: bytes, *, has_markup: bool = False) -> Node:
     root = Parser(_language(has_markup)).parse(data).root_node
     if not root.has_error:
         return root
-    data = UNIQUE.sub(b"______", UNKNOWN_WORDS.sub(blanked, data))
+    data = LIKE_KEYWORDS.sub(lambda found: b"_" * len(found[0]), UNKNOWN_WORDS.sub(blanked, data))
     root = Parser(_language(has_markup)).parse(data).root_node
     return Parser(_language(has_markup)).parse(GENERIC_CALL.sub(rb"\1;<", data)).root_node if root.has_error else root
 

@@ -50,7 +50,9 @@ class MissingMember(TypeScriptAbsence):
 
     @property
     def is_typed(self) -> bool:
-        return bool(self.owner.parts) and not self.is_open
+        """An interface with no members at all is there to be filled in."""
+        declarations = (part.declaration for part in self.owner.parts)
+        return not self.is_open and any(not each or each.kind != "interface" or each.members for each in declarations)
 
     @property
     def is_sealed(self) -> bool:

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from msgspec.structs import replace
 
-from hearsay.code.model import Broken
+from hearsay.code.model import Broken, is_name
 from hearsay.code.typescript.resolve.absences import MissingMember, MissingOption, MissingSubpath, TypeScriptAbsence
 from hearsay.code.typescript.resolve.types import Shape
 from hearsay.code.typescript.surface import node
@@ -40,6 +40,8 @@ def _for_subpath(absence: MissingSubpath) -> Broken:
 
 
 def _exports_beside(absence: MissingMember) -> list[str]:
+    if any(map(is_name, absence.use.steps[:-1])):
+        return []
     if not absence.entry.package:
         return node.exports_of(absence.use.module.removeprefix("node:"), absence.setting.providers.node_major)
     files = absence.entry.files[:1] if len(absence.use.steps) == 1 else ()

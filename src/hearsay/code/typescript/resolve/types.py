@@ -345,7 +345,10 @@ class Types:
                 self._entities(scope.declared.get(name, ()), Where(package, path, scope, top)) for scope in scopes
             ]
         own = _gathered(found)
-        return own if own.entities else LOST
+        # A library's global interface may only add to one of the browser's.
+        is_interface = all(each.declaration and each.declaration.kind == "interface" for each in own.entities)
+        may_only_add = is_interface and package.name not in ("typescript", "@types/node")
+        return own._replace(is_open=own.is_open or may_only_add) if own.entities else LOST
 
     def value(self, found: Lookup, receiver: Shape | None = None) -> Shape:
         """The shape of what a name holds."""

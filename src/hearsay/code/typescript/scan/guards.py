@@ -1,6 +1,7 @@
 """Where a script expects that a name may be missing."""
 
 import re
+from collections.abc import Callable, Mapping
 
 from tree_sitter import Node
 
@@ -92,6 +93,13 @@ def of_handler(attempt: Node) -> int:
     if goes_on_instead or not all(_reports(each, error) or _gives_up(each) for each in statements):
         return HANDLED
     return UNGUARDED if any(_reports(statement, error) for statement in statements) else PERHAPS
+
+
+def of_functions(root: Node, mentions: Mapping[str, int]) -> Callable[[Node], int]:
+    """The guard that a node has from its top-level function, if that is only ever mentioned under one."""
+    functions = (each for each in parts(root) if each.type == "function_declaration")
+    guarded = [(each.byte_range, guard) for each in functions if (guard := mentions.get(text_of(part(each, "name"))))]
+    return lambda node: next((guard for (start, end), guard in guarded if start <= node.start_byte < end), UNGUARDED)
 
 
 def expects_failure(statement: Node) -> bool:

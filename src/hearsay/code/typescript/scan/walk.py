@@ -56,6 +56,7 @@ class _Walk:
         # The names that it asks for, by the module that may have them, and the objects whose kind it asks for.
         self._tested: set[tuple[str | None, str]] = set()
         self._narrowed: set[Chain | None] = set()
+        self._mentions: dict[str, int] = {}  # the weakest guard under which each name stands
         self._later: list[Callable[[], None]] = []  # what a name holds can be told only once all has been seen
 
     def scan_of(self, root: Node) -> Scan:
@@ -66,7 +67,9 @@ class _Walk:
             check_time()
             work()
         scan, lines = self._scan, self._code.split("\n")
-        scan.occurrences = sorted((self._occurrence(*seen, lines) for seen in self._seen), key=lambda each: each[1:4])
+        guarded = guards.of_functions(root, self._mentions)
+        seen = ((use, node, max(guard, guarded(node))) for use, node, guard in self._seen)
+        scan.occurrences = sorted((self._occurrence(*each, lines) for each in seen), key=lambda each: each[1:4])
         scan.imports, patches = tuple(self._imports), list(dict.fromkeys(scan.patches))
         is_worked_out = any(not patch.name and not patch.owner for patch in patches)
         words = tuple(sorted(set(WORD_IN_A_STRING.findall(self._code)))) if is_worked_out else ()
@@ -120,6 +123,11 @@ class _Walk:
             self._later.append(partial(self._note_test, node, scope))
         if node.type == "member_expression":
             self._later.append(partial(self._relied_on, part(node, "object"), scope, guard))
+        else:
+            self._note_mention(node, guard)
+
+    def _note_mention(self, name: Node, guard: int) -> None:
+        self._mentions[text_of(name)] = min(guard, self._mentions.get(text_of(name), GUARDED))
 
     def _entered(self, node: Node, outer: Scope) -> Scope:
         check_time()
@@ -151,7 +159,10 @@ class _Walk:
         covering = self._flags.guard_of(test, scope) if test else covering
         pending: list[Pending] = []
         for child in node.named_children:
-            if child.child_count or child.type == "identifier":
+            if child.type == "shorthand_property_identifier":
+                self._note_mention(child, guard)
+            is_its_name = node.type == "function_declaration" and child.type == "identifier"
+            if child.child_count or (child.type == "identifier" and not is_its_name):
                 pending.append((child, scope, guard if child == test else max(guard, covering), function))
             declaration = part(child, "declaration") or child
             for declarator in parts(declaration) if declaration.type in DECLARATIONS else ():
