@@ -137,6 +137,7 @@ def _grouped(source: str) -> str:
     return source if _is_a_set(source) else f"(?:{source})"
 
 
+@cache
 def _commonness(forms: frozenset[str]) -> int:
     return -min(map(len, forms)) - 9 * ("©" in forms)  # short words are the frequent ones
 

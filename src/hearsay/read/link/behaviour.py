@@ -63,7 +63,7 @@ def may_tell(sentence: Sentence) -> bool:
     if _is_a_past_form(raw.partition(" ")[0]):
         return False
     has_a_sign = "default" in raw or (("`" in sentence.raw or "." in raw[:-1]) and may_name_a_library(sentence))
-    return raw.count(" ") > 1 and (has_a_sign or _has_a_known_name(sentence, raw)) and not _is_of_the_author(raw)
+    return raw.count(" ") > 1 and not _is_of_the_author(raw) and (has_a_sign or _has_a_known_name(sentence, raw))
 
 
 def _stretch_of(raw: str) -> tuple[int, int]:
@@ -89,9 +89,13 @@ def _has_a_known_name(sentence: Sentence, raw: str) -> bool:
         is_called_one = f"{word} library" in raw or f"{word} package" in raw
         return word[:1].isalpha() and (is_called_one or not words.is_english(word)) and bool(known.pins(word))
 
+    def is_a_vendor(word: str) -> bool:  # and this would read their table
+        is_everyday = word.islower() and words.is_english(word) and not word.endswith("s")
+        return not is_everyday and word.lower() not in words.GRAMMAR and known.is_vendor(word)
+
     return (
         any(word.strip("`") in symbols.PYTHON_MODULES for word in opening)
-        or any(words.well_known_on(word) or known.is_vendor(word) or is_pinned(word) for word in opening)
+        or any(words.well_known_on(word) or is_a_vendor(word) or is_pinned(word) for word in opening)
         or any(map(known.is_vendor, SETTING.findall(raw)))
     )
 
