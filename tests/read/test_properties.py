@@ -72,3 +72,9 @@ def test_no_indentation_hides_a_bullet_or_a_fence(width, quote):
     blocks = blocks_of("\n".join(quote + line for line in lines), [])
     assert [(each.kind, each.text.strip()) for each in blocks[1:]] == [("paragraph", "one"), ("code", "two")]
     assert [each.parent for each in blocks] == [None, *blocks[:2]]
+
+
+def test_a_claim_survives_any_depth_of_bullets():
+    (claim,) = extract("- " * 5000 + "\n\nUpgraded vite to 1.4.1.").claims
+    assert claim.span.line == 3
+    assert len(blocks_of("> - " * 5000 + "a", [])) == 1

@@ -19,6 +19,8 @@ UNMARKED = bytes.maketrans(b"<[\\&", b"????")
 MARGIN = pattern(r"(?P<quotes>(?: {0,3}> ?)*)(?P<indent>[ \t]*)(?P<bullet>(?:[-*+]|\d{1,9}[.)]) +|)")
 MAY_BE_INDENTED = pattern(r"^[> ]*?(?: {4}|\t)", re.MULTILINE)
 MOST_INDENTATION = 3  # more than its container's would make it code
+# Each level costs memory, so a line with more marks than anyone nests is read as words.
+TOO_DEEP = pattern(r"^(?:[ \t]*+(?:>|[-*+] |\d{1,9}[.)] )){50,}+", re.MULTILINE)
 INLINE = ("Text", "Code", "Emphasis", "Strong", "SoftBreak", "HardBreak")
 
 
@@ -52,7 +54,8 @@ def events_in(text: str) -> list[Event]:
 
 
 def _parsed(text: str) -> Iterator[Event]:
-    copy = text.replace("\\|", "??").encode("ascii", "replace").translate(UNMARKED).decode()
+    shallow = TOO_DEEP.sub(lambda found: "?" * len(found[0]), text)
+    copy = shallow.replace("\\|", "??").encode("ascii", "replace").translate(UNMARKED).decode()
     content: tuple[int, int] | None = None
     events: Any = pyromark.events_with_range(copy, options=pyromark.Options.ENABLE_TABLES)
     for event, place in events:

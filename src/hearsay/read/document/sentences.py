@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hearsay.model.deadline import check_time
 from hearsay.model.patterns import pattern
 from hearsay.read.commands import COMMAND
 from hearsay.read.document.blocks import Block
@@ -53,6 +54,7 @@ class Stretch(NamedTuple):
 def sentences_of(block: Block) -> Iterator[Stretch]:
     text, start = block.text, 0
     for found in BREAK.finditer(text) if MAY_BREAK.search(text) else ():
+        check_time()
         if _ends_sentence(found, text, start):
             yield from _bounded(block, start, found.end())
             start = found.end()
