@@ -10,7 +10,7 @@ from pathlib import Path
 import installs
 import programs
 import prose
-from timing import missed
+from timing import ROOT, missed
 
 shared, *chosen = sys.argv[1:]
 WORLD = [f"{shared}/world/world", "run"]
@@ -29,7 +29,7 @@ if "OUTER_ENV" in os.environ:
     PARTS[chosen[0]][0](shared)
     sys.exit(f"Missed: {', '.join(missed)}" if missed else 0)
 # An installed copy has its bytecode; a checkout may not.
-compileall.compile_dir(Path(__file__).parents[2] / "src", quiet=1)
+compileall.compile_dir(ROOT / "src", quiet=1)
 env = {name: value for name, value in os.environ.items() if not name.startswith("HEARSAY_")}
 commands = ([*PARTS[name][1], sys.executable, Path(__file__).parent, shared, name] for name in chosen or PARTS)
 sys.exit(

@@ -16,7 +16,7 @@ INSTANCE, SUBCLASS = "(instance)", "(subclass)"  # as an annotation gives; the p
 FIELD = "(field)"  # as an attribute that a class declares, which a descriptor is not
 DEFAULT, REQUIRED = "(default)", "(required)"  # what `import x from` and `require` give
 ELEMENT = "(element)"  # what a loop over it gives
-# Each starts a step with a position: to what a function expects there, and to what a callback is given there.
+# "(argument 1)" leads to what a function expects in that place, and "(parameter 0)" to what a callback is given there.
 ARGUMENT, PARAMETER = "(argument ", "(parameter "
 DECLARED = "(declared)"  # the next name may be declared anywhere in the package, as prose has it
 ANY_PLACE = -1  # prose does not say which argument holds an option
@@ -29,9 +29,11 @@ def is_name(step: str) -> bool:
 
 
 def _shown(step: str) -> str:
+    if is_name(step):
+        return f".{step}"
     if step.startswith(PARAMETER):
         return "(callback)"
-    return f".{step}" if is_name(step) else "()" if step in (CALL, NEW) else ""
+    return "()" if step in (CALL, NEW) else ""
 
 
 class Use(Struct, frozen=True, array_like=True, omit_defaults=True, cache_hash=True, gc=False):

@@ -51,8 +51,9 @@ class Program(Struct, eq=False):
         return self.file.scan.imports
 
     def reported_occurrences(self) -> list[Occurrence]:
-        every, document = self.file.scan.occurrences, self.document
-        return every if document.is_all_reported else [o for o in every if document.reported_line(*self.stretch_of(o))]
+        if self.document.is_all_reported:
+            return self.file.scan.occurrences
+        return [each for each in self.file.scan.occurrences if self.document.is_reported(*self.stretch_of(each))]
 
     def stretch_of(self, occurrence: Occurrence) -> tuple[int, int]:
         line = occurrence.line - 1
@@ -72,8 +73,8 @@ def program_in_file(document: Document, scanner: Scanner) -> Program | None:
     # Only Python takes a lone carriage return for the end of a line.
     text = document.text
     lines = re.split(r"\n|\r(?!\n)", text) if ecosystem == "pypi" and "\r" in text else text.split("\n")
-    starts = [0, *accumulate(map(len, lines))]
-    return Program(ecosystem, document, _file(document, scan), lambda line, column: starts[line] + line + column)
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    return Program(ecosystem, document, _file(document, scan), lambda line, column: starts[line] + column)
 
 
 def programs_at(paths: Iterable[str], project: Project, scanner: Scanner, skipped: list[SkippedFile]) -> list[Program]:

@@ -79,7 +79,7 @@ class Source:
         return "\n".join(self.lines[node.lineno - 1 : node.end_lineno])
 
     def code_of(self, node: Function) -> str:
-        """Its body, without the docstring."""
+        """Its lines from the last of its docstring on, or all of them if it has none."""
         has_a_docstring = node.body[1:] and isinstance(node.body[0], ast.Expr) and string_of(node.body[0].value)
         first = (node.body[0].end_lineno or 0) if has_a_docstring else node.lineno
         return "\n".join(self.lines[first - 1 : node.end_lineno])

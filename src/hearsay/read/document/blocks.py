@@ -147,9 +147,9 @@ class _BlockBuilder:
     def _has_a_mark(self, block: Block) -> bool:
         if not self.ignored_lines:
             return False
-        fences = block.kind == "code"
+        fence_lines = 1 if block.kind == "code" else 0  # a mark on a fence counts for its code
         first, last = self._line_of(block.start), self._line_of(block.start + len(block.text))
-        return self._is_ignored(first - fences, last + 1 + fences)
+        return self._is_ignored(first - fence_lines, last + 1 + fence_lines)
 
     def _is_ignored(self, first: int, end: int) -> bool:
         return bisect_left(self.ignored_lines, first) < bisect_left(self.ignored_lines, end)

@@ -60,10 +60,10 @@ def may_tell(sentence: Sentence) -> bool:
     if sentence.block.kind != "paragraph" or sentence.cells or sentence.raw.endswith((":", ":**")):
         return False
     raw = sentence.raw[slice(*_stretch_of(sentence.raw))]
-    if _is_a_past_form(raw.partition(" ")[0]):
+    if raw.count(" ") < 2 or _is_a_past_form(raw.partition(" ")[0]) or _is_of_the_author(raw):
         return False
     has_a_sign = "default" in raw or (("`" in sentence.raw or "." in raw[:-1]) and may_name_a_library(sentence))
-    return raw.count(" ") > 1 and not _is_of_the_author(raw) and (has_a_sign or _has_a_known_name(sentence, raw))
+    return has_a_sign or _has_a_known_name(sentence, raw)
 
 
 def _stretch_of(raw: str) -> tuple[int, int]:
@@ -89,7 +89,7 @@ def _has_a_known_name(sentence: Sentence, raw: str) -> bool:
         is_called_one = f"{word} library" in raw or f"{word} package" in raw
         return word[:1].isalpha() and (is_called_one or not words.is_english(word)) and bool(known.pins(word))
 
-    def is_a_vendor(word: str) -> bool:  # and this would read their table
+    def is_a_vendor(word: str) -> bool:  # to ask for an everyday word would load the vendors for nothing
         is_everyday = word.islower() and words.is_english(word) and not word.endswith("s")
         return not is_everyday and word.lower() not in words.GRAMMAR and known.is_vendor(word)
 

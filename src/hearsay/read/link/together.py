@@ -23,7 +23,7 @@ from hearsay.read.rules.advisories import OPEN
 from hearsay.read.sentence import Draft, Mention, Sentence
 from hearsay.read.wording import Sense, affirmed_if, leads_plainly, sense_of
 
-FULL_VERSION = pattern(r"\d\d*\.\d+\.\d+")
+FULL_VERSION = pattern(r"\d\d*\.\d+\.\d+")  # a search is quicker if the first digit stands alone
 RUNTIME_VERSION = pattern(r"(?i)(?:python|node)\S* (?:v?[>\d]|version|for )")
 YEAR = pattern(r"\b20\d\d\b(?!-\d{3})")
 NOT_LEFT_OPEN = "present in|open to|tracked as"
@@ -84,7 +84,10 @@ def _nearest(sentence: Sentence, token: Token, mentions: list[Mention]) -> Menti
 def _releases(sentence: Sentence) -> list[Mention]:
     meant = (each for each in sentence.releases if each.version and each.role in ("plain", "new"))
     bound = [each for each in meant if each.first.kind != "runtime" and is_package(each)]
-    return bound if any(each.name.evidence for each in bound) else [*_loosely_joined(sentence)] or bound
+    if any(each.name.evidence for each in bound):
+        return bound
+    # A known package anywhere in the sentence wins over an unknown word beside the version.
+    return [*_loosely_joined(sentence)] or bound
 
 
 def _packages(sentence: Sentence) -> list[Mention]:

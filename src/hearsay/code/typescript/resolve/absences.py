@@ -50,9 +50,7 @@ class MissingMember(TypeScriptAbsence):
 
     @property
     def is_typed(self) -> bool:
-        """An interface with no members at all is there to be filled in."""
-        declarations = (part.declaration for part in self.owner.parts)
-        return not self.is_open and any(not each or each.kind != "interface" or each.members for each in declarations)
+        return not self.is_open and not all(map(_is_to_be_filled_in, self.owner.parts))
 
     @property
     def is_sealed(self) -> bool:
@@ -65,3 +63,8 @@ class MissingOption(TypeScriptAbsence):
     options: Shape
     is_open: bool  # the options' type allows any key
     is_unresolved: bool  # some part of that type, or of what is called, could not be read
+
+
+def _is_to_be_filled_in(part: Entity) -> bool:
+    """An interface with no members at all is left for others to add to."""
+    return part.declaration is not None and part.declaration.kind == "interface" and not part.declaration.members
