@@ -155,6 +155,7 @@ held-out: .venv/installed-dev ## Score the reader on the texts that were set asi
 	$(SCORE) tests/cases/held_out/later_false.jsonl tests/cases/held_out/later_told.jsonl
 	$(SCORE) tests/cases/held_out/third_false.jsonl tests/cases/held_out/third_told.jsonl tests/cases/held_out/third_behaviour.jsonl
 	$(SCORE) tests/cases/held_out/fourth_false.jsonl tests/cases/held_out/fourth_told.jsonl
+	$(SCORE) tests/cases/held_out/fifth_false.jsonl tests/cases/held_out/fifth_told.jsonl tests/cases/held_out/fifth_behaviour.jsonl
 
 answers: .venv/installed-dev ## Measure show and its search on published releases (needs the registries)
 	$(BIN)/python scripts/answers.py $(WORK)/answers
