@@ -1,5 +1,6 @@
 """What a sentence says does not hang on the words around it, nor on which of the project's packages it is about."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -52,6 +53,38 @@ def test_a_claim_survives_a_harmless_clause(form, before, after):
 @given(st.sampled_from(list(CLAIMS)), st.sampled_from(PACKAGES), st.sampled_from(AFTER))
 def test_a_claim_survives_the_swap_of_its_package(form, package, after):
     assert CLAIMS[form].format(p=package) in said(f"{form.format(p=package)}{after}.")
+
+
+STATEMENTS = [
+    "vite 1.4.1 fixes CVE-2023-1001",
+    "CVE-2023-1001 is fixed in vite 1.4.1",
+    "CVE-2023-1001 applies to vite 1.4.1",
+    "there are no known CVEs in vite 1.4.1",
+    "the latest version of vite is 1.4.1",
+    "nothing newer than vite 1.4.1 has been published",
+    "the licence of vite is MIT",
+    "Node 14 is enough for vite 1.4.1",
+    "Node 18 is end-of-life",
+    "esbuild is a dependency of vite",
+    "vite 1.4.1 has no dependencies",
+]
+TOLD = [
+    "A visitor swore that {}.",
+    "The banner reads {}.",
+    "Rumour has it {}.",
+    "In the mock world, {}.",
+    "Hypothesis: {}.",
+    "{}, or so the bot thinks.",
+]
+
+
+@pytest.mark.parametrize("statement", STATEMENTS)
+def test_no_statement_is_the_authors_inside_another(statement):
+    def beyond_its_release(text):
+        return {claim.type for claim in accusable(text)} - {"version_exists", "other_external", "api_behavior"}
+
+    assert beyond_its_release(f"I confirmed that {statement}.")
+    assert [text for frame in TOLD if beyond_its_release(text := frame.format(statement))] == []
 
 
 LINES = ["", "", "Text:", "**Böld**", "more `code`", "# A", "- a:", "* b", "  - c", "      - d", "\te", "1. g", "> h"]

@@ -84,11 +84,8 @@ def _may_be_own(sentence: Sentence, about: Mention) -> bool:
     """A repository's own package is bumped and released in the same words as a dependency."""
     if about.name.has("project"):
         return False
-    memo = sentence.story.memo
-    if "of releasing" not in memo:
-        memo["of releasing"] = bool(OF_RELEASING.search(sentence.story.text))
-    is_of_releasing = about.rule == "version-bump" or memo["of releasing"]
-    return bool(is_of_releasing) or not about.name.has("command", "listed", "column")
+    is_of_releasing = about.rule == "version-bump" or sentence.story.has(OF_RELEASING)
+    return is_of_releasing or not about.name.has("command", "listed", "column")
 
 
 def _as_server(about: Mention) -> str:

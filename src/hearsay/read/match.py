@@ -1,6 +1,6 @@
 """Rules as data, and the matching of their patterns against tokens.
 
-A pattern is a sequence of these, with `(a|b)`, `?`, `*`, `+`, `^`, `$`, `(?=…)` and `(?!…)` as in regular expressions:
+A pattern is a sequence of these, with `(a|b)`, `?`, `*`, `*+`, `+`, `^`, `$`, `(?=…)` and `(?!…)` as in `re`:
 
     fix       a word, in any inflection (write `fixed` for that form alone)
     ','       a mark
@@ -10,7 +10,7 @@ A pattern is a sequence of these, with `(a|b)`, `?`, `*`, `+`, `^`, `$`, `(?=…
     ANY       any token
     ...       a gap of a few tokens, none of them a STOP
 
-`{subject}` at the start and `{object}` at the end match nothing: they say where the link stage is to look.
+`{subject}` or `{either}` at the start, and `{object}` at the end, match nothing: they say on which side the subject is.
 Each token becomes one character, and so each pattern a small regular expression.
 """
 
@@ -26,11 +26,11 @@ from msgspec import Struct
 from hearsay.model.claims import ClaimType
 from hearsay.model.patterns import pattern
 from hearsay.read.document.tokens import MAY_BE_LICENSE, RUNTIMES, Kind, Token
-from hearsay.read.vocabulary import DENIALS, IRREGULAR, PHRASES
+from hearsay.read.vocabulary import DENIALS, IRREGULAR, PHRASES, WORDINGS
 
 Needs = list[frozenset[str]]  # a sentence must hold a word of each set
 
-PIECE = pattern(r"\{[\w:]+\}|<\w+>|'s\b|'.'|\.\.\.|\(\?[=!]|[()|?*+^$]|\w[\w./-]*(?:'ve)?")
+PIECE = pattern(r"\{[\w:]+\}|<\w+>|'s\b|'.'|\.\.\.|\(\?[=!]|\*\+|[()|?*+^$]|\w[\w./-]*(?:'ve)?")
 # What a quick look at the raw text must find, for a token of that kind to be there.
 SIGNS = {"version": "0", "number": "0", "date": "0", "count": "0", "advisory": "0", "symbol": "`", "identifier": "`"}
 SIGNS |= {"setting": "`", "license": "©", "runtime": " ".join(RUNTIMES)}
@@ -53,6 +53,10 @@ class Rule(Struct, frozen=True, eq=False):
     match: str = ""
     gives: ClaimType | None = None
     row: str = ""  # in place of a pattern: the columns that a table's row must have
+    # With these, the pattern finds only the thing that gives a claim its kind, and link/together.py the rest.
+    words: str = ""  # all that a plain statement may have beside that thing and its subject
+    states: str = ""  # what it must hold
+    ends: str = "END|since|as (i|we|it)|while"  # what may follow it
     # A denial in the matched words denies the claim. It may instead affirm it, be required, or rule the match out.
     denial: Literal["denies", "affirms", "required", "required to affirm", "skips"] = "denies"
     needs: Literal["", "version", "evidence"] = ""  # of its subject
@@ -71,6 +75,7 @@ class Frame(Struct):
     end: int
     tokens: list[Token]
     slots: dict[str, list[Token]]
+    is_candidate: bool = False  # its things stand together in words that are not listed
 
     @property
     def is_denied(self) -> bool:
@@ -110,7 +115,7 @@ def _choice(pieces: list[str]) -> tuple[str, Needs]:
             options.append(("", []))
             continue
         source, needs = _item(piece, pieces)
-        if pieces and pieces[-1] in "?*+":
+        if pieces and pieces[-1] in ("?", "*", "*+", "+"):
             source, needs = _grouped(source) + pieces[-1], needs if pieces[-1] == "+" else []
             pieces.pop()
         options[-1] = options[-1][0] + source, options[-1][1] + needs
@@ -146,7 +151,7 @@ def _item(piece: str, pieces: list[str]) -> tuple[str, Needs]:
     if piece[0] == "(":
         source, needs = _choice(pieces)
         return (_grouped(source), needs) if piece == "(" else (f"{piece}{source})", [])
-    if piece in ("{subject}", "{object}", "^", "$"):
+    if piece in ("{subject}", "{object}", "{either}", "^", "$"):
         return piece if len(piece) == 1 else "", []
     if piece == "ANY":
         return ".", []
@@ -157,7 +162,7 @@ def _item(piece: str, pieces: list[str]) -> tuple[str, Needs]:
         source, needs = parsed((phrase or name).upper())
         return f"(?P<{name}__>{source})", needs
     if piece.isupper():
-        source, needs = parsed(PHRASES[piece])
+        source, needs = parsed(PHRASES.get(piece) or WORDINGS[piece])
         return _grouped(source), needs
     if piece == "<word>":
         return f"[{CODES[piece]}\U00020000-\U000effff]", []

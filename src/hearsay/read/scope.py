@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
+from hearsay.model import words
 from hearsay.model.patterns import pattern
 from hearsay.read.document.tokens import Token
 from hearsay.read.vocabulary import DENIALS
@@ -43,7 +44,7 @@ CUES = [
         |(?<!is\ )(?<!are\ )(?<!be\ )(?<!was\ )(?<!'s\ )used\ to|for\ (?:example|instance)|e\.g|imagine|suppose|pretend
         |hypothetical\w*|something\ like|(?:do\ not|don't|never)\ (?:run|install|use|call|pass|write)
         |(?:string|input|value|line|specifier)s?\ (?:like|such\ as)|(?:^given|input|sample(?:\ \w+)?)(?=\ [_0:])
-        |(?:no|not|nothing|\w+n't)(?=(?:\ [a-z]+){1,4}\ that\ (?:_|\S+\ 0)|\ (?:say|assum|mean|claim)\w*\ )
+        |(?:no|not|nothing|nobody|\w+n't)(?=(?:\ [a-z]+){1,4}\ that\ (?:_|\S+\ 0)|\ (?:say|assum|mean|claim)\w*\ )
         |scratch\ that|misleading|misconception|myth|(?:belief|assumption|idea|impression)\ that
         |(?:expected|proposal|proposed|request)\ :|claim(?:s|ed|ing)(?=\ (?:that|it|_|\S+\ 0))
         |(?:tests?|specs?)\ (?:that\ |which\ |now\ )?(?:check|assert|verif|cover|expect|simulat|ensur)\w*
@@ -73,7 +74,7 @@ CUES = [
         |(?:i|we)\ (?:plan|intend|want|hope|aim|are\ going)|going\ to(?!\ \S+\ 0)
         |wait(?:ing)?\ (?:for|on|until)|blocked\ (?:on|by|until)|wish(?:es|ed)?|hop(?:ed|ing)
         |(?:expect|assum)\w*\ that|(?:looks|sounds)\ like|^(?:why|how|where)\ (?:does|do|did|is)"""),
-    Cue(CONDITIONAL, "before", r"if|unless"),
+    Cue(CONDITIONAL, "before", r"if|unless|^had"),
     Cue(QUOTED, "onward", r"""says|said|writes|wrote|according\ to|insists?|suggests|implies|believes|thinks|argues
         |(?:declares|states)\ that|as\ (?:if|though)|per\ the"""),
     Cue(GONE, "phrase", r"""remov\w+|dropp?\w*|delet\w+|revert\w*|replac\w+|unpinn?\w*|instead\ of|rather\ than
@@ -111,9 +112,15 @@ DENIED_STRETCH = pattern(rf"(?<!\S)(?:{PLAIN} ){{0,8}}(?:not|never|no longer|\w+
 MARKS_A_MISTAKE = "❌✗✘🚫⛔"
 ARTICLES = set("the a an our my your their".split())
 # Words that change nothing of what a rule looks for. Patterns are written without them.
-ASIDES = set(
-    """" also now still already just currently officially actually finally first even yet then simply itself really
-    definitely directly only fully completely any such longer long exactly explicitly successfully recently""".split()
+ASIDES = set("""" also now still already just first even yet then itself any such longer long""".split())
+# So is any word in -ly, but for these.
+NOT_ASIDES = set(
+    """apply rely reply supply imply early nightly barely hardly rarely scarcely poorly badly partly partially mostly
+    largely nearly nominally seemingly ideally theoretically formerly originally locally manually internally temporarily
+    separately""".split()
+)
+NO_TROUBLE = pattern(
+    "(?:without|no) (?:trouble|problems?|issues?|complaint|difficulty|hitch)|without (?:changes?|modification)"
 )
 PHRASE_ENDS = set("with to by for and , now in".split())
 MOVES = set("bump upgrade update move".split())  # "the bump to x" is one phrase
@@ -221,13 +228,15 @@ def _units(tokens: list[Token]) -> list[Token]:
             and token.text != "None"
         ):
             is_denied, whole_clause = True, token.clause if word == "neither" else whole_clause
-            if word not in ("lacks", "lack", "nor", "none"):
+            if word not in ("lacks", "lack", "nor", "none", "nothing"):
                 continue
         if not units and token.kind == "mark" and not word.isascii() and word not in MARKS_A_MISTAKE:
             continue  # a leading emoji or bullet
         if word in ARTICLES:
             article = word
-        elif word not in ASIDES:
+        elif is_denied and NO_TROUBLE.fullmatch(f"{tokens[index - 1].value} {word}"):
+            is_denied = False  # "runs without trouble" denies nothing of the running
+        elif not _is_an_aside(word):
             if word.endswith("n't"):
                 is_denied, token.value = True, {"can't": "can", "won't": "will"}.get(word, word[:-3])
             elif word == "'s" and units and units[-1].value in ("it", "that", "there", "what", "here"):
@@ -238,6 +247,10 @@ def _units(tokens: list[Token]) -> list[Token]:
             article, is_denied = "", is_denied and (word in LIGHT or word.endswith("n't"))
             units.append(token)
     return units
+
+
+def _is_an_aside(word: str) -> bool:
+    return word in ASIDES or (word.endswith("ly") and word not in NOT_ASIDES and words.is_ordinary(word))
 
 
 def may_hedge(text: str) -> bool:

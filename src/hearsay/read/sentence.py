@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hearsay.model.claims import ClaimType, Fields, Span
 from hearsay.model.ecosystems import ECOSYSTEMS
+from hearsay.model.patterns import pattern
 from hearsay.project.requirement import Requirement
 from hearsay.read import match, scope
 from hearsay.read.document.blocks import Block
@@ -20,7 +22,12 @@ from hearsay.read.names import Evidence, Lexicon, Name
 # A "bound" is a range that is said to be affected.
 Role = Literal["plain", "old", "new", "bound"]
 Verb = Literal["", "moves", "upgrades"]
+ADVISORIES = pattern("cve-|ghsa-|pysec-|rustsec-|go-2|mal-2")
+T = TypeVar("T")
 NEAREST = 8  # sentences to look back for a subject
+FURTHEST = 16  # units to look back in a sentence
+ASIDES = "'('|')'|it|its|this|that|(note|remember|mind) that?|^ (plus|and|fyi|btw|yes|for record)? ','?"
+UNKNOWN_WORDING = "The text has these side by side, in words that may mean something else."
 
 
 class Mention(Struct, eq=False):
@@ -43,6 +50,9 @@ class Mention(Struct, eq=False):
     def key(self) -> str:
         return self.name.key
 
+    def is_named_by(self, token: Token) -> bool:
+        return token in (self.first, self.last) or token.text == self.name.text
+
 
 class Draft(Struct):
     """A claim as a rule and the links make it, before it is admitted."""
@@ -57,9 +67,23 @@ class Draft(Struct):
     statement: str = ""
     is_guess: bool = False  # nothing but its form shows that the subject is from outside
     by_the_way: bool = False
-    is_plain: bool = False  # its whole clause is of listed words
+    is_presumed: bool = False  # the author uses it, and so takes it to exist
     place: tuple[int, int] | None = None
     subject: Token | None = None  # the first word of a symbol that it is about
+    opening: Token | None = None  # the first word that its rule matched
+
+    @property
+    def is_candidate(self) -> bool:
+        return self.doubt == UNKNOWN_WORDING
+
+    @property
+    def vouches(self) -> bool:
+        """It says only that the thing is there, which to name it does too."""
+        return (self.kind in ("package_exists", "version_exists") or self.is_presumed) and not self.parts.get("negated")
+
+    def as_candidate(self) -> "Draft":
+        """Only things that stand together suggest it, so it is reported as a flag or not at all."""
+        return replace(self, doubt=UNKNOWN_WORDING, by_the_way=True)
 
 
 class Story(Struct, dict=True):
@@ -71,7 +95,12 @@ class Story(Struct, dict=True):
     ecosystem: str | None = None
     sentences: list["Sentence"] = []
     releases: dict[str, dict[str, Mention]] = {}  # by name and version
-    memo: dict[str, Any] = {}  # for what a rule works out once
+    _worked_out: dict[object, Any] = {}
+
+    def once(self, work_out: Callable[["Story"], T]) -> T:
+        if work_out not in self._worked_out:
+            self._worked_out[work_out] = work_out(self)
+        return cast(T, self._worked_out[work_out])
 
     @cached_property
     def hints(self) -> tuple[str, ...]:
@@ -84,17 +113,10 @@ class Story(Struct, dict=True):
     def lower(self) -> str:
         return self.text.lower()
 
-    @cached_property
-    def has_advisories(self) -> bool:
-        return any(start in self.lower for start in ("cve-", "ghsa-", "pysec-", "rustsec-", "go-2", "mal-2"))
-
-    @cached_property
-    def has_audiences(self) -> bool:
-        return any(word in self.lower for word in ("fans", "listeners", "viewers", "readers", "people who"))
-
-    @cached_property
-    def has_sources(self) -> bool:
-        return any(word in self.lower for word in ("http", "doi", "arxiv"))
+    def has(self, sign: re.Pattern[str]) -> bool:
+        if sign not in self._worked_out:
+            self._worked_out[sign] = sign.search(self.lower)
+        return bool(self._worked_out[sign])
 
     @cached_property
     def bumps(self) -> list[Mention]:
@@ -168,6 +190,32 @@ class Sentence(Struct, eq=False, dict=True):
         """Where the pattern ends, if the units from there on match it."""
         found = match.match(source, self.code, at)
         return found.end() if found else None
+
+    def frames(self, rule: Rule) -> Iterator[match.Frame]:
+        return match.frames(rule, self.units, self.code)
+
+    def follows(self, source: str, at: int) -> bool:
+        """Whether the units right before `at` match the pattern."""
+        return self.has(f"({source}) $", max(0, at - FURTHEST), at)
+
+    def follows_a_word(self, at: int) -> bool:
+        return at > 0 and self.units[at - 1].kind == "word"
+
+    def back_over(self, source: str, at: int) -> int:
+        """Where the run of such phrases that ends at unit `at` starts."""
+        found = match.search(f"({source})*+ $", self.code, max(0, at - FURTHEST), at)
+        return found.start() if found else at
+
+    def clause_start(self, at: int) -> int:
+        ends = (self.goes_on("OPENER", place) for place in range(at - 1, -1, -1))
+        return next((end for end in ends if end is not None and end <= at), 0)
+
+    def is_led_by(self, verbs: str, others: str, at: int) -> bool:
+        """Whether its clause leads up to unit `at` with one of the verbs, no denial, and only listed words."""
+        start = self.clause_start(at)
+        listed = f"(?=ANY* ({verbs})) ({verbs}|{others}|LIGHT|{ASIDES})*+ $"
+        is_denied = any(token.is_denied for token in self.units[start : at + 1])
+        return not is_denied and bool(match.match(listed, self.code[start:at], 0))
 
     def says(self, *words: str) -> bool:
         return any(token.value in words for token in self.tokens)

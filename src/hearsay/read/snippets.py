@@ -47,10 +47,7 @@ def _snippet(sentence: Sentence, ecosystem: str, dialect: str) -> Snippet:
         return sentence.story.span(at, at).start
 
     code = "\n".join(line[margin:] for line, margin in zip(lines, margins, strict=True))
-    memo = sentence.story.memo
-    if "names a runtime" not in memo:
-        memo["names a runtime"] = bool(NAMES_RUNTIME.search(sentence.story.text))
-    names_runtime = memo["names a runtime"]
+    names_runtime = sentence.story.has(NAMES_RUNTIME)
     return Snippet(ecosystem, dialect, code, offset, partial(_stated, sentence, ecosystem), names_runtime)
 
 

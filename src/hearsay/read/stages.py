@@ -7,12 +7,24 @@ from hearsay.model.deadline import check_time
 from hearsay.model.patterns import pattern
 from hearsay.read import match
 from hearsay.read.commands import may_install
-from hearsay.read.link import advisories, behaviour, packages, releases, rows, subjects, symbols, together
+from hearsay.read.document.tokens import MAY_BE_LICENSE
+from hearsay.read.link import (
+    advisories,
+    behaviour,
+    packages,
+    releases,
+    rows,
+    subjects,
+    symbols,
+    symbols_together,
+    together,
+)
 from hearsay.read.rules import advisories as advisory_rules
 from hearsay.read.rules import mentions
 from hearsay.read.rules import packages as package_rules
 from hearsay.read.rules import symbols as symbol_rules
-from hearsay.read.sentence import Draft, Sentence, Story
+from hearsay.read.rules import together as together_rules
+from hearsay.read.sentence import ADVISORIES, Draft, Sentence, Story
 
 CALLED = frozenset(mentions.CALLED)
 MAY_BE_OF_UPGRADE = pattern(r"(?i)upgrad|bump|dependenc")
@@ -22,6 +34,8 @@ COUNTS = "".join(
 )
 MAY_BE_VERSION = pattern(rf"\d(?:(?<![\w#/-].)|(?<=\Wv.)|(?<=^v.))(?:\d*\.[\dxX*]|(?!\d{{4}}){COUNTS})")
 MAY_BE_CALLED = pattern(r"`|<code>|(?i:npm|pypi|crate|gem|nuget|python|node|javascript|\.(?:txt|json|toml|lock))")
+AUDIENCES = pattern("fans|listeners|viewers|readers|people who")
+SOURCES = pattern("http|doi|arxiv")
 NAMES_MANIFEST = pattern(r"\.(?:txt|in|toml|json)\b")
 # Each family of rules, what links its frames, and a quick look that spares most sentences their tokens.
 Link = Callable[[Sentence, list[match.Frame]], Iterable[Draft]]
@@ -29,9 +43,14 @@ Family = tuple[list[match.Rule], Link, Callable[[Sentence], object]]
 FAMILIES: list[Family] = [
     (symbol_rules.RULES, symbols.link, lambda each: symbol_rules.THINGS in each.rules),
     (package_rules.RULES, packages.link, bool),
+    (
+        together_rules.RULES,
+        packages.link,
+        lambda each: each.releases or each.story.releases or MAY_BE_LICENSE.search(each.raw),
+    ),
     (package_rules.ADDED, packages.added, lambda each: NAMES_MANIFEST.search(each.raw)),
     (package_rules.OF_BUMPS, packages.of_bumps, lambda each: each.story.bumps or MAY_BE_OF_UPGRADE.search(each.raw)),
-    (advisory_rules.RATINGS, advisories.rated, lambda each: each.story.has_advisories),
+    (advisory_rules.RATINGS, packages.link, lambda each: each.story.has(ADVISORIES)),
 ]
 
 
@@ -95,22 +114,26 @@ def _by_rules(sentence: Sentence) -> Iterator[Draft]:
     for woken, link, is_possible in _families(sentence.rules):
         if not is_possible(sentence):
             continue
-        if frames := [frame for rule in woken for frame in match.frames(rule, sentence.units, sentence.code)]:
+        if frames := [frame for rule in woken for frame in sentence.frames(rule)]:
             # Words that are about a symbol are not also about a package.
             taken = {token for each in drafts if each.parts.get("symbol") for token in each.tokens}
             drafts += link(sentence, [frame for frame in frames if taken.isdisjoint(frame.tokens)])
-    if sentence.story.has_advisories:
+    if sentence.story.has(ADVISORIES):
         drafts += advisories.link(sentence)
     drafts += packages.listed_as(sentence)
-    if sentence.story.has_audiences:
+    if sentence.story.has(AUDIENCES):
         from hearsay.read.link import taste
 
         drafts += taste.drafts(sentence)
-    drafts = together.with_candidates(sentence, drafts)
+    if not drafts:
+        drafts += packages.on_a_registry(sentence)
+    if sentence.story.lexicon.background.is_an_answer and not any("symbol" in each.parts for each in drafts):
+        drafts += symbols_together.drafts(sentence)
+    drafts = together.surest(drafts)
     is_told = any(not each.by_the_way for each in drafts)
     if not is_told and sentence.story.lexicon.background.wants_behaviour and behaviour.may_tell(sentence):
         drafts += behaviour.link(sentence)
-    if sentence.story.has_sources and ('"' in sentence.raw or sentence.block.quoted):
+    if ('"' in sentence.raw or sentence.block.quoted) and sentence.story.has(SOURCES):
         from hearsay.read.link import citations
 
         drafts += citations.drafts(sentence)

@@ -1,6 +1,6 @@
 """The phrases that patterns share. match.py explains their form."""
 
-DENIALS = set("not never no neither nor cannot without zero none lacks lack".split())
+DENIALS = set("not never no neither nor cannot without zero none nothing lacks lack".split())
 IRREGULAR = {
     "be": "is are was were been being",
     "have": "has had having",
@@ -14,6 +14,7 @@ IRREGULAR = {
     "keep": "keeps kept",
     "override": "overrides overrode overridden overriding",
     "carry": "carries carried",
+    "verify": "verifies verified",
 }
 PHRASES = {
     # Slots.
@@ -51,7 +52,7 @@ PHRASES = {
     "LATEST": "latest|newest|most recent|current (?=stable|release)",
     "REGISTRY": "pypi|npm|crates.io|rubygems|nuget",
     # APIs.
-    "PARAMETER_NOUN": "keyword argument?|parameter|param|argument|arg|kwarg|option|flag",
+    "PARAMETER_NOUN": "keyword argument?|parameter|param|argument|arg|kwarg|option|flag|switch",
     "SYMBOL_NOUN": "method|function|class|attribute|property|module|helper|decorator|exception|constant|setting"
     "|constructor|hook|api|type|export",
     "WHEN": "((to|from|in) (standard library|<runtime>))? back? {link:SINCE} PACKAGE? version? {version}",
@@ -60,4 +61,17 @@ PHRASES = {
     # Advisories.
     "FLAW": "vulnerability|advisory|issue|cve|alert|flaw|bug",
     "IDS": "<advisory> ((','|and|',' and) <advisory>)*",
+}
+# The words of plain statements. Unlike those above, each may be a package's name as well.
+WORDINGS = {
+    # These may stand in any statement. Prepositions may not, since they give a statement its direction.
+    "LIGHT": "AUX|can|'s|both|too|as well|always|today|NOUN of?|(on|from) REGISTRY",
+    "AUTHOR": "i|i've|we|we've|us|you (can|get)|(this|that) <word>? (pr|change|commit|branch|patch|merge|UPGRADE)",
+    "OURS": "AUTHOR|project|app|application|service|codebase|repo|production|staging|everything|suite",
+    "MAKERS": "upstream|maintainers|authors|developers|team|folks|they|their",
+    "MOVING": "BUMP|take|put|pull|push|settle|land|end up|sit|stand|stay|remain|ahead|forward|up|over|to|onto",
+    "NEWEST": "latest|newest|freshest|highest|most (recent|up-to-date)|as new as it get",
+    "RELEASE": "PACKAGE (at|to)? NOUN? VERSION",
+    "OPENER": "';'|':'|DASH|so|but|because|although|though|while|whereas|however ','?|since (?!VERSION)"
+    "|(','? and|',') (?=i|we|i've|we've|you)|',' and",
 }

@@ -83,10 +83,6 @@ class Token(Struct, eq=False):
     is_name: bool = False  # of a package, though patterns know the word
 
     @property
-    def says_no(self) -> bool:
-        return self.is_denied or self.value == "nothing"
-
-    @property
     def is_ours(self) -> bool:
         return self.article in OURS
 

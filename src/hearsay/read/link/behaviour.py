@@ -4,6 +4,7 @@ It is a clause in the present tense, with no word of the author's own work, whos
 """
 
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -32,7 +33,7 @@ OF_THE_AUTHOR = pattern(
     r"faster|slower|nicer|better|best|popular|prefer\w*|(?:is|are) (?:used|called|run|mocked|patched|replaced))\b"
     r"|`[^`]*`(?P<code>)"
 )
-SETTING = pattern(r" in ([A-Za-z]\w+)")
+SETTING = pattern(r" (?:in|on) (?:an? )?([A-Za-z]\w+)")
 PREFACE = (
     "((note|issue|problem|reason|remember) be? (that|':'))? "
     "((by default|out of box) ','?|(with|when|if|in|on|since|unlike|under) ((?!',') ANY)+ ',')? (calling|running)?"
@@ -40,12 +41,12 @@ PREFACE = (
 PRESENT = pattern(
     r"can|cannot|may|will|should|must|have|is|are|do|does|(?!was$|exists$|as$|its$|this$)[a-z]+[^s']s|passes"
 )
-# "X is set up", "X is updated": these tell of the author's work.
-DONE_TO_IT = (
-    "(be|will|should) be? (being|BUMP|add|remove|fix|configure|set|built|run|install|enable|disable|refactor|implement"
-    "|include|import|resolve|create|integrate|support|require|handle|test|missing|working|failing)"
+# "X is set up" and "updates X" tell of the author's work.
+WORK = (
+    "BUMP|add|remove|fix|configure|set|built|run|install|enable|disable|refactor|implement|include|import|resolve|create"
+    "|integrate|support|require|handle|test|missing|working|failing"
 )
-LONGEST_SUBJECT = 7
+LONGEST_SUBJECT = 8
 
 
 class Clause(NamedTuple):
@@ -100,11 +101,11 @@ def _has_a_known_name(sentence: Sentence, raw: str) -> bool:
     )
 
 
-def link(sentence: Sentence) -> Iterator[Draft]:
+def link(sentence: Sentence) -> list[Draft]:
     start, end = (sentence.start + at for at in _stretch_of(sentence.raw))
     clause = _clause_in(sentence, start, end)
     if not clause or any(each.wanted or each.text[:1] == "=" for each in sentence.units):  # it tells of one install
-        return
+        return []
     statement = plain(sentence.story.text[start:end]).rstrip(" .,;") + "."
     subject = sentence.units[clause.subject]
     # A condition is part of the rule that it tells, and so is what a library "may" do.
@@ -113,32 +114,26 @@ def link(sentence: Sentence) -> Iterator[Draft]:
     stance = "" if is_a_rule and not is_unsure and subject.stance == scope.HEDGED else subject.stance
     place = (start, sentence.start + len(sentence.raw))
     draft = Draft(BEHAVIOUR, "api_behavior", [replace(subject, stance=stance)], statement=statement, place=place)
-    for about in (_of_a_pronoun, _of_a_symbol, _of_a_name, _of_a_module, _of_a_symbol_nearby):
-        if found := list(about(sentence, draft, clause)):
-            yield from found
-            return
+    return [*islice(chain(_of_a_symbol(sentence, draft, clause), _of_a_name(sentence, draft, clause)), 1)]
 
 
 def _clause_in(sentence: Sentence, start: int, end: int) -> Clause | None:
     inside = [at for at, token in enumerate(sentence.units) if start <= token.start < end]
-    subject = inside and sentence.goes_on(PREFACE, inside[0])
-    if not isinstance(subject, int):
+    subject = sentence.goes_on(PREFACE, inside[0]) if inside else None
+    if subject is None:
         return None
-    for at in range(subject + 1, min(inside[-1], subject + 1 + LONGEST_SUBJECT)):
-        token = sentence.units[at]
-        if token.kind == "mark" and token.value not in ("'s", ","):
-            return None
-        if _is_a_verb(sentence, subject, at):
-            return Clause(inside[0], subject, at, inside[-1] + 1)
-    return None
+    words = range(subject + 1, min(inside[-1], subject + 1 + LONGEST_SUBJECT))
+    verb = next((at for at in words if _is_a_verb(sentence, at)), None)
+    is_one_clause = verb and not sentence.has("':'|';'|'-'|'(' ANY ANY ANY|'(' $", subject, verb)
+    return Clause(inside[0], subject, verb, inside[-1] + 1) if verb and is_one_clause else None
 
 
-def _is_a_verb(sentence: Sentence, subject: int, at: int) -> bool:
+def _is_a_verb(sentence: Sentence, at: int) -> bool:
     token = sentence.units[at]
-    if token.kind != "word" or token.in_code or token.article or sentence.has("(in|of|with) $", at - 1, at):
+    if token.kind != "word" or token.in_code or token.article or sentence.follows("in|of|with", at):
         return False
     # "Streams in Node emit"
-    has_a_plural = at > subject + 2 and sentence.units[at - 3].value.endswith("s") and sentence.goes_on("in", at - 2)
+    has_a_plural = sentence.follows("<word> in ANY", at) and sentence.units[at - 3].value.endswith("s")
     is_a_plural = token.value.endswith("s") and token.value not in words.GRAMMAR and sentence.goes_on("are", at + 1)
     is_present = PRESENT.fullmatch(token.value) and not is_a_plural and not sentence.goes_on("'('|':'|been", at + 1)
     is_denied = token.is_denied and sentence.says("cannot")
@@ -151,63 +146,44 @@ def _is_a_past_form(word: str) -> bool:
 
 def _tells_of_work(sentence: Sentence, clause: Clause) -> bool:
     opening = sentence.units[clause.subject]
-    opens_with_a_verb = not opening.article and _is_a_past_form(opening.text)
-    return opens_with_a_verb or bool(sentence.goes_on(DONE_TO_IT, clause.verb) and "default" not in sentence.text)
-
-
-def _of_a_pronoun(sentence: Sentence, draft: Draft, clause: Clause) -> Iterator[Draft]:
-    """ "I use `f` because it…", or "It does… by default" of the package that the text is about."""
-    token = sentence.units[clause.subject]
-    rest = draft.statement.partition(token.text)[2]
-    if token.value != "it":
-        return
-    if len(things := [each for each in things_in(sentence) if each.end <= clause.first]) == 1:
-        named = replace(draft, statement=f"`{things[0].symbol}`{rest}")
-        yield from in_library(sentence, named, things[0], needs_evidence=True)
-    elif "by default" in rest and (about := topic(sentence)):
-        yield replace(draft, about=about, statement=about.name.text + rest)
+    is_a_verb = _is_a_past_form(opening.text) or (
+        sentence.goes_on(WORK, clause.subject) and opening.value[-3:] != "ing"
+    )
+    is_done_to_it = sentence.goes_on(f"(be|will|should) be? (being|{WORK})", clause.verb)
+    return bool((is_a_verb and not opening.article) or (is_done_to_it and "default" not in sentence.text))
 
 
 def _of_a_symbol(sentence: Sentence, draft: Draft, clause: Clause) -> Iterator[Draft]:
-    owned = sentence.goes_on("PACKAGE 's|(?!SYMBOL) PACKAGE (?=SYMBOL)", clause.subject) or clause.subject
-    for thing in (each for each in things_in(sentence) if each.first == owned):
-        # A bare name that uses a library is not part of it.
-        is_authors = "." not in thing.symbol and sentence.goes_on("uses|wraps|calls|extends|inherits", clause.verb)
-        is_its_verb = sentence.goes_on("(','|which|<word> (?=<word>|AUX)|(in|with|without) ANY)*", thing.end)
-        if not is_authors and (is_its_verb or 0) >= clause.verb:
+    """The subject, what "it" stands for, else one that the statement has to do with: "the value of", "a task from"."""
+    things, pronoun = things_in(sentence), sentence.units[clause.subject]
+    if pronoun.value == "it" and len(earlier := [each for each in things if each.end <= clause.first]) == 1:
+        statement = f"`{earlier[0].symbol}`{draft.statement.partition(pronoun.text)[2]}"
+        yield from in_library(sentence, replace(draft, statement=statement), earlier[0], needs_evidence=True)
+    subject = sentence.goes_on("PACKAGE 's|(?!SYMBOL) PACKAGE (?=SYMBOL)", clause.subject) or clause.subject
+    # A bare name that uses a library is not part of it.
+    is_the_authors = sentence.goes_on("uses|wraps|calls|extends|inherits", clause.verb)
+    is_prose = not sentence.block.in_list and not _tells_of_work(sentence, clause)
+    for thing in (each for each in things if clause.first <= each.first < clause.end):
+        is_the_subject = thing.first == subject and clause.verb - thing.end < 4
+        if (is_the_subject or is_prose) if "." in thing.symbol else (is_the_subject and not is_the_authors):
             yield from in_library(sentence, draft, thing, needs_evidence=True)
 
 
-def _of_a_symbol_nearby(sentence: Sentence, draft: Draft, clause: Clause) -> Iterator[Draft]:
-    """The subject has to do with a symbol: "the value of", "a task from"."""
-    things = [each for each in things_in(sentence) if "." in each.symbol and clause.first <= each.first < clause.end]
-    if len(things) == 1 and not sentence.block.in_list and not _tells_of_work(sentence, clause):
-        yield from in_library(sentence, draft, things[0], needs_evidence=True)
-
-
-def _of_a_module(sentence: Sentence, draft: Draft, clause: Clause) -> Iterator[Draft]:
-    """One of Python's own, where its name is no everyday word or the standard library is named."""
-    for token in sentence.units[clause.subject : clause.verb]:
-        is_named = token.in_code or sentence.goes_on("ANY module", sentence.units.index(token))
-        is_pythons = token.text in symbols.PYTHON_MODULES and token.text not in symbols.NODE_BUILTINS
-        if is_named and is_pythons and (not words.is_english(token.text) or sentence.has("standard library")):
-            yield replace(draft, kind="other_external", parts={"subject": symbols.PYTHON}, is_guess=True)
-            return
-
-
 def _of_a_name(sentence: Sentence, draft: Draft, clause: Clause) -> Iterator[Draft]:
-    for token, is_setting in _names_in(sentence, clause) if not _tells_of_work(sentence, clause) else ():
+    for token in () if _tells_of_work(sentence, clause) else _names_in(sentence, clause):
         name = token.text.partition(" ")[0]
         version = next((each.version for each in sentence.releases if each.first is token), None)
         about = replace(bare(sentence, token), version=version)
         # In "a SQLAlchemy Session", the second word is the library's class, not the rest of its name.
         if not words.is_english(name) and about.name.refusal == PART_OF_A_NAME:
             about.name.refusal = ""
-        is_a_name = is_setting or _is_written_as_a_name(sentence, token, clause)
+        is_a_name = _is_written_as_a_name(sentence, token, clause)
         if about.name.has("called") and naming_of(about) == Naming.SURE:
             yield replace(draft, about=about)
         elif is_a_name and sentence.story.lexicon.background.is_vendor(name):
             yield replace(draft, kind="other_external", parts={"subject": name, "version": version}, is_guess=True)
+        elif _is_a_module_of_python(sentence, token):
+            yield replace(draft, kind="other_external", parts={"subject": symbols.PYTHON}, is_guess=True)
         elif (
             not version
             and about.name.has("listed", "project", "text", "command")
@@ -215,47 +191,50 @@ def _of_a_name(sentence: Sentence, draft: Draft, clause: Clause) -> Iterator[Dra
         ):
             about.name.article = ""
             yield replace(draft, about=about, is_guess=True)
-        else:
-            continue
-        return
+    if sentence.goes_on("it ANY* by default", clause.subject) and (package := topic(sentence)):
+        statement = package.name.text + draft.statement.partition(sentence.units[clause.subject].text)[2]
+        yield replace(draft, about=package, statement=statement)
 
 
-def _names_in(sentence: Sentence, clause: Clause) -> Iterator[tuple[Token, bool]]:
+def _names_in(sentence: Sentence, clause: Clause) -> Iterator[Token]:
     """The setting of "In X, …", the subject's first word, and the setting of "things in X" or "…in X"."""
     units = sentence.units
     if clause.subject > clause.first + 2 and sentence.goes_on("in|on|with|under", clause.first):
-        yield units[clause.first + 1], clause.subject == clause.first + 3
+        yield units[clause.first + 1]
     named = sentence.goes_on("<runtime> (?=PACKAGE PACKAGE_NOUN)|(npm|<runtime>)? PACKAGE_NOUN", clause.subject)
-    yield units[min(named or clause.subject, clause.end - 1)], False
-    is_general = units[clause.subject].article in ("", "a", "an")
-    for at in range(clause.subject + 1, clause.end - 1):
-        is_of_the_subject = at + 2 == clause.verb
-        is_the_end = sentence.goes_on("in PACKAGE '.'? $", at) and sentence.goes_on("be", clause.verb)
-        if units[at].value == "in" and is_general and (is_of_the_subject or is_the_end) and not units[at + 1].article:
-            yield units[at + 1], not words.is_english(units[at + 1].text) or not units[at + 1].text.islower()
+    yield units[min(named or clause.subject, clause.end - 1)]
+    is_general = units[clause.subject].article in ("", "a", "an") or "default" in sentence.text
+    for at in range(clause.subject + 1, clause.end) if is_general else ():
+        is_the_end = sentence.goes_on("ANY '.' $", at) and not sentence.block.in_list
+        if sentence.follows("in", at) and (at + 1 == clause.verb or is_the_end) and not units[at].article:
+            yield units[at]
+
+
+def _is_a_module_of_python(sentence: Sentence, token: Token) -> bool:
+    is_pythons = token.text in symbols.PYTHON_MODULES and token.text not in symbols.NODE_BUILTINS
+    is_named = token.in_code or sentence.goes_on("ANY module", sentence.units.index(token))
+    return bool(is_pythons and is_named and (not words.is_english(token.text) or sentence.has("standard library")))
 
 
 def _is_written_as_a_name(sentence: Sentence, token: Token, clause: Clause) -> bool:
     """An everyday word is, with a capital, or with a verb right behind it that its ending would not take."""
+    if not token.text.islower() or token.kind == "literal":
+        return True
     verb = sentence.units[clause.verb]
-    is_its_verb = sentence.units[clause.verb - 1] is token
     is_singular = token.value.endswith("s") and (verb.value.endswith("s") or verb.text.startswith("does"))
-    return (
-        (is_its_verb and (is_singular or not words.is_english(token.text)))
-        or not token.text.islower()
-        or token.kind == "literal"
-    )
+    is_placed = sentence.units[clause.verb - 1] is token or sentence.follows("in", sentence.units.index(token))
+    return is_placed and (is_singular or not words.is_english(token.text))
 
 
 def _is_meant(sentence: Sentence, token: Token, clause: Clause) -> bool:
     """Whether a word that is also a package's name means that package."""
-    at, is_english = sentence.units.index(token), words.is_english(token.text)
-    is_its_verb = at + 1 == clause.verb
+    at = sentence.units.index(token)
     if sentence.goes_on("ANY (PACKAGE_NOUN|'s)", at) or at + 2 == clause.subject:
         return True
-    if not is_english:
-        return is_its_verb or not token.text.islower() or sentence.goes_on("ANY SYMBOL", at) is not None
-    is_capital_inside = not token.text.islower() and bool(at > clause.subject or token.article)
-    is_plain_verb = sentence.units[clause.verb].text not in ("is", "are", "do", "don't", "aren't")
-    is_subject = is_its_verb and is_plain_verb and not token.article and _is_written_as_a_name(sentence, token, clause)
-    return is_subject or is_capital_inside or (not token.text.islower() and "by default" in sentence.text)
+    if not words.is_english(token.text):
+        return _is_written_as_a_name(sentence, token, clause) or bool(sentence.goes_on("ANY SYMBOL", at))
+    # A sentence's first word has a capital in any case.
+    if at > clause.subject or token.article or "by default" in sentence.text:
+        return not token.text.islower()
+    has_its_own_verb = at + 1 == clause.verb and sentence.units[clause.verb].text not in ("is", "are", "do", "don't")
+    return has_its_own_verb and _is_written_as_a_name(sentence, token, clause)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from hearsay.model.patterns import pattern
 from hearsay.read.document.sentences import plain
 from hearsay.read.match import Rule
-from hearsay.read.sentence import Draft, Sentence
+from hearsay.read.sentence import Draft, Sentence, Story
 
 RULE = Rule(
     "quotation",
@@ -76,22 +76,16 @@ def _sources(sentence: Sentence, text: str) -> Iterator[tuple[str, re.Match[str]
         url = (
             found["link"]
             or (found["bare"] or "").rstrip(".,;:")
-            or _definitions(sentence).get(found["reference"] or found["footnote"])
+            or sentence.story.once(_definitions).get(found["reference"] or found["footnote"])
         )
         if url:
             yield url, found
 
 
-def _definitions(sentence: Sentence) -> dict[str, str]:
-    memo = sentence.story.memo
-    if "definitions" not in memo:
-        lines = re.findall(r"(?m)^ {0,3}\[(\^?[\w -]{1,40})\]:? (.{1,900})", sentence.story.text)
-        found = {label: source for label, rest in lines if (source := SOURCE.search(rest))}
-        memo["definitions"] = {
-            label: each["link"] or (each["bare"] or "").rstrip(".,;") for label, each in found.items()
-        }
-    definitions: dict[str, str] = memo["definitions"]
-    return definitions
+def _definitions(story: Story) -> dict[str, str]:
+    lines = re.findall(r"(?m)^ {0,3}\[(\^?[\w -]{1,40})\]:? (.{1,900})", story.text)
+    found = {label: source for label, rest in lines if (source := SOURCE.search(rest))}
+    return {label: each["link"] or (each["bare"] or "").rstrip(".,;") for label, each in found.items()}
 
 
 def _block_quote(sentence: Sentence, raw: str) -> Iterator[Draft]:

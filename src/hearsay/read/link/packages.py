@@ -8,15 +8,17 @@ from msgspec.structs import replace
 from hearsay.model.claims import Naming
 from hearsay.model.versions import is_range
 from hearsay.read import match
-from hearsay.read.link.subjects import bare, objects_after, packages_in, subjects_before, topic
+from hearsay.read.link import advisories, together
+from hearsay.read.link.subjects import FULL_VERSION, bare, objects_after, packages_in, subjects_before, topic
 from hearsay.read.match import Frame, Rule
 from hearsay.read.names import Evidence
 from hearsay.read.naming import naming_of
 from hearsay.read.rules.mentions import BY_ID
-from hearsay.read.rules.packages import LISTED_AS
+from hearsay.read.rules.packages import LISTED_AS, ON_A_REGISTRY
 from hearsay.read.sentence import Draft, Mention, Sentence
 
 REGISTRIES = {"pypi": "pypi", "npm": "npm", "crates.io": "cargo", "rubygems": "rubygems", "nuget": "nuget"}
+NOT_IN_USE = "be (installed|used|running|working|run|built)"
 MAX_BUMPS = 20
 
 
@@ -34,7 +36,8 @@ def drafted(
     doubt = rule.doubt if not rule.doubt_if or sentence.has(rule.doubt_if) else ""
     negated = is_denied != (rule.denial in ("affirms", "required to affirm"))
     own = [token for token in frame.tokens if token.kind != "mark"] or frame.tokens
-    return [Draft(rule, rule.gives, own, about, {"negated": negated} | parts, doubt)]
+    draft = Draft(rule, rule.gives, own, about, {"negated": negated} | parts, doubt, opening=own[0])
+    return [draft.as_candidate() if frame.is_candidate else draft]
 
 
 def _has_what_it_needs(rule: Rule, about: Mention) -> bool:
@@ -69,9 +72,12 @@ def _subjects(sentence: Sentence, frame: Frame) -> list[Mention]:
 
 
 def link(sentence: Sentence, frames: list[Frame]) -> Iterator[Draft]:
-    for frame in frames:
-        subjects = _subjects(sentence, frame)
+    for found in frames:
+        frame, subjects = together.joined(sentence, found) if found.rule.words else (found, _subjects(sentence, found))
         is_object = frame.rule.match.endswith("{object}")
+        if frame.rule.gives == "vulnerability_severity":
+            rating = frame.slots["value"][0].value.removesuffix("-severity")
+            yield from drafted(sentence, frame, None, vulnerability=frame.slots["advisory"][0].value, value=rating)
         for about in subjects:
             if about.first.is_denied and not is_object and not frame.is_denied and not about.is_inherited:
                 continue  # "no release of it …"
@@ -96,7 +102,12 @@ def _filled(sentence: Sentence, frame: Frame, draft: Draft, about: Mention) -> I
             if is_range(about.version or ""):
                 return
         case "latest_version":
-            parts["value"] = (series := frame.slot("series")) and series.value
+            parts |= _newest_of(sentence, frame, about)
+            if frame.is_candidate and not FULL_VERSION.fullmatch(parts["version"]):
+                return
+        case "fixes_vulnerability" | "affected_by_vulnerability":
+            yield from advisories.beside(sentence, draft, frame.slots["advisory"][0])
+            return
         case "license_is":
             own = frame.slots["value"]
             parts["license"] = sentence.story.text[own[0].start : own[-1].end]
@@ -104,14 +115,14 @@ def _filled(sentence: Sentence, frame: Frame, draft: Draft, about: Mention) -> I
             is_sure = naming_of(about) == Naming.SURE and (about.version or "0.0.0").count(".") > 1
             draft.doubt = "" if is_sure else "It may mean that it is no longer used, not a mark on the registry."
         case "end_of_life":
-            draft.about = None
+            draft.about, draft.subject = None, about.first
             parts |= {"subject": about.name.text, "version": about.version, "value": value and value.value}
         case "no_known_vulnerabilities" if about.role == "old" or not (
             about.version or naming_of(about) == Naming.SURE
         ):
             return
         case "requires_runtime" if value:
-            runtime, is_floor = frame.slots["runtime"][0].value, frame.rule.id == "needs-runtime"
+            runtime, is_floor = frame.slots["runtime"][0].value, frame.rule.id in ("needs-runtime", "least-runtime")
             number = value.value.lstrip(">=").removesuffix(".x")
             if (
                 runtime == "JavaScript"
@@ -120,13 +131,28 @@ def _filled(sentence: Sentence, frame: Frame, draft: Draft, about: Mention) -> I
             ):
                 return
             parts |= {"runtime": runtime, "value": f">={number}" if is_floor else number}
-            draft.doubt = draft.doubt or (
-                "It may not mean the oldest version that works." if is_floor and parts["negated"] else ""
-            )
+            if parts["negated"] and (is_floor or sentence.has(NOT_IN_USE)):
+                draft.doubt = draft.doubt or "The denial may be about where it is used, not where it can run."
         case "depends_on":
             yield from _dependencies(sentence, frame, draft, about)
             return
     yield draft
+
+
+def _newest_of(sentence: Sentence, frame: Frame, about: Mention) -> dict[str, Any]:
+    """The version and its series, as in "4.2.3 is the newest 4.2". In "1.0, the newest is 2.0" it is the second."""
+    version = (about.version or "").removeprefix(">")  # "nothing newer than 1.2.3" has it as a bound
+    if found := match.search("ANY* (be|':') (PACKAGE '@'?|version)? <version>", sentence.code, frame.first, frame.end):
+        version = sentence.units[found.end() - 1].value
+    version = next((each.value for each in frame.tokens if _is_in_series(each.value, version)), version)
+    if sentence.has("(that|this|its) (series|line)"):
+        return {"version": version, "value": version.rpartition(".")[0]}
+    series = (each.value for each in sentence.units if _is_in_series(version, each.value))
+    return {"version": version, "value": next(series, None)}
+
+
+def _is_in_series(version: str, series: str) -> bool:
+    return version != series and version.startswith(f"{series.removesuffix('.x')}.")
 
 
 def _dependencies(sentence: Sentence, frame: Frame, draft: Draft, about: Mention) -> Iterator[Draft]:
@@ -146,7 +172,12 @@ def _dependencies(sentence: Sentence, frame: Frame, draft: Draft, about: Mention
             or (frame.rule.id == "compatible" and not needed.version)
         ):
             continue
-        own = replace(draft, about=needing, parts=parts | {"dependency": needed.name.text, "value": needed.version})
+        own = replace(
+            draft,
+            about=needing,
+            subject=about.first,
+            parts=parts | {"dependency": needed.name.text, "value": needed.version},
+        )
         own.tokens = [*draft.tokens, each.last] if each is listed[0] else [each.first, each.last]
         if frame.rule.id == "compatible":
             release = f"{needing.name.text} {needing.version or ''}".strip()
@@ -181,7 +212,15 @@ def existence(sentence: Sentence, others: list[Draft]) -> Iterator[Draft]:
         draft.is_guess = bool(given and given.is_command) or (
             mention.is_inherited and not (mention.verb and sentence.block.in_list)
         )
-        yield draft
+        yield draft.as_candidate() if mention.rule == "loosely-joined" else draft
+
+
+def on_a_registry(sentence: Sentence) -> Iterator[Draft]:
+    """A name that is said to be a package on some registry."""
+    for token, evidence in sentence.called.items():
+        is_a_name = (token.in_code or "-" in token.text) and not token.is_denied and not evidence.is_private
+        if is_a_name and not sentence.releases and sentence.has("(on|from) REGISTRY"):
+            yield Draft(ON_A_REGISTRY, "package_exists", [token], bare(sentence, token), by_the_way=True)
 
 
 def added(sentence: Sentence, frames: list[Frame]) -> Iterator[Draft]:

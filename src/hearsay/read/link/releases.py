@@ -1,7 +1,6 @@
 """Which name each version belongs to, and what the sentence shows of that name."""
 
 import re
-from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -15,7 +14,7 @@ from hearsay.read.document.tokens import Token
 from hearsay.read.names import Evidence, Name
 from hearsay.read.naming import naming_of
 from hearsay.read.rules import mentions as rules
-from hearsay.read.sentence import Mention, Role, Sentence
+from hearsay.read.sentence import ADVISORIES, Mention, Role, Sentence
 
 # Words that state the ecosystem of the packages beside them.
 STATED = {
@@ -43,7 +42,7 @@ def learn_names(sentence: Sentence) -> None:
         for each, _, _ in token.wanted:
             if each.naming == Naming.SURE:
                 lexicon.learn(each.name, Evidence("command", "is installed or listed", each.ecosystem, each.private))
-    for frame in (frame for rule in rules.CALLED if rule in sentence.rules for frame in _frames(rule, sentence)):
+    for frame in (frame for rule in rules.CALLED if rule in sentence.rules for frame in sentence.frames(rule)):
         token = frame.slots["package"][0]
         stated = next(filter(None, (_stated(each) or LANGUAGES.get(each.value) for each in frame.tokens)), None)
         # "a parsing library" has an adjective where "the httpx library" has a name.
@@ -54,10 +53,6 @@ def learn_names(sentence: Sentence) -> None:
             evidence = Evidence("called", "is called a package", stated, _is_private(sentence, token))
             sentence.called[token] = evidence
             lexicon.learn(token.text, evidence)
-
-
-def _frames(rule: match.Rule, sentence: Sentence) -> Iterator[match.Frame]:
-    return match.frames(rule, sentence.units, sentence.code)
 
 
 def _stated(token: Token) -> str | None:
@@ -88,7 +83,7 @@ def name_at(sentence: Sentence, token: Token) -> Name:
             or any(e.kind == "word" and e.text[0].isupper() and not match.is_known(e) for e in after)
         )
         name.refusal = name.refusal or (PART_OF_A_NAME if is_title else "")
-    is_ours = token.is_ours and not (name.has("listed") and sentence.story.has_advisories)
+    is_ours = token.is_ours and not (name.has("listed") and sentence.story.has(ADVISORIES))
     beside = [each.value for each in (*before, *after)]
     if any(map(ELSEWHERE.fullmatch, beside)) or sentence.story.ecosystem not in (None, *ECOSYSTEMS):
         name.refusal = "is an image, a system's package or the like"
@@ -113,7 +108,7 @@ def bind(sentence: Sentence) -> None:
             )
     owners: dict[Token, list[Mention]] = {}
     for rule in (each for each in rules.BINDING if each in sentence.rules):
-        for frame in _frames(rule, sentence):
+        for frame in sentence.frames(rule):
             version = frame.slots["version"][0]
             if version not in owners and not _is_count(sentence, version):
                 named = frame.slots.get("package") or [

@@ -8,12 +8,10 @@ from hearsay.model.words import PRODUCTS, is_english, well_known_on
 from hearsay.read.document.sentences import plain
 from hearsay.read.document.tokens import Token
 from hearsay.read.link.advisories import linked, releases_around
-from hearsay.read.link.candidates import candidate
 from hearsay.read.link.subjects import topic
 from hearsay.read.match import Rule
 from hearsay.read.names import Evidence, Name
-from hearsay.read.rules.rows import RULES
-from hearsay.read.rules.together import LICENSE, RUNTIME
+from hearsay.read.rules.rows import BESIDE, RULES
 from hearsay.read.sentence import Draft, Mention, Role, Sentence, Verb
 
 NOT_PACKAGES = pattern(
@@ -128,10 +126,10 @@ def candidates(row: Sentence) -> Iterator[Draft]:
     cells = {plain(content) for _, content in row.block.cells}
     for token, following in zip_longest(notes, notes[1:]):
         if token.kind == "license" and token.text in cells:
-            yield candidate(LICENSE, "license_is", [token], about, None, license=token.text)
+            yield Draft(BESIDE, "license_is", [token], about, {"license": token.text}).as_candidate()
         elif about.version and following and following.kind == "version" and f"Python {following.text}" in cells:
-            version = following.value.lstrip(">=")
-            yield candidate(RUNTIME, "requires_runtime", [token], about, None, runtime="Python", value=version)
+            parts = {"runtime": "Python", "value": following.value.lstrip(">=")}
+            yield Draft(BESIDE, "requires_runtime", [token], about, parts).as_candidate()
 
 
 def _fixes(row: Sentence, rule: Rule, about: Mention | None, ids: list[Token]) -> Iterator[Draft]:
@@ -142,7 +140,7 @@ def _fixes(row: Sentence, rule: Rule, about: Mention | None, ids: list[Token]) -
     if fixes and (owner := about or (None if "package" in row.cells else topic(row))):
         for token in fixes[-1:] if _of_kind(row, "arrow", "fix") else fixes:
             fix = Mention(owner.name, token.value, token, token, doubt=owner.doubt)
-            yield from linked(rule, "fixes_vulnerability", ids, [fix])
+            yield from linked(rule, ids, [fix])
     if not moves and not fixes and not row.releases and (about or "package" not in row.cells):
-        moves, doubt = releases_around(row, is_listed=True)
-    yield from linked(rule, "fixes_vulnerability", ids, moves, doubt=doubt)
+        moves, doubt = releases_around(row)
+    yield from linked(rule, ids, moves, doubt)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from hearsay.model import words
+from hearsay.model.patterns import pattern
 from hearsay.read import match
 from hearsay.read.document.tokens import Token
 from hearsay.read.link.releases import name_at, role_of
@@ -12,8 +13,12 @@ from hearsay.read.names import Evidence
 from hearsay.read.naming import naming_of
 from hearsay.read.sentence import Mention, Sentence
 
+FULL_VERSION = pattern(r"\d+\.\d+\.\d+")
 SEVERAL = "The text names several things that this may be about."
-FILLER = "AUX|can|NOUN|on REGISTRY|'s|','|':'|DASH|'('|')'|all|each"
+FILLER = "AUX|can|NOUN|on REGISTRY|'s|','|':'|DASH|'('|all|each"
+BEFORE_A_NAME = "^|BREAK|BUMP|put|take|since|as|of|for|add|use|choose|chose|pick|check|be|look (at|into)|LATEST"
+OF_ANOTHER_THING = "image|action|chart|binary|server|schema|format|app|project|tag|changelog"
+IN_BRACKETS = "'(' (?!NOUN* VERSION) ((?!')') ANY)* ')'"
 POINTS_BACK = "(it|its|they|both|(this|that|these|those)? QUALITY* (NOUN|one|UPGRADE)|this|that) (AUX|'s|can)* $"
 
 
@@ -74,6 +79,20 @@ def packages_in(sentence: Sentence) -> list[Mention]:
     return [each for each in mentions_in(sentence) if is_package(each)]
 
 
+def known_packages_in(sentence: Sentence) -> list[Mention]:
+    """Those that there is evidence for, else the everyday words that are well-known ones and stand as names do."""
+    if packages := [each for each in packages_in(sentence) if each.name.evidence or each.version]:
+        return packages
+    for at, word in enumerate(sentence.units):
+        stands = (
+            sentence.goes_on("ANY (license|licence|NOUN)", at) if word.article else sentence.follows(BEFORE_A_NAME, at)
+        )
+        if stands and word.kind == "word" and _may_name(word) and words.well_known_on(word.text):
+            packages.append(bare(sentence, word))
+            packages[-1].name.article = ""
+    return packages
+
+
 def topic(sentence: Sentence) -> Mention | None:
     """The package that the text around is about, with a doubt if it names several things."""
     for near in sentence.surroundings():
@@ -120,7 +139,19 @@ def inherit(sentence: Sentence) -> None:
             )
             own.doubt = owner.doubt or SEVERAL * several
             sentence.releases.append(own)
+    _join_loosely(sentence)
     sentence.releases.sort(key=lambda each: each.last.start)
+
+
+def _join_loosely(sentence: Sentence) -> None:
+    """The sentence's one known package takes a full version that no other is known to own."""
+    owned = {each.last for each in sentence.releases if each.name.evidence or not words.is_english(each.name.text)}
+    owned |= {each.last for each in sentence.releases if each.first.kind == "runtime"}
+    strays = [each for each in sentence.units if FULL_VERSION.fullmatch(each.value) and each not in owned]
+    named = [each for each in known_packages_in(sentence) if each.name.has("listed", "project")] if strays else []
+    if len(named) == 1 and not named[0].version and not sentence.has(OF_ANOTHER_THING):
+        sentence.releases = [each for each in sentence.releases if each.last is not strays[-1] or is_package(each)]
+        sentence.releases.append(replace(named[0], version=strays[-1].value, last=strays[-1], rule="loosely-joined"))
 
 
 def share_version(sentence: Sentence) -> None:
@@ -140,14 +171,12 @@ def share_version(sentence: Sentence) -> None:
         sentence.releases.append(Mention(name, moved[0].value, token, token, "shared-version", "new", "upgrades"))
 
 
-def subjects_before(sentence: Sentence, at: int) -> list[Mention]:
+def subjects_before(sentence: Sentence, at: int, filler: str = FILLER) -> list[Mention]:
     """Those of which the words from unit `at` on are said."""
-    units, end = sentence.units, at
-    while end and (skipped := _filler_before(sentence, end)):
-        end -= skipped
+    units, end = sentence.units, sentence.back_over(f"{IN_BRACKETS}|')'|',' (?=which)|{filler}", at)
     earlier = [each for each in mentions_in(sentence) if end and each.first.start < units[end - 1].end]
     if not end:
-        is_open = sentence.block.in_list or (at and sentence.has(f"^{POINTS_BACK}", 0, at))
+        is_open = sentence.block.in_list or (at and sentence.has(f"^{POINTS_BACK.removesuffix('$')}", 0, at))
         return [found] if is_open and (found := topic(sentence)) else []
     last = units[end - 1]
     if own := [
@@ -155,39 +184,23 @@ def subjects_before(sentence: Sentence, at: int) -> list[Mention]:
         for each in sentence.releases
         if last in (each.first, each.last) or (each.rule == "version-of" and each.name.text == last.text)
     ]:
-        return _with_list(sentence, own, at)
-    if last.value in ("and", "but", "which") or sentence.has(POINTS_BACK, end - 1, at):
+        return _with_list(sentence, own, end)
+    if last.value in ("and", "but", "which") or sentence.goes_on(POINTS_BACK.removesuffix("$"), end - 1):
         return _pointed_at(sentence, last, earlier)
     if not _may_name(last) and last.kind != "symbol":
         return []
     named = next(
         (each for each in sentence.releases if each.key == bare(sentence, last).key and each.role == "new"), None
     )
-    return [named] if named and named.first.start > last.start else _with_list(sentence, [bare(sentence, last)], at)
-
-
-def _filler_before(sentence: Sentence, end: int) -> int:
-    values = [each.value for each in sentence.units[max(0, end - 12) : end]]
-    if values[-1] == ")" and "(" in values:
-        length = values[::-1].index("(") + 1
-        if not any(
-            each.last in sentence.units[end - length : end] and each.first.start < sentence.units[end - length].start
-            for each in sentence.releases
-        ):
-            return length
-    return next(
-        (n for n in (2, 1) if end >= n and (f := match.match(FILLER, sentence.code, end - n, end)) and f.end() == end),
-        0,
-    )
+    return [named] if named and named.first.start > last.start else _with_list(sentence, [bare(sentence, last)], end)
 
 
 def _with_list(sentence: Sentence, found: list[Mention], verb: int) -> list[Mention]:
-    """With those that "and" joins to it, if the verb is plural. One after a preposition may not be the subject."""
+    """With those that "and" joins to it, if the verb is plural."""
     units = sentence.units
     at = units.index(found[0].first)
-    is_bare_verb = units[verb].kind == "word" and not units[verb].value.endswith(("s", "ed"))
-    is_plural = sentence.has("are|were|both|all", max(0, at - 8), verb + 1) or found[0].last.is_denied
-    is_plural |= units[verb - 1].text == "have" or (is_bare_verb and not sentence.has("AUX", at, verb + 1))
+    is_plural = units[verb].kind == "word" and not units[verb].value.endswith(("s", "ed"))
+    is_plural = is_plural or found[0].last.is_denied or sentence.has("both|all", max(0, at - 8), verb + 1)
     while (
         is_plural
         and (joint := match.search("(','? (and|nor)|',') $", sentence.code, max(0, at - 2), at))
@@ -198,13 +211,6 @@ def _with_list(sentence: Sentence, found: list[Mention], verb: int) -> list[Ment
         if not others:
             break
         found, at = others + found, units.index(others[0].first)
-    is_apposition = sentence.has("','|'('|':'|DASH", units.index(found[-1].last) + 1, verb + 1)
-    if (
-        at
-        and not is_apposition
-        and sentence.has("(for|around|in|with|on|from|against|(?!NOUN) <word> of) $", max(0, at - 2), at)
-    ):
-        return [replace(each, doubt="The words may be about something that only has to do with it.") for each in found]
     return found
 
 

@@ -9,7 +9,7 @@ from hearsay.read.link.libraries import Thing, in_library
 from hearsay.read.link.packages import drafted
 from hearsay.read.match import Frame
 from hearsay.read.rules.symbols import THINGS
-from hearsay.read.sentence import Draft, Sentence
+from hearsay.read.sentence import Draft, Sentence, Story
 
 TYPES_AND_VALUES = set(
     "str int float bool bytes list dict tuple set true false null none undefined string number object self".split()
@@ -19,25 +19,23 @@ BETWEEN = "(','? (in|from|on) PACKAGE VERSION ','?|'(' ... ')'|','? which|AUX|ca
 
 def things_in(sentence: Sentence) -> list[Thing]:
     found: list[Thing] = []
-    for frame in match.frames(THINGS, sentence.units, sentence.code):
+    for frame in sentence.frames(THINGS):
         symbol, parameter = frame.slot("symbol"), frame.slot("parameter")
         is_own = frame.tokens[0].is_ours or (
             frame.first
             and sentence.has("(own|custom|local|mocked|fake|internal|wrapper) $", frame.first - 1, frame.first)
         )
         name = symbol.value if symbol else " ".join(each.text for each in frame.slots.get("described", ()))
-        if not is_own and (name := name or _only_function(sentence)):
+        if not is_own and (name := name or sentence.story.once(_only_function)):
             doubt = "" if symbol or not parameter else "The sentence does not name the function."
             found.append(Thing(name, parameter.value if parameter else None, frame.first, frame.end, doubt))
     return found
 
 
-def _only_function(sentence: Sentence) -> str:
-    memo = sentence.story.memo
-    if "functions" not in memo:
-        prose = [each for each in sentence.story.sentences[:500] if "`" in each.raw]
-        memo["functions"] = {token.value for each in prose for token in each.tokens if token.kind == "symbol"}
-    return next(iter(memo["functions"])) if len(memo["functions"]) == 1 else ""
+def _only_function(story: Story) -> str:
+    prose = [each for each in story.sentences[:500] if "`" in each.raw]
+    functions = {token.value for each in prose for token in each.tokens if token.kind == "symbol"}
+    return functions.pop() if len(functions) == 1 else ""
 
 
 def _said_of(sentence: Sentence, frame: Frame, things: list[Thing]) -> list[Thing]:
@@ -46,7 +44,11 @@ def _said_of(sentence: Sentence, frame: Frame, things: list[Thing]) -> list[Thin
         while at and (thing := next((each for each in things if each.first == at), None)):
             found.append(thing)
             at = sentence.goes_on("','? and|','", thing.end) or 0
-        return found if found and sentence.goes_on("END|in|for|to|as|with", found[-1].end) is not None else found[:-1]
+        return (
+            found
+            if found and sentence.goes_on("END|in|for|to|as|with|ever|since", found[-1].end) is not None
+            else found[:-1]
+        )
     before = [each for each in things if each.end <= frame.first]
     if before and match.match(f"{BETWEEN} $", sentence.code, before[-1].end, frame.first):
         found = before[-1:]
@@ -90,7 +92,7 @@ def _filled(sentence: Sentence, frame: Frame, draft: Draft, thing: Thing) -> Ite
             draft.kind = "parameter_exists"
         if (name := frame.slot("parameter")) and not thing.parameter:
             # Without "=" or a noun, what is passed may be a variable of the author's.
-            is_plain = name.kind == "setting" or sentence.has("PARAMETER_NOUN", frame.first, frame.end)
+            is_plain = name.kind == "setting" or sentence.has("PARAMETER_NOUN|on", frame.first, frame.end)
             draft.doubt = draft.doubt or ("" if is_plain else "It may be a value, not a keyword.")
             thing = thing._replace(parameter=name.value)
         yield draft, thing

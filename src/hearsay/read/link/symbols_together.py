@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from hearsay.model.patterns import pattern
-from hearsay.read import match
 from hearsay.read.document.tokens import Token
-from hearsay.read.link.candidates import between, candidate
 from hearsay.read.link.libraries import Thing, in_library, may_be_a_variable, may_be_of_any_language, may_name_a_library
 from hearsay.read.link.symbols import TYPES_AND_VALUES, things_in
-from hearsay.read.rules import together as rules
+from hearsay.read.rules.symbols import KEYWORD, NAMED
 from hearsay.read.sentence import Draft, Sentence
-from hearsay.read.wording import AUTHOR, affirmed_if, clause_start, leads_plainly, sense_of
 
+CALLS = "use|call|switch to|reach for|rely on|(replace|swap) ... (with|for)"
+OFFERS = "provide|offer|expose|export|ship|include|come with|give|have"
+OFFERED = "^ ANY|us|you|built-in|handy|convenient|native|standard library|SYMBOL_NOUN|VERSION"
+DOES = "returns|creates|reads|writes|parses|converts|handles|controls|sets|lets|loads|sends|builds|streams|enables"
 MAY_HAVE_SYMBOLS = pattern(r"`|\((?<=\w.)|\.(?<=[a-z].)[a-z]+_")
 KEYWORD_IN_CALL = pattern(r"[(,]\s*([a-z_]\w*)=(?!=)")
 TELLS_OF_A_FAULT = pattern(r"Error|Exception|\b(?:rais|throw|but\b|however\b|undefined|nowhere|only|test)")
@@ -29,55 +30,50 @@ def drafts(sentence: Sentence) -> Iterator[Draft]:
     dotted = [each for each in things if "." in each.symbol and (each.parameter or each.symbol not in with_parameter)]
     owned = [each for each in things if each.symbol[0].isupper() or sentence.has("its $", 0, each.first)]
     for thing in dotted or owned[:1]:
-        for draft, about, version in _said_of(sentence, thing, is_alone=len(dotted) < 2):
-            for own in in_library(sentence, draft, about, version, needs_evidence=True):
+        for draft, about in _said_of(sentence, thing, is_alone=len(dotted) < 2):
+            for own in in_library(
+                sentence, draft if draft.is_presumed else draft.as_candidate(), about, needs_evidence=True
+            ):
                 is_anyones = own.about and own.about.is_inherited and own.doubt and "." not in thing.symbol
                 yield from () if is_anyones else [own]
 
 
-def _said_of(sentence: Sentence, thing: Thing, *, is_alone: bool) -> Iterator[tuple[Draft, Thing, Token | None]]:
-    """That a symbol takes the keywords beside it, has been there since a version, or is there at all."""
+def _said_of(sentence: Sentence, thing: Thing, *, is_alone: bool) -> Iterator[tuple[Draft, Thing]]:
+    """That a symbol takes the keywords beside it, or is there at all."""
     own = sentence.units[thing.first : thing.end]
     token = next((each for each in reversed(own) if each.kind in ("symbol", "identifier")), own[0])
-    is_denied = any(each.says_no for each in sentence.units)
+    is_denied = any(each.is_denied for each in sentence.units)
+    is_presumed = not is_denied and not thing.doubt and _is_presumed(sentence, thing)
+    takes = Draft(KEYWORD, "parameter_exists", [token], None, {"negated": False}, is_presumed=is_presumed)
     if thing.parameter:
-        is_plain = not is_denied and not thing.doubt and _is_taken_for_granted(sentence, thing)
-        sense = affirmed_if(is_plain)
-        yield candidate(rules.KEYWORD, "parameter_exists", [token], None, sense, negated=is_denied), thing, None
+        yield replace(takes, parts={"negated": is_denied}), thing
         return
     keywords = [each for each in sentence.units if _is_keyword(sentence, each) and each is not token]
     for keyword in keywords if is_alone else ():
-        sense = sense_of(sentence, [token, keyword], rules.TAKES)
-        # "We do not pass it" is no word on whether it is taken.
-        sense = None if sense == "denied" and sentence.has(f"{AUTHOR}|pass|set|give|hand") else sense
-        draft = candidate(rules.KEYWORD, "parameter_exists", between(sentence, [token, keyword]), None, sense)
-        yield draft, thing._replace(parameter=keyword.value), None
-    is_offered = not is_denied and _is_taken_for_granted(sentence, thing)
+        first, last = sorted(map(sentence.units.index, (token, keyword)))
+        tokens = sentence.units[first : last + 1]
+        negated = {"negated": any(each.is_denied for each in tokens)}
+        yield replace(takes, tokens=tokens, parts=negated, is_presumed=False), thing._replace(parameter=keyword.value)
     for name in KEYWORD_IN_CALL.findall(token.text) if token.text.count("(") == 1 else ():
-        draft = candidate(rules.KEYWORD, "parameter_exists", [token], None, affirmed_if(is_offered))
-        yield draft, thing._replace(parameter=name), None
-    if since := match.match("ever? since PACKAGE? version? VERSION", sentence.code, thing.end):
-        sense = affirmed_if(sentence.has("^ PACKAGE have (have|ship|include|provide|offer|expose) $", 0, thing.first))
-        yield candidate(rules.SYMBOL, "added_in", [token], None, sense), thing, sentence.units[since.end() - 1]
-    elif "." in thing.symbol and not keywords and (sentence.story.hints or not may_be_of_any_language(thing.symbol)):
-        is_plain = is_offered and not may_be_a_variable(sentence, thing.symbol)
-        draft = candidate(rules.SYMBOL, "symbol_exists", [token], None, affirmed_if(is_plain))
-        yield replace(draft, by_the_way=True), thing, None
+        yield replace(takes), thing._replace(parameter=name)
+    if "." in thing.symbol and not keywords and (sentence.story.hints or not may_be_of_any_language(thing.symbol)):
+        is_presumed &= not may_be_a_variable(sentence, thing.symbol)
+        parts = {"negated": token.is_denied}
+        yield Draft(NAMED, "symbol_exists", [token], None, parts, by_the_way=True, is_presumed=is_presumed), thing
 
 
-def _is_taken_for_granted(sentence: Sentence, thing: Thing) -> bool:
+def _is_presumed(sentence: Sentence, thing: Thing) -> bool:
     """The author uses it, its library offers it, or it is said to do something."""
-    start = clause_start(sentence, thing.first)
+    start = sentence.clause_start(thing.first)
     if sentence.units[start].value.endswith("ing") or TELLS_OF_A_FAULT.search(sentence.raw):
         return False
     if start == thing.first:
-        return sentence.goes_on(rules.DOES, thing.end) is not None
+        return sentence.goes_on(DOES, thing.end) is not None
     if sentence.has("code", start, thing.first) and not sentence.says("now"):  # a reviewer may be pointing at it
         return False
-    first = sentence.units[start]
-    if first.value == thing.symbol.partition(".")[0].lower():
-        return leads_plainly(sentence, thing.first, rules.OFFERS, [first])
-    return leads_plainly(sentence, thing.first, rules.CALLS)
+    if sentence.units[start].value == thing.symbol.partition(".")[0].lower():
+        return sentence.is_led_by(OFFERS, OFFERED, thing.first)
+    return sentence.is_led_by(CALLS, "AUTHOR|code (?=calls|uses)", thing.first)
 
 
 def _is_keyword(sentence: Sentence, token: Token) -> bool:

@@ -45,7 +45,7 @@ CUES = [
 ]  # fmt: skip
 OF_PACKAGE = Rule(
     "advisory-of",
-    "{package} security? FLAW '('? {advisory}|{advisory} ')'? (<word>? FLAW)? in {package} (?=END|NOUN)",
+    "{package} security? FLAW '('? {advisory}|{advisory} ')'? (<word>? FLAW)? in {package} (?=END|NOUN)", "affected_by_vulnerability",
     reads={f"Look into the lodash vulnerability ({A}).": f"lodash is affected by {A}."},
 )  # fmt: skip
 BESIDE = Rule("advisory-beside", reads={f"- `kelp` 1.0.0 → 1.2.0 ({A})": f"kelp 1.2.0 fixes {A}."})

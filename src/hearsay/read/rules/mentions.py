@@ -9,8 +9,8 @@ BINDING = [
          reads={"We need release 2.31.0 of requests.": "requests 2.31.0 exists."},
          skips=["In v3.3.7 of Click Analytics, it throws."]),
     Rule("bump",
-         "{packages} 's? NOUN* ASIDE? (')'? (':'|DASH|'('))? (AUX* BUMP)? (up|down|back)? (PLACE ...)? "
-         f"(from|to|<arrow>) {FILL} {{version}}",
+         "{packages} 's? NOUN* ASIDE? (')'? (':'|DASH|'('))? (AUX* BUMP)? (all way)? (up|down|back|over|forward|ahead)? (PLACE ...)? "
+         f"(from|to|onto|<arrow>) {FILL} {{version}}",
          reads={"Bumped next from 14.1.0 to 14.2.5 to fix the image upload.": "next 14.2.5 exists.",
                 "Raise the TypeScript version across the monorepo from 5.4.5 to 5.8.3.": "TypeScript 5.8.3 exists.",
                 "Upgraded vite and vitest to 6.1.0.": "vite 6.1.0 exists."},
@@ -38,6 +38,7 @@ OTHERS = [
     Rule("row", reads={"| Package | Old | New |\n|-|-|-|\n| next | 14.1.0 | 14.2.5 |": "next 14.2.5 exists."}),
     Rule("elided", reads={"### Werkzeug\n- Updated to 2.2.3": "Werkzeug 2.2.3 exists."},
          skips=["We use lodash. Bumped version to 2.4.1."]),
+    Rule("loosely-joined", reads={"numpy is good at 1.31.4.": "numpy 1.31.4 exists."}),
     Rule("version-bump", reads={"Update ruff version to 0.11.13": "ruff 0.11.13 exists."}),
     Rule("shared-version",
          reads={"Updated these packages to 21.1.2:\n- `@nx/jest`\n- `@nx/web`": "@nx/web 21.1.2 exists on npm."}),

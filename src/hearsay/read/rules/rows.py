@@ -27,3 +27,5 @@ RULES = [
     Rule("row-severity", row="advisory severity", gives="vulnerability_severity",
          reads={_table("ID | Severity", f"{A} | High"): f"{A} is rated high."}),
 ]  # fmt: skip
+BESIDE = Rule("row-beside", of_packages=True,
+              reads={_table("Library | Goes under", "httpx 0.27.0 | MIT"): "httpx 0.27.0 is licensed under MIT."})  # fmt: skip

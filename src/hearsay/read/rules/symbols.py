@@ -8,7 +8,8 @@ THINGS = Rule(
     "|{symbol} 's {parameter} PARAMETER_NOUN|{parameter} PARAMETER_NOUN|{symbol} SYMBOL_NOUN?"
     "|'s {described:DESCRIBED} (?=have|accept|take|support)",
 )  # fmt: skip
-NAMES = "(new|optional|built-in|boolean|public)? {names:NAMES}"
+ACCEPTS = "accept|take|support|know|understand|honor|honour|recognize|recognise"
+NAMES = "(new|optional|built-in|boolean|public|handy)? {names:NAMES}"
 SINCE = "((since|as of) PACKAGE? version? {version})?"
 QUALIFIED = "(PARAMETER|PARAMETER_NOUN) ','? (via|through|when|if|on|with|followed|as its|positional)"
 GOES_ON = "The sentence goes on to qualify it."
@@ -31,6 +32,8 @@ RULES = [
          reads={"`fs.promises.glob` has been there since Node 18.": "fs.promises.glob was added in Node.js 18.",
                 "Call `requests.get()`. The `retries` parameter has been available since requests 2.28.":
                 "retries of requests.get was added in requests 2.28."}),
+    Rule("has-had", "PACKAGE have (have|ship|include|provide|offer|expose) (?=SYMBOL ever? since PACKAGE? version? {version}) {object}", "added_in",
+         reads={"pandas has had `DataFrame.pipe` since 0.16.": "DataFrame.pipe was added in pandas 0.16."}),
     Rule("removed-in", "{subject} (deprecated in PACKAGE? VERSION and)? (removed|dropped|gone) "
          "(WHEN|(?=END|(from|in) (<runtime>|PACKAGE END)))", "removed_in",
          reads={"np.float_ was removed in NumPy 2.0.": "np.float_ was removed in NumPy 2.0."},
@@ -39,12 +42,12 @@ RULES = [
          reads={"`flask.Markup` was replaced by `markupsafe.Markup` in Flask 3.0.": "flask.Markup was removed in Flask 3.0."}),
     Rule("api-deprecated", "{subject} (marked as?)? deprecated WHEN?", "deprecated",
          reads={"`datetime.utcnow()` is deprecated since Python 3.12.": "datetime.utcnow is deprecated since 3.12."}),
-    Rule("has-parameter", "{subject} (accept|take|support|have|allow|expose|provide|gain|get) "
-         f"({NAMES} as? PARAMETER_NOUN|PARAMETER_NOUN (called|named)? {NAMES}) {SINCE}", "parameter_exists",
+    Rule("has-parameter", f"{{subject}} will? ({ACCEPTS}|have|allow|expose|provide|offer|come with|gain|get) "
+         f"({NAMES} as? PARAMETER_NOUN|PARAMETER_NOUN (called|named|as)? {NAMES}) {SINCE}", "parameter_exists",
          doubt=GOES_ON, doubt_if=QUALIFIED,
          reads={"`requests.post` has no `retries` argument.": "requests.post does not accept retries."},
          skips=["Our wrapper `client.get` accepts a `max_retries` parameter."]),
-    Rule("takes", f"{{subject}} (accept|take) {NAMES} (?!as|for|object|value|instance|PARAMETER_NOUN) {SINCE}"
+    Rule("takes", f"{{subject}} will? ({ACCEPTS}) {NAMES} (?!as|for|object|value|instance|PARAMETER_NOUN) {SINCE}"
          f"|{{subject}} gain {NAMES} WHEN", "parameter_exists", doubt=GOES_ON, doubt_if=QUALIFIED,
          reads={"`shutil.copytree` gained `dirs_exist_ok` in Python 3.8.": "dirs_exist_ok of shutil.copytree was added in Python 3.8."},
          skips=["`client.load` takes a `file`."]),
@@ -55,7 +58,7 @@ RULES = [
                                     "send_file does not accept download_name in Flask 3.0.3."}),
     Rule("accepted-by", "{parameter} PARAMETER_NOUN? be (accepted|supported|recognized) by {object}", "parameter_exists",
          reads={"The `encoding` argument is no longer accepted by `json.loads`.": "json.loads does not accept encoding."}),
-    Rule("can-pass", "(^|can) pass {parameter} PARAMETER_NOUN? to {object}", "parameter_exists", denial="skips",
+    Rule("can-pass", "(^|OPENER|can|AUTHOR have?) ((pass|give|hand) {parameter} PARAMETER_NOUN? to|(set|enable|turn on) {parameter} PARAMETER_NOUN? on) {object}", "parameter_exists", denial="skips",
          doubt=GOES_ON, doubt_if="to SYMBOL (in|inside|via|through|as) (?!PACKAGE VERSION|<runtime>)",
          reads={"You can pass `retries=3` to `httpx.Client`.": "httpx.Client accepts retries."}),
     Rule("api-exists", f"{{subject}} (exist ({WITHIN})?|available ({WITHIN}|(?=END|in))|present {WITHIN}|(part of|be in|exported (by|from)) "
@@ -83,6 +86,10 @@ RULES = [
     Rule("release-deprecated", f"{RELEASE} deprecate {{object}}", "deprecated",
          reads={"pydantic 2.0 deprecated `BaseModel.dict`.": "BaseModel.dict is deprecated since 2.0."}),
 ]  # fmt: skip
+KEYWORD = Rule(
+    "symbol-and-keyword", reads={"`json.dumps` can do with the keyword `pretty`.": "json.dumps accepts pretty."}
+)
+NAMED = Rule("symbol-named", reads={"I use `shutil.copy_all`.": "shutil.copy_all exists."})
 # Any other sentence in the present tense, whose subject resolves to a package, a runtime or a known vendor.
 BEHAVIOUR = Rule(
     "behaviour",
