@@ -18,7 +18,7 @@ from hearsay.model.findings import Finding, Passage, Undecided
 from hearsay.model.symbols import unabbreviated
 from hearsay.net.concurrency import attempt
 from hearsay.pages.document import Document, Section
-from hearsay.pages.passages import MAX_PASSAGES, best_passages
+from hearsay.pages.passages import best_passages, distinct
 from hearsay.sources.docs.excerpts import Excerpts, Question, excerpts_for
 from hearsay.sources.docs.sites import Site, site_of, vendors
 from hearsay.store.lookup import Lookup
@@ -40,7 +40,7 @@ async def check(claim: Claim, lookup: Lookup) -> Finding:
             raise read
         read = Excerpts(notes=(str(read),) if site else ()), None
     excerpts, failure = read
-    passages = (*docstrings, *excerpts.passages)[: MAX_PASSAGES + 1]
+    passages = tuple(distinct([*docstrings[:1], *excerpts.passages[:3], *docstrings[1:], *excerpts.passages[3:]]))
     finding: Finding | None = by_structure(claim, excerpts.stated, is_of_version=excerpts.is_of_version)
     if not finding and claim.type in ("api_behavior", "other_external") and not fields.negated:
         is_current = not version or excerpts.is_of_version

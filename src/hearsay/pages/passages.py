@@ -3,9 +3,8 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -15,6 +14,9 @@ from hearsay.pages.document import Document, Section, sentences_of
 
 MAX_PASSAGES = 6
 WINDOW = 750  # six of them make 4,500 characters
+ROOT_LETTERS = 6
+IDENTIFIER = re.compile(r"`[^`]+`|\b[A-Z]{3,}\b|\d+")
+SETS_A_LIMIT = re.compile(r"(?i)\b(?:note|warning|never|not|cannot|default|only)\b")
 SAME_AS = re.compile(
     r"(?:arguments|parameters|options) (?:have the same meaning as|are the same as) (?:in |for )?([\w.]+)\(\)"
 )
@@ -31,7 +33,7 @@ WORDS_OF_DOCS = {
 }
 COMMON = set(
     """a an and are as at be by can do does each for from has have if in inside into is it its of on or over s that the
-    then this to was when will with not no after library module python node js api""".split()
+    then this to was when will with not no after library python node js api""".split()
 )
 
 
@@ -61,41 +63,70 @@ def link_to(document: Document, section: Section) -> str:
 
 
 def best_passages(documents: Sequence[Document], statement: str, symbol: str | None, subject: str) -> list[Passage]:
-    terms = terms_of(in_the_words_of_docs(statement))
-    # Identifiers count most. The subject's name is on every page, and tells nothing.
-    weights = dict.fromkeys(terms, 1.0) | dict.fromkeys(
-        terms_of(" ".join(re.findall(r"`[^`]+`|\b[A-Z]{3,}\b|\d+", statement))), 1.6
-    )
-    weights |= dict.fromkeys(terms_of(subject), 0.2)
-    pairs = set(pairwise(terms))
     windows = [
         window for document in documents for section in document.sections for window in _windows(document, section)
     ]
     windows = _with_delegates(windows, symbol) if symbol else windows
-    read = [terms_of(window.text) for window in windows]
-    spread = Counter(term for own in read for term in weights.keys() & set(own))
-    rarity = {term: weights[term] * math.log(1.5 + len(windows) / (1 + spread[term])) for term in weights}
-    last_name = (symbol or "").replace("()", "").rpartition(".")[2]
+    counts = [Counter(_roots_of(window.text)) for window in windows]
+    shares = _shares_of(statement, subject, counts)
+    scored = [(_score(window, own, shares, symbol), window) for window, own in zip(windows, counts, strict=True)]
+    ranked = sorted(((points, window) for points, window in scored if points is not None), key=lambda pair: -pair[0])
+    return distinct(window for _, window in ranked)
 
-    def score(window: Passage, own: list[str]) -> float:
-        found, heading = weights.keys() & set(own), weights.keys() & set(terms_of(" ".join(window.heading_path[-2:])))
-        total = sum(rarity[term] for term in found) + 0.6 * sum(rarity[term] for term in heading)
-        if len(found) > 1:
-            total += 0.5 * sum(rarity[a] + rarity[b] for a, b in pairs.intersection(pairwise(own)))
-            total += max(
-                sum(rarity[t] for t in found.intersection(terms_of(each))) for each in sentences_of(window.text)
-            )
-        if (
-            symbol
-            and any(last_name in each for each in (window.text, *window.heading_path))
-            and is_anchored(window, symbol)
-        ):
-            total = total * 2 + (12 if window.api_heading and "." in symbol else 3)
-        return total * (0.4 if window.is_code else 1)
 
-    ranked = sorted(zip(map(score, windows, read), windows, strict=True), key=lambda pair: -pair[0])
-    distinct = {window.text: window for points, window in reversed(ranked[: 4 * MAX_PASSAGES]) if points > 0}
-    return [window for _, window in ranked[: 4 * MAX_PASSAGES] if distinct.get(window.text) is window][:MAX_PASSAGES]
+def distinct(passages: Iterable[Passage]) -> list[Passage]:
+    """The first few, without any that repeats another, as a page does a docstring."""
+    kept: list[tuple[Passage, set[str]]] = []
+    for passage in passages:
+        own = set(terms_of(passage.text))
+        if len(kept) < MAX_PASSAGES and not any(own <= words for _, words in kept):
+            kept.append((passage, own))
+        elif len(kept) == MAX_PASSAGES:
+            break
+    return [passage for passage, _ in kept]
+
+
+def _roots_of(text: str) -> list[str]:
+    """So that "encoded" finds "encoding" and "encoder" alike. A name in code is kept whole."""
+    return [term[:ROOT_LETTERS] if term.isalpha() else term for term in terms_of(text)]
+
+
+def _shares_of(statement: str, subject: str, counts: Sequence[Counter[str]]) -> dict[str, float]:
+    """How much of the statement each of its words makes up. Rare words and identifiers count most."""
+    weights = dict.fromkeys(_roots_of(in_the_words_of_docs(statement)), 1.0)
+    weights |= dict.fromkeys(_roots_of(" ".join(IDENTIFIER.findall(statement))), 1.6)
+    weights |= dict.fromkeys(_roots_of(subject), 0.2)  # its name is on every page
+    for root in weights:
+        weights[root] *= math.log(1.5 + len(counts) / (1 + sum(root in own for own in counts)))
+    total = sum(weights.values())
+    return {root: weight / total for root, weight in weights.items()}
+
+
+def _score(window: Passage, counts: Counter[str], shares: dict[str, float], symbol: str | None) -> float | None:
+    """None if it has nothing to do with the statement. docs/accuracy.md says where the weights come from."""
+
+    def share(roots: Iterable[str]) -> float:
+        return sum(shares[root] for root in shares.keys() & roots)
+
+    heading = share(_roots_of(" ".join(window.heading_path[-2:])))
+    is_of_the_symbol = bool(symbol and _is_about(window, symbol))
+    if not (share(counts) or heading or is_of_the_symbol):
+        return None
+    best_sentence = max(share(_roots_of(each)) for each in sentences_of(window.text))
+    repeats = sum(shares[root] * math.log(counts[root]) for root in shares.keys() & counts)
+    points = 5 * share(counts) + 6 * best_sentence + 6 * heading + 4 * repeats
+    if is_of_the_symbol:
+        points += 1 + 5 * share(counts.keys() - set(_roots_of(symbol or "")))
+    elif window.api_heading:  # the entry of something else
+        points -= 3
+    if SETS_A_LIMIT.search(window.text):
+        points += 1.3
+    return points - 5 if window.is_code else points
+
+
+def _is_about(window: Passage, symbol: str) -> bool:
+    last_name = symbol.replace("()", "").rpartition(".")[2]
+    return any(last_name in each for each in (window.text, *window.heading_path)) and is_anchored(window, symbol)
 
 
 def _with_delegates(windows: list[Passage], symbol: str) -> list[Passage]:

@@ -17,7 +17,7 @@ MAX_INVENTORY_BYTES = 40 * 1024 * 1024
 MAX_PAGES = 30_000
 # They mention everything, and describe nothing as it is today.
 NOT_REFERENCE = re.compile(
-    r"(?i)release|change|whatsnew|news|history|/(?:all|genindex|bookindex|search|sitemap|contents|py-modindex|"
+    r"(?i)release|change|whats.?new|news|history|contributing|/updates\b|/(?:all|genindex|bookindex|search|sitemap|contents|py-modindex|"
     r"keyword_index)\b|_modules/|/blog/"
 )
 TRANSLATION = re.compile(r"/(?:zh|ja|ko|fr|de|es|pt|ru|it|pl|tr|uk|id|el|vi)(?:[-_][A-Za-z]{2,4})?/")

@@ -13,7 +13,7 @@ from hearsay.sources.docs.pages import DOCS, fetch, text_of
 from hearsay.sources.docs.sites import Site
 from hearsay.store.lookup import DAYS, Lookup
 
-PAGES = 4
+PAGES = 6
 SITEMAPS = 4
 # Node's globals and classes, which are written without the module whose page has them.
 NODE_PAGES = {
@@ -77,7 +77,9 @@ def _by_convention(site: Site, symbol: str) -> list[str]:
     steps = [step for step in symbol.removeprefix("node:").replace("()", "").split(".") if step != "prototype"]
     if site.name == symbols.NODE and steps[0] in symbols.NODE_MODULES:
         return [f"{site.url}{symbols.NODE_MODULES[steps[0]].partition('/')[0]}.html"]
-    if site.name == symbols.NODE and (pages := [page for page, own in NODE_PAGES.items() if steps[0] in own.split()]):
+    # Node's pages write an instance in lower case: `readable.pipe`.
+    pages = [page for page, own in NODE_PAGES.items() if steps[0].lower() in own.lower().split()]
+    if site.name == symbols.NODE and pages:
         return [f"{site.url}{page}.html" for page in pages]
     if site.name == "MDN" and steps[0] in symbols.JAVASCRIPT_GLOBALS:
         return [f"{site.url}Web/JavaScript/Reference/Global_Objects/{'/'.join(steps)}"]
