@@ -205,6 +205,11 @@ def test_a_pin_that_is_changed_is_not_vouched_for():
     assert accusable("Changed `kelp==9.0.0` to `kelp==1.0.0`.") == {"kelp 1.0.0 exists on PyPI."}
 
 
+@pytest.mark.parametrize("text", ["No numpy release is newer than 1.2.3.", "Call `os.read_json` after `npx tsc`."])
+def test_a_statement_with_an_empty_part_is_read(text):
+    assert extract(text).claims
+
+
 def test_a_server_is_not_its_client():
     assert accusable("Run `pip install redis`. Redis 8.10 adds a command.") == {"redis exists on PyPI."}
 
@@ -241,6 +246,11 @@ PIECES = [
         "says",
         "Fans of",
         "like",
+        "No numpy release",
+        "nothing newer than",
+        "Python 3.8",
+        "which",
+        "`npx tsc`",
     ],
 ]
 

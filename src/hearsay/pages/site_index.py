@@ -4,7 +4,7 @@ import json
 import math
 import re
 import zlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from html import unescape
 from urllib.parse import urldefrag, urljoin
@@ -15,6 +15,7 @@ from hearsay.pages.passages import stem, terms_of, words_of
 
 MAX_INVENTORY_BYTES = 40 * 1024 * 1024
 MAX_PAGES = 30_000
+MAX_RIVALS = 200
 # They mention everything, and describe nothing as it is today.
 NOT_REFERENCE = re.compile(
     r"(?i)release|change|whats.?new|news|history|contributing|/updates\b|/(?:all|genindex|bookindex|search|sitemap|contents|py-modindex|"
@@ -100,38 +101,50 @@ def from_links(links: Iterable[tuple[str, str]]) -> SiteIndex:
 
 
 def best_pages(index: SiteIndex, words: list[str], count: int) -> list[str]:
-    urls = list(index.titles)
-    slugs = [
-        re.findall(r"[a-z0-9]+", re.sub(r"\.\w+$", "", url.lower().rstrip("/")).rpartition("/")[2]) for url in urls
-    ]
-    titles = [set(terms_of(title)) for title in index.titles.values()]
-    scores: Counter[int] = Counter()
+    """Each page that is taken lessens the worth of its words, so that no one word brings in all of them."""
+    urls, credits = list(index.titles), _credits(index, words)
+    worth = dict.fromkeys(words, 1.0)
+    taken: list[str] = []
 
-    def credit(pages: Iterable[int], weight: float) -> None:
-        own = {page for page in pages if 0 <= page < len(urls)}
+    def rank(page: int) -> tuple[float, int]:
+        points = sum(worth[word] * credit for word, credit in credits[page].items())
+        return points * (0.3 if NOT_REFERENCE.search(urls[page]) else 1), -len(urls[page])
+
+    left = sorted((page for page in credits if not TRANSLATION.search(urls[page])), key=rank, reverse=True)[:MAX_RIVALS]
+    while left and len(taken) < count:
+        left.remove(best := max(left, key=rank))
+        taken.append(urls[best])
+        worth[max(credits[best], key=credits[best].__getitem__)] *= 0.7
+    return taken
+
+
+def _credits(index: SiteIndex, words: list[str]) -> dict[int, dict[str, float]]:
+    """For each page, what each word says for it: by its text, its title or the last part of its address."""
+    endings = (re.sub(r"\.\w+$", "", url.lower().rstrip("/")).rpartition("/")[2] for url in index.titles)
+    slugs = [re.findall(r"[a-z0-9]+", ending) for ending in endings]
+    titles = [set(terms_of(title)) for title in index.titles.values()]
+    credits: defaultdict[int, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+
+    def credit(word: str, pages: Iterable[int], weight: float) -> None:
+        own = {page for page in pages if 0 <= page < len(slugs)}
         for page in own:
-            scores[page] += weight * math.log(1 + len(urls) / len(own))  # type: ignore[assignment]
+            credits[page][word] += weight * math.log(1 + len(slugs) / len(own))
 
     for word, following in zip(words, [*words[1:], "-"], strict=True):
-        # The site's own stemmer is not known, so the longest start of the word that it lists stands for it.
-        starts = [
-            word,
-            re.sub("y$", "i", word),
-            *(word[:length] for length in range(len(word) - 1, max(2, len(word) - 6), -1)),
-        ]
-        credit(next((index.terms[start] for start in starts if start in index.terms), ()), 8 if "_" in word else 1)
-        credit((page for page, title in enumerate(titles) if stem(word) in title), 8 if "_" in word else 1)
-        credit(
-            (
-                page
-                for page, slug in enumerate(slugs)
-                if any(stem(p) == stem(word) or (len(p) > 2 and word.startswith(p)) for p in slug)
-            ),
-            1.2,
-        )
-        credit((page for page, slug in enumerate(slugs) if slug == [word] and len(word) > 6), 1.5)
-        credit((page for page, slug in enumerate(slugs) if word + stem(following) in "".join(slug)), 2.5)
-    ranked = sorted(
-        scores, key=lambda page: (-scores[page] * (0.3 if NOT_REFERENCE.search(urls[page]) else 1), len(urls[page]))
-    )
-    return [urls[page] for page in ranked if not TRANSLATION.search(urls[page])][:count]
+        weight, root = 8 if "_" in word else 1, stem(word)
+        credit(word, _pages_with(index, word), weight)
+        credit(word, (page for page, title in enumerate(titles) if root in title), weight)
+        credit(word, (page for page, slug in enumerate(slugs) if any(_is_short_for(part, word) for part in slug)), 1.2)
+        credit(word, (page for page, slug in enumerate(slugs) if slug == [word] and len(word) > 6), 1.5)
+        credit(word, (page for page, slug in enumerate(slugs) if word + stem(following) in "".join(slug)), 2.5)
+    return credits
+
+
+def _pages_with(index: SiteIndex, word: str) -> list[int]:
+    """The site's own stemmer is not known, so the longest start of the word that it lists stands for it."""
+    shorter = (word[:length] for length in range(len(word) - 1, max(2, len(word) - 6), -1))
+    return next((index.terms[start] for start in (word, re.sub("y$", "i", word), *shorter) if start in index.terms), [])
+
+
+def _is_short_for(part: str, word: str) -> bool:
+    return stem(part) == stem(word) or (len(part) > 2 and word.startswith(part))

@@ -29,12 +29,13 @@ class Cue(NamedTuple):
 
 
 FAULT = (
-    r"fail(?:s|ed|ing|ures?)?|errors?|errored|broke\w*|breaks|crash\w*|bugs?|culprit|problem|root cause|caus(?:e|es|ed|"
+    r"fail(?:s|ed|ing|ure)?|(?:errors|failures)(?! are )|error(?:ed)?|"
+    r"broke\w*|breaks|crash\w*|bugs?|culprit|problem|root cause|caus(?:e|es|ed|"
     r"ing)|is why|'s why|wrong|invalid|incorrect|faulty|offending|mistake|typo|(?:could|ca|was|did)(?:n't| not|nnot) "
     r"(?:\w+ ){0,2}(?:find|install|resolve)|not found|(?:does|did|wo)(?:n't| not) work|stops|tried|is red|"
     r"not to exist|never (?:been )?(?:published|released|existed)|(?:is|was|are|were|gets?) (?:rejected|refused)|"
     r"(?:was|were|been|got) (?:reverted|rolled back|undone|removed|dropped|deleted)|unavailable|unable to|refused to|"
-    r"accidentally|by accident|bad|non-working|dies|chokes|blows up"
+    r"accidentally|by accident|bad(?! [a-z]+s are )|non-working|dies|chokes|blows up"
 )
 REMEDY = r"fix\w*|(?:re)?solv(?:e[sd]?|ing)|avoid\w*|prevent\w*|address\w*|correct(?:ed)?|handl\w+|without|no(?! such)"
 CUES = [
@@ -122,7 +123,7 @@ NOT_ASIDES = set(
 NO_TROUBLE = pattern(
     "(?:without|no) (?:trouble|problems?|issues?|complaint|difficulty|hitch)|without (?:changes?|modification)"
 )
-PHRASE_ENDS = set("with to by for and , now in".split())
+PHRASE_ENDS = set("with to by for and , now in via through".split())
 MOVES = set("bump upgrade update move".split())  # "the bump to x" is one phrase
 LIGHT = set("be been being to by of in".split())
 LOG_LINE = pattern(

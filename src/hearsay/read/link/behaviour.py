@@ -123,21 +123,28 @@ def _clause_in(sentence: Sentence, start: int, end: int) -> Clause | None:
     if subject is None:
         return None
     words = range(subject + 1, min(inside[-1], subject + 1 + LONGEST_SUBJECT))
-    verb = next((at for at in words if _is_a_verb(sentence, at)), None)
+    verb = next((at for at in words if _is_a_verb(sentence, subject, at)), None)
     is_one_clause = verb and not sentence.has("':'|';'|'-'|'(' ANY ANY ANY|'(' $", subject, verb)
     return Clause(inside[0], subject, verb, inside[-1] + 1) if verb and is_one_clause else None
 
 
-def _is_a_verb(sentence: Sentence, at: int) -> bool:
+def _is_a_verb(sentence: Sentence, subject: int, at: int) -> bool:
     token = sentence.units[at]
     if token.kind != "word" or token.in_code or token.article or sentence.follows("in|of|with", at):
         return False
-    # "Streams in Node emit"
-    has_a_plural = sentence.follows("<word> in ANY", at) and sentence.units[at - 3].value.endswith("s")
-    is_a_plural = token.value.endswith("s") and token.value not in words.GRAMMAR and sentence.goes_on("are", at + 1)
-    is_present = PRESENT.fullmatch(token.value) and not is_a_plural and not sentence.goes_on("'('|':'|been", at + 1)
-    is_denied = token.is_denied and sentence.says("cannot")
-    return bool(is_present or is_denied or (has_a_plural and not token.value.endswith("ed")))
+    if PRESENT.fullmatch(token.value):
+        return not _is_a_plural(sentence, at) and not sentence.goes_on("'('|':'|been", at + 1)
+    # "Streams in Node emit", "tasks from `f` run"
+    opens_with_a_verb = sentence.units[subject].value.endswith("ing")
+    is_plural = any(each.value.endswith("s") for each in sentence.units[subject : at - 2]) and not opens_with_a_verb
+    has_a_plural = is_plural and sentence.follows("(in|of|with|from|by) ANY", at)
+    is_bare = not token.value.endswith(("ed", "ing")) and token.value not in words.GRAMMAR
+    return (has_a_plural and is_bare) or (token.is_denied and sentence.says("cannot"))
+
+
+def _is_a_plural(sentence: Sentence, at: int) -> bool:
+    is_placed = sentence.goes_on("in ANY <word>", at + 1) and sentence.units[at + 2].text[0].isupper()
+    return sentence.units[at].value not in words.GRAMMAR and bool(is_placed or sentence.goes_on("are", at + 1))
 
 
 def _is_a_past_form(word: str) -> bool:

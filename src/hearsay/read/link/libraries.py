@@ -142,8 +142,10 @@ def _is_a_common_name(symbol: str) -> bool:
 
 
 def may_be_of_any_language(symbol: str) -> bool:
-    """Many have an `os` and a `Math`, but only Python has a `shutil`."""
-    is_pythons = _root(symbol) in symbols.PYTHON_MODULES and not _is_a_likely_name(_root(symbol))
+    """Many have an `os` and a `Math`, but only Python has a `shutil`, or an `os` with names in snake case."""
+    root = _root(symbol)
+    is_in_pythons_style = "_" in symbol and symbol.islower() and not words.is_english(root)
+    is_pythons = root in symbols.PYTHON_MODULES and (is_in_pythons_style or not _is_a_likely_name(root))
     return is_built_in(symbol) and not is_pythons
 
 

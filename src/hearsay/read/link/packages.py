@@ -36,7 +36,7 @@ def drafted(
     doubt = rule.doubt if not rule.doubt_if or sentence.has(rule.doubt_if) else ""
     negated = is_denied != (rule.denial in ("affirms", "required to affirm"))
     own = [token for token in frame.tokens if token.kind != "mark"] or frame.tokens
-    draft = Draft(rule, rule.gives, own, about, {"negated": negated} | parts, doubt, opening=own[0])
+    draft = Draft(rule, rule.gives, own, about, {"negated": negated} | parts, doubt, opening=next(iter(own), None))
     return [draft.as_candidate() if frame.is_candidate else draft]
 
 

@@ -80,17 +80,19 @@ def packages_in(sentence: Sentence) -> list[Mention]:
 
 
 def known_packages_in(sentence: Sentence) -> list[Mention]:
-    """Those that there is evidence for, else the everyday words that are well-known ones and stand as names do."""
-    if packages := [each for each in packages_in(sentence) if each.name.evidence or each.version]:
-        return packages
+    """Those that there is evidence for, else well-known ones that are everyday words, else any with a version."""
+    packages = packages_in(sentence)
+    known = [each for each in packages if each.name.evidence] or list(_everyday_names(sentence))
+    return known or [each for each in packages if each.version]
+
+
+def _everyday_names(sentence: Sentence) -> Iterator[Mention]:
     for at, word in enumerate(sentence.units):
-        stands = (
-            sentence.goes_on("ANY (license|licence|NOUN)", at) if word.article else sentence.follows(BEFORE_A_NAME, at)
-        )
-        if stands and word.kind == "word" and _may_name(word) and words.well_known_on(word.text):
-            packages.append(bare(sentence, word))
-            packages[-1].name.article = ""
-    return packages
+        if word.kind == "word" and _may_name(word) and words.well_known_on(word.text):
+            is_called_one = sentence.goes_on("ANY (license|licence|NOUN)", at)
+            if is_called_one if word.article else sentence.follows(BEFORE_A_NAME, at):
+                mention = bare(sentence, word)
+                yield replace(mention, name=replace(mention.name, article=""))
 
 
 def topic(sentence: Sentence) -> Mention | None:
@@ -145,13 +147,19 @@ def inherit(sentence: Sentence) -> None:
 
 def _join_loosely(sentence: Sentence) -> None:
     """The sentence's one known package takes a full version that no other is known to own."""
-    owned = {each.last for each in sentence.releases if each.name.evidence or not words.is_english(each.name.text)}
-    owned |= {each.last for each in sentence.releases if each.first.kind == "runtime"}
+    owned = {each.last for each in sentence.releases if _is_a_likely_owner(each)}
     strays = [each for each in sentence.units if FULL_VERSION.fullmatch(each.value) and each not in owned]
     named = [each for each in known_packages_in(sentence) if each.name.has("listed", "project")] if strays else []
+    named = [each for each in named if each.last not in strays]
     if len(named) == 1 and not named[0].version and not sentence.has(OF_ANOTHER_THING):
-        sentence.releases = [each for each in sentence.releases if each.last is not strays[-1] or is_package(each)]
+        sentence.releases = [each for each in sentence.releases if each.last is not strays[-1]]
         sentence.releases.append(replace(named[0], version=strays[-1].value, last=strays[-1], rule="loosely-joined"))
+
+
+def _is_a_likely_owner(mention: Mention) -> bool:
+    is_a_name = mention.name.evidence or not words.is_english(mention.name.text)
+    is_right_before_it = mention.first.end + 1 == mention.last.start
+    return mention.first.kind == "runtime" or bool(is_a_name) or is_right_before_it
 
 
 def share_version(sentence: Sentence) -> None:

@@ -77,13 +77,12 @@ def _is_presumed(sentence: Sentence, thing: Thing) -> bool:
 
 
 def _is_keyword(sentence: Sentence, token: Token) -> bool:
-    is_a_value = token.value.lower() in TYPES_AND_VALUES or token.value[0].isupper()
+    is_a_value = token.value.lower() in TYPES_AND_VALUES or token.value[:1].isupper()
     if token.kind not in ("setting", "identifier") or is_a_value:
         return False
     at = sentence.units.index(token)
     is_called_one = sentence.has("PARAMETER_NOUN", max(0, at - 3), at + 3) or sentence.has(
         "SYMBOL <word>? (accept|take|support|understand|know|have) (nothing of)? $", max(0, at - 5), at
     )
-    return (
-        "=" in token.text or is_called_one or bool(at and sentence.has("(pass|set|give) <word>? $", max(0, at - 2), at))
-    )
+    is_passed = sentence.follows("(pass|set|give) <word>?|SYMBOL can be <word> (with|via|through|using)", at)
+    return "=" in token.text or is_called_one or is_passed

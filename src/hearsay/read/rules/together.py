@@ -14,7 +14,7 @@ OF_A_FLOOR = "need|require|minimum|at least|below|older than|lower than"
 # Beside a runtime, these say that a release does not run there.
 AGAINST = "drop|remove|gone|end|give up|gave up|leave|incompatible|unsupported|impossible|too old|rule out|except|after"
 SUPERLATIVE = (
-    "NEWEST|current|recent|up-to-date|up to date|top (?!of PACKAGE)|head|(series|line) (end|stop)"
+    "NEWEST|current|(most|very) recent|up-to-date|up to date|top (?!of PACKAGE)|head|(series|line) (end|stop)"
     "|(last|final) (?=PACKAGE? (patch|NOUN|VERSION|one))"
 )
 IS_NEWEST = "(NEWEST|current (?=stable|release|version ... REGISTRY)|(last|final) (?=(one|NOUN)? (MAKERS|published|(in|of) VERSION)|patch|PACKAGE? VERSION))"
@@ -69,7 +69,7 @@ RULES = [
          reads={"Django 5.0 installs cleanly under Python 3.8.": "Django 5.0 supports Python 3.8.",
                 "Python 3.8 is enough for Django 5.0.": "Django 5.0 supports Python 3.8."}),
     Rule("latest", f"{{either}} ({SUPERLATIVE})", "latest_version", needs="version", of_packages=True, only_with="VERSION",
-         unless=f"{NARROWED_TO}|to LATEST", doubt=IN_PASSING, doubt_if=f"(was|were) NEWEST|^ (of|among)|NEWEST (NOUN|one|that|with|for)* (we|i|us)|(we|i) (can|get|use|test)|{OF_THE_PROJECT}",
+         unless=NARROWED_TO, doubt=IN_PASSING, doubt_if=f"(was|were|to) NEWEST|^ (of|among)|NEWEST (NOUN|one|that|with|for)* (we|i|us)|(we|i) (can|get|use|test)|{OF_THE_PROJECT}",
          ends="(?!':' VERSION) END|since|while",
          states=f"VERSION (','? which? (be|remain)|',') (on|at its)? {IS_NEWEST}|(on|at) RELEASE ','? we? be on|be on {IS_NEWEST}"
          f"|{IS_NEWEST} ((?!on|in) ANY|on REGISTRY)* (be|':') (PACKAGE '@'?|version)? VERSION",
@@ -79,7 +79,7 @@ RULES = [
                 "We run Django 4.2.1. The newest 4.2.x is 4.2.16.": "4.2.16 is the latest 4.2.x version of Django.",
                 "We're on Django 4.2.1, the final release of the 4.2 line.": "4.2.1 is the latest 4.2 version of Django."},
          skips=["The latest Django that supports Python 3.8 is 4.2.16.", "Django 4.2.16 is the latest LTS."]),
-    Rule("none-newer", "{either} (newer|later|higher|(nothing ...|release|version|update) since|nothing (?=<version>))", "latest_version",
+    Rule("none-newer", "{either} (newer|later|higher|more recent|(nothing ...|release|version|update) (since|past|beyond)|nothing (?=<version>))", "latest_version",
          needs="version", denial="required to affirm", only_with="<version>", unless=NARROWED_TO,
          states="nothing|there|NOUN", words="there|nothing|than|for|available|publish|come out|out", ends="END", doubt=IN_PASSING, doubt_if="was|were",
          reads={"There is nothing newer than Django 4.2.1.": "4.2.1 is the latest version of Django."}),
