@@ -92,8 +92,9 @@ for name in names:
         total.update(peer_errors=len(before))
         for place, kind in planted.items():
             if place not in before:
+                line = (project / place[0]).read_text().splitlines()[place[1] - 1]
+                total["own names"] += place in theirs and bool(re.search(f"from ['\"]{re.escape(name)}['\"]", line))
                 if place in theirs and place not in ours and place not in warned:
-                    line = (project / place[0]).read_text().splitlines()[place[1] - 1]
                     print(f"  missed {place[0]}:{place[1]} ({why.get(place)}): {line.strip()[:100]}")
                 total.update(
                     [
@@ -113,3 +114,4 @@ for kind in filter(total.get, ("name", "keyword")):
     ours, theirs = total[f"{kind} hearsay"], total[f"{kind} peer"]
     print(f"Of {total[kind]} misspelt {kind}s, Hearsay caught {ours} and {ecosystem.PEER} {theirs}")
     print(f"Hearsay warned of {total[f'{kind} warned']} more")
+print(f"{total['own names']} of {ecosystem.PEER}'s are of a package's own names, which Hearsay does not check")

@@ -159,6 +159,8 @@ PYTHON = [
 JAVASCRIPT = [
     'if (typeof H.a === "function") H.b(); //? guarded\nconst conversionRate = 2;\nif (conversionRate > 1) H.c(); //!',
     'import { isLegacy, limit } from "./flags";\nif (isLegacy) H.a(); //? perhaps_guarded\nif (limit > 1) H.b(); //!',
+    'import { isLegacy, isEmpty } from "./flags";\nconst rows = [];\nif (isLegacy(rows)) H.a(); //? perhaps_guarded\n'
+    "if (isEmpty(H)) H.b(); //? perhaps_guarded\nif (isEmpty(rows)) H.c(); //!\nif (Array.isArray(rows)) H.d(); //!",
     "try { H.a() } catch { H.open() } //? handled\ntry { H.b() } catch (e) { console.error(e) } //!",
     "try { H.a() } catch {} //? perhaps_guarded\ntry { H.b() } catch (e) { clean(); throw e } //!",
     "const w = new H.Wheel();\nw.mine = f;\nw.mine(); //? patched\nconst own = { a: 1 };\nown.jam = 1;\nw.jam(); //!",

@@ -8,7 +8,7 @@ from msgspec import Struct
 from hearsay.model.findings import Proof
 
 # Part of every stored question about code. Raise it when an answer would change, so that older ones are not reused.
-EDITION = 34
+EDITION = 35
 
 # The steps that are not names.
 CALL, NEW, ITEM, AWAIT, WITH, ASYNC_WITH = "()", "(new)", "(item)", "(await)", "(with)", "(async with)"

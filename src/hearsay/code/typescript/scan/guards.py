@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 from tree_sitter import Node
 
-from hearsay.code.flags import is_named_as_a_flag, speaks_of_a_version
+from hearsay.code.flags import is_named_as_a_flag, speaks_of_a_version, words_of
 from hearsay.code.typescript.scan.values import Imported, Scope
 from hearsay.code.typescript.specifiers import is_package
 from hearsay.code.typescript.syntax import FUNCTIONS, WRAPPERS, part, parts, text_of
@@ -66,6 +66,8 @@ class Flags:
 
     def _of_truth(self, operand: Node, scope: Scope) -> int:
         """Of something that is tested as it is: `if (library.feature)`, `if (isLegacy)`."""
+        if _asks_about_data(operand, scope):
+            return UNGUARDED
         operand = (part(operand, "function") if operand.type == "call_expression" else None) or operand
         if operand.type not in ("identifier", "member_expression"):
             return UNGUARDED
@@ -77,6 +79,15 @@ class Flags:
         if name in self._plain or not (is_shared or root in (name, "this")):
             return UNGUARDED
         return PERHAPS if (is_shared and name.isupper()) or is_named_as_a_flag(name, is_shared=is_shared) else UNGUARDED
+
+
+def _asks_about_data(call: Node, scope: Scope) -> bool:
+    """`isEmpty(rows)` asks what a variable holds. `isLegacy(client)` and `isFunction(library.name)` ask for more."""
+    name = text_of(part(call, "function")).rpartition(".")[2] if call.type == "call_expression" else ""
+    roots = [_root_of(argument) for argument in parts(part(call, "arguments"))]
+    is_of_a_library = any(isinstance(scope.get(root), Imported) for root in roots)
+    is_of_variables = any(root in scope or root == "this" for root in roots) and not is_of_a_library
+    return words_of(name)[:1] == ("is",) and is_of_variables and not is_named_as_a_flag(name, is_shared=False)
 
 
 def of_handler(attempt: Node) -> int:
