@@ -94,3 +94,6 @@ def test_a_whole_folder_draws_no_guesses_at_its_prose(write, cli):
         return sorted(claim["span"]["file"] for claim in claims if claim["verdict"] == "unverifiable")
 
     assert (doubts("."), doubts("UPGRADING.md", "notes.md")) == ([], ["UPGRADING.md", "notes.md"])
+    assert json.loads(cli("check", "--json", ".").stdout)["notes"] == [
+        "1 doubt about a folder's prose went unshown. Name a file to see its own."
+    ]

@@ -61,6 +61,7 @@ class Job(Struct):
     skipped: list[SkippedFile] = []
     # Set by the run. It counts the claims that hold but are reported only when false, too.
     decided: int = 0
+    idle_flags: int = 0  # those that a whole folder does not show
     unreported: list[Skipped] = []  # only where the run explains itself
 
     def as_a_change(self, before: Project, changed: Sequence[str]) -> "Job":

@@ -51,6 +51,7 @@ def report_on(
 
 def _reported(results: Sequence[Result], job: Job, lookup: "Lookup") -> list[Result]:
     """`--explain` lists the others."""
+    job.idle_flags += sum(is_flag(finding) and _is_an_idle_doubt(job, claim, finding) for claim, finding in results)
     if lookup.settings.explains:
         job.unreported += [_as_skipped(*each) for each in results if not _is_reported(job, *each)]
     return [each for each in results if _is_reported(job, *each)]
@@ -198,6 +199,9 @@ def report_of(
     ]
     if lookup and lookup.shared.store and lookup.shared.store.problem:
         notes.append(lookup.shared.store.problem)
+    if job.idle_flags:
+        doubts = counted(job.idle_flags, "doubt")
+        notes.append(f"{doubts} about a folder's prose went unshown. Name a file to see its own.")
     if job.is_one_claim and not claims:
         notes.append(f"No claim that Hearsay can check was found in this sentence. {WHAT_IS_CHECKED}")
     return Report(
