@@ -144,7 +144,7 @@ def _is_embedded(sentence: Sentence, draft: Draft, start: int) -> bool:
         return False
     # In "we use x, which is…" and "in x 1.2, `f` takes…", the name is not the subject of that statement.
     end = max(at for at, token in enumerate(sentence.units) if at == start or token in (draft.opening, *draft.tokens))
-    is_set_off = draft.subject or sentence.has("','|'('|':'|DASH|and PRONOUN", start, end)
+    is_set_off = draft.subject or sentence.has("','|'('|':'|DASH|(and|since|because|as) PRONOUN", start, end)
     is_denied = any(token.is_denied for token in sentence.units[sentence.clause_start(lead) : lead])
     return is_denied or not (is_set_off and sentence.follows(f"{VOUCHING}|of|on|for|under|(i|we) have", lead))
 

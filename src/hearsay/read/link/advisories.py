@@ -73,6 +73,8 @@ def beside(sentence: Sentence, draft: Draft, advisory: Token) -> Iterator[Draft]
         draft.parts["negated"] = False
     elif draft.parts["negated"] and sentence.has(OF_ITS_USE):
         draft.doubt = ONLY_AS_USED
+    elif not is_fix and not is_denied and draft.about and draft.about.verb and not sentence.has("pinned|locked"):
+        draft = draft.as_candidate()  # the harm is the old release's
     yield draft
 
 
@@ -80,7 +82,8 @@ def _said_by(sentence: Sentence, cue: Frame, cues: list[Frame]) -> Iterator[Draf
     ids = _ids_of(sentence, cue, cues) if ids_in(sentence) else _pointed_back(sentence, cue)
     releases = _releases_of(sentence, cue) if ids else []
     negated = cue.is_denied != (cue.rule.denial == "affirms")
-    for own in [releases] if cue.rule is FIXES else [[each] for each in releases]:
+    is_a_choice = cue.rule is FIXES and any(each.role == "new" or each.key != releases[0].key for each in releases)
+    for own in [releases] if is_a_choice else [[each] for each in releases]:
         for draft in linked(cue.rule, ids, own, _doubt_about(sentence, cue, negated=negated)):
             draft.parts["negated"], draft.opening = negated, cue.tokens[0]
             yield draft if ids_in(sentence) else replace(draft, tokens=cue.tokens)

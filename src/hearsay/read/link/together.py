@@ -15,6 +15,8 @@ from hearsay.read.match import Frame
 from hearsay.read.naming import naming_of
 from hearsay.read.sentence import FURTHEST, Draft, Mention, Sentence
 
+SETS_OFF = "'('|':'|DASH"
+
 
 def joined(sentence: Sentence, thing: Frame) -> tuple[Frame, list[Mention]]:
     """The whole statement that the thing is part of, and its subjects."""
@@ -24,16 +26,17 @@ def joined(sentence: Sentence, thing: Frame) -> tuple[Frame, list[Mention]]:
         if statement := _plain_statement(sentence, thing, places):
             return statement, subjects
     for subjects, places in readings:
-        first, end = min(thing.first, *places, thing.first), max(thing.end, *places, 0)
-        return replace(_stretched(sentence, thing, first, end), is_candidate=True), subjects[:1]
+        if subjects[0].version or not thing.rule.needs:
+            first, end = min([thing.first, *places]), max([thing.end, *places])
+            return replace(_stretched(sentence, thing, first, end), is_candidate=True), subjects[:1]
     return thing, []
 
 
 def _readings(sentence: Sentence, thing: Frame) -> Iterator[tuple[list[Mention], list[int]]]:
     """What its subjects may be, the likeliest first, with the units that name them."""
-    units, listed = sentence.units, f"(?!VERSION) ({thing.rule.words}|LIGHT)"
-    if before := [each for each in subjects_before(sentence, thing.first, listed) if _may_be_its_subject(each, thing)]:
-        end = sentence.back_over(listed, thing.first)
+    units, filler = sentence.units, f"(?!(and|or|','|to)? VERSION) ({thing.rule.words}|LIGHT|{SETS_OFF})"
+    if before := [each for each in subjects_before(sentence, thing.first, filler) if _may_be_its_subject(each, thing)]:
+        end = sentence.back_over(filler, thing.first)
         is_adjacent = end and before[-1].is_named_by(units[end - 1]) and before[0].first in units
         yield before, [*range(units.index(before[0].first), end)] if is_adjacent else []  # else "it" stands for it
     for near in _nearest(sentence, thing):
@@ -44,13 +47,17 @@ def _plain_statement(sentence: Sentence, thing: Frame, places: list[int]) -> Fra
     """It has its verb, listed words alone, at most one denial, and no "our" that would make it the author's own."""
     rule, own = thing.rule, [*places, *range(thing.first, thing.end)]
     listed, first, end = f"{rule.words}|LIGHT", min(own), max(own) + 1
-    others = match.encoded(sentence.units[at] for at in range(first, end) if at not in own)
+    between = match.encoded(sentence.units[at] for at in range(first, end) if at not in own)
     ending = sentence.goes_on(f"((?!{rule.ends}) ({listed}))*+ (?={rule.ends})", end)
     is_in_any_order = rule.match.startswith("{either}")
-    if not ending or not (is_in_any_order or end == thing.end) or not match.match(f"({listed})*+ $", others, 0):
+    is_in_order = is_in_any_order or end == thing.end
+    if not ending or not is_in_order or not match.match(f"({listed}|{SETS_OFF})*+ $", between, 0):
         return None
-    opening = sentence.back_over(listed, first) if is_in_any_order or not places else first
-    statement = _stretched(sentence, thing, opening, ending)
+    if not places:
+        first = sentence.back_over(f"{listed}|{SETS_OFF}", first)
+    elif is_in_any_order:
+        first = sentence.back_over(listed, first)
+    statement = _stretched(sentence, thing, first, ending)
     denials = [is_denied for is_denied, _ in groupby(token.is_denied for token in statement.tokens) if is_denied]
     is_stated = match.search(rule.states, match.encoded(statement.tokens))
     return statement if is_stated and len(denials) < 2 and not any(t.is_ours for t in statement.tokens) else None

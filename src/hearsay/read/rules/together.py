@@ -35,7 +35,7 @@ HARMS = (
 HARM = (
     "affect|impact|vulnerable|exposed|susceptible|exploitable|present|apply|suffer|hit|concern|risk|threat|lack|miss"
     "|VERSION have (?!... (fix|patch|repair))|before|after|need (?=fix|patch|to)|exploit|attack|attacker|abuse|danger"
-    "|threaten|fear|open to|touch|bite|hurt|range"
+    "|threaten|fear|open to|touch|bite|hurt|range|(^|BREAK|FLAW|have|see|for|about|of) IDS ')'? (in|':') RELEASE"
 )
 # The author may be safe by not using the part that has the flaw.
 OF_ITS_USE = "(affect|impact) us|we be affected|because|since|as|for us|in practice|when|alone"
@@ -44,11 +44,11 @@ OF_ITS_USE = "(affect|impact) us|we be affected|because|since|as|for us|in pract
 RULES = [
     Rule("licensed", "{subject} {value:licenses}", "license_is", of_packages=True,
          states="be|under|license|licence|terms|use|carry|have|'('|':'|DASH|(come|ship) with",
-         words="under|dual? (license|licence|terms) of?|relicense|dual-licensed|either|use|carry|'('|':'|DASH|',' which?"
+         words="under|dual? (license|licence|terms) of?|relicense|dual-licensed|either|use|carry|'-' licensed|',' which?"
          "|(come|ship|go out|release|publish|distribute|offer|provide|available|fall|put) (it|to us)? (as|with|on)?|(covered|governed) by"
          "|licensed (as|with)|open source|open-source|free? software|plain|old|permissive|standard|copyleft|there|MAKERS|its|of (?=<license>)"
          "|go with|project (?=END)",
-         ends="(?!'-' licensed) (END|since|as|like|while|per|according)", unless="(was|were) ((?!<license>) ANY)* <license> ... (until|before)",
+         ends="(?!'-' licensed) (END|since|as|like|while|per|according|for commercial)", unless="(was|were) ((?!<license>) ANY)* <license> ... (until|before)",
          doubt="It may be about an earlier release, or a part.",
          doubt_if="(can|was|were|originally|formerly|until|before|part|mostly|docs|bundled) ((?!<license>) ANY)* <license>",
          reads={"Django goes out under the MIT licence.": "Django is licensed under MIT.",
@@ -63,9 +63,9 @@ RULES = [
          denial="affirms", states="drops|dropped|removes|removed|AUX (drop|remove)", words="drop|remove|support for", ends="",
          reads={"urllib3 2.0 dropped Python 3.6.": "urllib3 2.0 does not support Python 3.6."}),
     Rule("runs-on", f"{{either}} {RUNTIME}", "requires_runtime", needs="evidence", of_packages=True, unless="with '-' '-'",
-         states=f"^ (?!{RUNS}) ANY* (AUX|can|will|and RELEASE) ANY* ({RUNS})|({IT_RUNS}) (?!RELEASE on)",
+         states=f"^ (?!{RUNS}) ANY* (AUX|can|will|and (RELEASE|VERSION)) ANY* ({RUNS})|({IT_RUNS}) (?!RELEASE on)",
          words=f"{RUNS}|on|under|with|for|from|remain|well|will|you|we can|users|hosts|machines|boxes|servers|workers|environments"
-         "|systems|images|upward|(','|and|or|to|through) VERSION",
+         "|systems|images|upward|out of box|(','|and|or|to)? VERSION", ends="END|since|as (i|we|it)|while|according",
          reads={"Django 5.0 installs cleanly under Python 3.8.": "Django 5.0 supports Python 3.8.",
                 "Python 3.8 is enough for Django 5.0.": "Django 5.0 supports Python 3.8."}),
     Rule("latest", f"{{either}} ({SUPERLATIVE})", "latest_version", needs="version", of_packages=True, only_with="VERSION",
@@ -74,7 +74,7 @@ RULES = [
          states=f"VERSION (','? which? (be|remain)|',') (on|at its)? {IS_NEWEST}|(on|at) RELEASE ','? we? be on|be on {IS_NEWEST}"
          f"|{IS_NEWEST} ((?!on|in) ANY|on REGISTRY)* (be|':') (PACKAGE '@'?|version)? VERSION",
          words="AUTHOR|MOVING|MAKERS|on|at its?|with|of|stable|publish|released|available|out there?|one|thing|right|at moment|as of"
-         "|patch|(in|of)? (VERSION|that|its) (series|line)? get?|series|line|','|':'|'('|'@'|which",
+         "|patch|(in|of)? (VERSION|that|its) (series|line)? get?|series|line|','|'@'|which",
          reads={"The latest version of httpx on PyPI is 0.27.0.": "0.27.0 is the latest version of httpx.",
                 "We run Django 4.2.1. The newest 4.2.x is 4.2.16.": "4.2.16 is the latest 4.2.x version of Django.",
                 "We're on Django 4.2.1, the final release of the 4.2 line.": "4.2.1 is the latest 4.2 version of Django."},
@@ -85,7 +85,7 @@ RULES = [
          reads={"There is nothing newer than Django 4.2.1.": "4.2.1 is the latest version of Django."}),
     Rule("release-date", "{subject} {value:date}", "released_on", needs="version", of_packages=True, only_with=CAME_OUT,
          unless="here|us|our",
-         states=CAME_OUT, words=f"{CAME_OUT}|MAKERS|to REGISTRY|in|on|back|early|late", ends="END|with|and|so|as|since|after|before",
+         states=CAME_OUT, words=f"{CAME_OUT}|MAKERS|to REGISTRY|in|on|back|early|late|','", ends="END|by|with|and|so|as|since|after|before",
          reads={"kelp 1.2.0 landed on 5 January 2024.": "kelp 1.2.0 came out on 2024-01-05.",
                 "numpy 1.2.0 dates from 2020.": "numpy 1.2.0 came out in 2020."},
          skips=["We shipped on 5 January 2024."]),
@@ -95,7 +95,7 @@ RULES = [
     Rule("release-and-advisory", "{either} {advisory}", "fixes_vulnerability", needs="version", ends="END|since|for good",
          states=f"VERSION (')'|',' which|that|have|be NOUN|NOUN|ship|include|contain|carry|come with|security)*"
          f" ({FIXES}|(to be|be|we be) (safe|secure|protected|covered)) ((?!<advisory>) ANY)* <advisory>"
-         f"|(with|on|at|to) RELEASE (in place)? ','? make? IDS FLAW? AUX* ({IS_OVER})"
+         f"|(with|on|at|to|in|as of) RELEASE (in place)? ','? make? IDS FLAW? AUX* ({IS_OVER})"
          f"|(<advisory> AUX* ({IS_OVER}) upstream?|(fix|patch) for IDS (AUX|ship|land|come|arrive|included)+) back? (in|with|by|as of|since) RELEASE"
          f"|({FIXES}) (against|from)? IDS (by BUMP|thanks) to RELEASE|MAKERS AUX? ({FIXES}) IDS back? in (RELEASE|VERSION)",
          words=f"{IS_OVER}|OURS|MOVING|MAKERS|you|ship|include|contain|carry|come|arrive|make|against|from|for|by|with|in|on|at|as of"
