@@ -139,6 +139,13 @@ def test_a_program(in_project, name, code):
     ]
 
 
+def test_a_name_that_a_package_joins_from_words(outside, in_project):
+    code = 'for (const c of "red,blue".split(",")) { const a = "bg" + cap(c), b = "Bright"; all[a + b] = c } module.exports = all;'
+    outside.npm("paint", {"1.0.0": {}}, files={"index.js": code, "index.d.ts": "export const red: string;"})
+    program = 'const paint = require("paint");\npaint.bgRedBright();\npaint.bgPinkBright();'
+    assert contradicted_lines(in_project, {"paint": "1.0.0"}, program) == [3]
+
+
 @pytest.mark.parametrize(
     "other",
     [

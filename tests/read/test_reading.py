@@ -84,6 +84,48 @@ def test_no_fix_is_asserted(text):
 
 
 @pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"We use vite 1.2.0. It fixes {A}.", {f"vite 1.2.0 {A}"}),
+        (f"vite 1.2.0 is affected by {B}. It fixes {A} though.", set()),
+        (f"### vite 1.2.0\n- Fixes {A}", {f"vite 1.2.0 {A}"}),
+        (f"Bump vite to 1.2.0.\n\nFixed:\n- {A}\n- {B}", {f"vite 1.2.0 {A}", f"vite 1.2.0 {B}"}),
+        (f"Bump vite to 1.2.0.\n\nNot fixed:\n- {A}", set()),
+        (f"Bump vite to 1.2.0.\n\nStill open:\n- {A}", set()),
+        (f"Bump vite to 1.2.0.\n\nThe old version is affected by:\n- {A}", set()),
+        (f"vite 1.2.0 fixes {A} and esbuild 0.2.0 fixes {B}.", {f"vite 1.2.0 {A}", f"esbuild 0.2.0 {B}"}),
+        (f"{A} (a crash, which affects parsing) is fixed in vite 1.2.0.", {f"vite 1.2.0 {A}"}),
+        (f"{A} and {B} were reported. vite 1.2.0 fixes both.", {f"vite 1.2.0 {A}", f"vite 1.2.0 {B}"}),
+        (f"{A} remains open. vite 1.2.0 fixes it.", set()),
+        (f"{A} is resolved by this upgrade.\n\n- vite 1.0.0 → 1.2.0", {f"vite 1.2.0 {A}"}),
+        (f"{A} can be fixed in vite 1.2.0 with a patch.", set()),
+        (f"vite 1.2.0 is gone and that fixes {A}.", set()),
+    ],
+)
+def test_what_an_id_is_said_of_across_clauses(text, expected):
+    assert fixes(text) == expected
+
+
+def test_the_harm_beside_a_bump_is_the_old_releases():
+    assert f"vite 1.2.0 is affected by {A}." not in accusable(f"Bumped vite to 1.2.0 because it is affected by {A}.")
+
+
+@pytest.mark.parametrize(
+    ("text", "statement"),
+    [
+        ("Upgraded to Django 5.0 (requires Python 3.10+).", "Django 5.0 requires Python >=3.10."),
+        ("Django 4.2 and 5.0 support Python 3.10.", "Django 5.0 supports Python 3.10."),
+        ("Django 5.0 (was 4.2) requires Python 3.10.", "Django 5.0 requires Python >=3.10."),
+        ("### Django 5.0\n- License: MIT", "Django 5.0 is licensed under MIT."),
+        ("httpx 0.27.0, released in February 2024, adds zstd.", "httpx 0.27.0 came out in 2024-02."),
+        ("We run httpx 0.20.0, the latest is 0.27.0.", "0.27.0 is the latest version of httpx."),
+    ],
+)
+def test_a_thing_is_joined_to_its_package(text, statement):
+    assert statement in accusable(text)
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "Bumped version to 2.4.1 for the release.",

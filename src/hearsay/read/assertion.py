@@ -53,8 +53,10 @@ PLAIN_LABELS = set(
     requirement requirements dependency dependencies version versions upgrade bump important warning caution caveat
     heads-up news bonus also plus tip hint nit issue problem bug error risk suggestion recommendation finding findings
     evidence verified confirmed checked answer yes no correction critical high medium low major minor blocker
-    uses run install breaking first second third finally step p0 p1 p2 p3""".split()
+    uses run install breaking first second third finally step p0 p1 p2 p3 fact short addition particular record
+    reference info side hand worth pypi npm checking looking reading pr""".split()
 )
+SETS_A_SCENE = "in|on|at|with|under|for|after|among|inside|within|thanks to"
 LONGEST_LABEL = 4
 
 
@@ -182,6 +184,18 @@ def _is_under_a_label(sentence: Sentence, draft: Draft, start: int) -> bool:
     return not names_a_package and PLAIN_LABELS.isdisjoint(token.value for token in label)
 
 
+def _is_in_a_setting(sentence: Sentence, draft: Draft, start: int) -> bool:
+    """ "On our mirror, …" and "with my shim, …" say where it holds. A release or a runtime is no such place."""
+    first = sentence.clause_start(start)
+    end = sentence.goes_on(f"({SETS_A_SCENE}) ((?!',') ANY)+ ','", first)
+    if not end or end > start or draft.vouches or (draft.about and draft.about.verb):
+        return False
+    setting = sentence.units[first + 1 : end - 1]
+    is_of_another = any(token.is_ours or token.stance for token in setting)
+    is_plain = any(token.kind != "word" or token.in_code or token.value in PLAIN_LABELS for token in setting)
+    return is_of_another or not is_plain
+
+
 # Each is given the unit at which the statement starts.
 GRAMMAR: list[tuple[Callable[[Sentence, Draft, int], bool], str]] = [
     (is_in_passing, "The text names that release in passing, and does not vouch for it."),
@@ -191,4 +205,5 @@ GRAMMAR: list[tuple[Callable[[Sentence, Draft, int], bool], str]] = [
     (_is_embedded, "The words stand inside another statement, which may only tell of them."),
     (_is_reported, "The words stand inside another statement, which may only tell of them."),
     (_is_under_a_label, "The words stand under a label, which may set them apart."),
+    (_is_in_a_setting, "The sentence says where this holds, which may not be the published release."),
 ]

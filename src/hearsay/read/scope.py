@@ -55,6 +55,7 @@ CUES = [
         |as\ (?:the|an?)\ (?:unknown|fake|dummy|example|sample)
         |npm\ err|no\ matching\ (?:distribution|version)|could\ not\ find\ a\ version|traceback|etarget|e404"""),
     Cue(SHOWN, "afterthought", r"""by\ mistake|my\ mistake|it\ (?:does|is|did|has)(?:n't|\ not)(?=\ [.;]|$)
+        |(?<=,\ )(?:claims|says|insists)(?=\ the\ )|(?<=\(\ )(?:wrong|false|untrue)(?=\ \))
         |(?:was|is|were|'s|am)\ (?:wrong|incorrect|false|not\ true|untrue|a\ mistake|a\ typo)"""),
     Cue(HEDGED, "before", r"""(?:once|when|until|after)\ (?:\S+\ ){1,4}
         (?:ships|lands|arrives|comes\ out|(?:is|'s|are)\ (?:released|out|published|available|merged))

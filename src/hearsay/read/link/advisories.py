@@ -157,8 +157,9 @@ def _releases_of(sentence: Sentence, cue: Frame) -> list[Mention]:
     named = subjects_before(sentence, cue.first)
     if is_fix:
         return _fixing(sentence, cue, named)
-    is_in_a_bump = any(each.role == "old" for each in sentence.releases) and not cue.is_denied
-    return [each for each in named if (each.version or is_package(each)) and not (is_in_a_bump and each.role == "new")]
+    is_a_reason = sentence.follows("(because|since|as) it AUX*", cue.first)
+    is_of_the_old = (is_a_reason or any(each.role == "old" for each in sentence.releases)) and not cue.is_denied
+    return [each for each in named if (each.version or is_package(each)) and not (is_of_the_old and each.role == "new")]
 
 
 def _fixing(sentence: Sentence, cue: Frame, subjects: list[Mention]) -> list[Mention]:

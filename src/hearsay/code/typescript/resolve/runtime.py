@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from hearsay.code.flags import words_of
 from hearsay.code.model import DEFAULT, INSTANCE, REQUIRED
 from hearsay.code.typescript.resolve.types import Packages
 from hearsay.code.typescript.surface.facts import Export
@@ -29,6 +30,8 @@ NATIVE = re.compile(r"""\.node["'`]|\.wasm["'`]|process\.binding|process\.dlopen
 WORKED_OUT_KEY = re.compile(
     r"""\[(?:(?:["'](\w+)["'] ?\+ ?)?[\w$.()]+(?: ?\+ ?["'](\w+)["'])?|`(\w*)\$\{[^}`]{1,80}\}(\w*)`)\] ?=(?!=)"""
 )
+JOINED_KEY = re.compile(r"\[[\w$.]{1,40} ?\+ ?[A-Za-z_$][\w$.]{0,40}\] ?=(?!=)")
+STRING_OF_WORDS = re.compile(r"""["'`]([A-Za-z][A-Za-z ,|]{0,600})["'`]""")
 NAMES = re.compile(r"[\w$]+(?:[ ,|]+[\w$]+)*")
 PROSE = re.compile(r"\b(?:the|is|an?|be) ")
 DEFINING = {"pair", "method_definition", "public_field_definition", "export_specifier", "namespace_export"}
@@ -142,7 +145,19 @@ def may_put_together(package: Package, name: str) -> bool:
         return sorted({(start or opening, end or closing) for start, end, opening, closing in keys} - {("", "")})
 
     ends = package.recalled("ends of keys", list[tuple[str, str]], search)
-    return any(name.startswith(start) and name.endswith(end) and name != start + end for start, end in ends)
+    is_begun = any(name.startswith(start) and name.endswith(end) and name != start + end for start, end in ends)
+    return is_begun or _may_join_words(package, name)
+
+
+def _may_join_words(package: Package, name: str) -> bool:
+    """As in `styles[prefix + colour] = …`, where the strings of that file hold each word of the name."""
+
+    def search() -> list[list[str]]:
+        joining = (text for text in package.files.code().values() if JOINED_KEY.search(text))
+        return [sorted(set(words_of(" ".join(STRING_OF_WORDS.findall(text))))) for text in joining]
+
+    vocabularies = package.recalled("words of joined keys", list[list[str]], search)
+    return len(words_of(name)) > 1 and any(set(words_of(name)) <= set(words) for words in vocabularies)
 
 
 def bases_of(package: Package) -> dict[str, list[str]]:
