@@ -74,6 +74,10 @@ TOLD = [
     "Rumour has it {}.",
     "In the mock world, {}.",
     "Hypothesis: {}.",
+    "On our mirror, {}.",
+    "Going by the old wiki, {}.",
+    "## Assumptions\n\n- {}",
+    "{}. That turned out to be false.",
     "{}, or so the bot thinks.",
 ]
 

@@ -28,10 +28,11 @@ DISTRIBUTIONS = "distro|debian|ubuntu|rhel|red hat|centos|fedora|alpine|suse|ope
 SET_APART = (
     "according to (?!ANY* (notes|changelog|docs|advisory|REGISTRY))|or so|on purpose|(in|for) (fixture|mock|stub)"
     "|^ to (test|reproduce|provoke|simulate|trigger)|(patched|own|local|custom) (copy|build|fork)"
+    "|be told|tell (me|us) END|on paper|',' given|way (we|i)|with (shim|patch|patches|backport) END"
 )
 # A statement is the author's own where it opens a clause, or follows the author's word for having checked.
 INTRODUCES = (
-    "OPENER|and|or|nor|as|since|when|if|once|until|which|why|that|either|plus|yes|fyi|btw|news|'s"
+    "OPENER|and|or|nor|as|since|if|which|why|that|either|plus|yes|fyi|btw|news|'s"
     "|(^|BREAK|AUTHOR|can|PRONOUN) AUX* (confirm|verify|check|note|know|found|see|mean|show)"
 )
 BEFORE_A_SUBJECT = (
@@ -54,9 +55,9 @@ PLAIN_LABELS = set(
     heads-up news bonus also plus tip hint nit issue problem bug error risk suggestion recommendation finding findings
     evidence verified confirmed checked answer yes no correction critical high medium low major minor blocker
     uses run install breaking first second third finally step p0 p1 p2 p3 fact short addition particular record
-    reference info side hand worth pypi npm checking looking reading pr""".split()
+    reference info side hand worth pypi npm checking looking reading pr changelog""".split()
 )
-SETS_A_SCENE = "in|on|at|with|under|for|after|among|inside|within|thanks to"
+SETS_A_SCENE = "in|on|at|with|under|for|after|among|inside|within|thanks to|going by|judging|based on|(?=locally)"
 LONGEST_LABEL = 4
 
 
@@ -109,6 +110,8 @@ def _by_grammar(sentence: Sentence, draft: Draft) -> Doubt | None:
         return Doubt("The text may only tell of this code, and not offer it.", "unsure") if is_told_of else None
     own = (draft.opening, draft.subject, draft.about and draft.about.first, *draft.tokens)
     start = next((at for at, token in enumerate(sentence.units) if token in own), None)
+    if sentence.parent and framing.lists_what_is_unasserted(sentence.parent.text):
+        return Doubt("The words stand under a line that may set them apart.", "unsure")
     if start is None or sentence.given is not None or draft.statement or draft.kind == "audience_affinity":
         return None
     return next((Doubt(why, "unsure") for applies, why in GRAMMAR if applies(sentence, draft, start)), None)
@@ -185,10 +188,15 @@ def _is_under_a_label(sentence: Sentence, draft: Draft, start: int) -> bool:
 
 
 def _is_in_a_setting(sentence: Sentence, draft: Draft, start: int) -> bool:
-    """ "On our mirror, …" and "with my shim, …" say where it holds. A release or a runtime is no such place."""
+    """ "On our mirror, …" and "…in my branch" say where it holds. A release or a runtime is no such place."""
+    if draft.vouches or (draft.about and draft.about.verb):
+        return False
+    last = max((at for at, token in enumerate(sentence.units) if token in draft.tokens), default=start)
+    if (place := sentence.goes_on("PARAMETER_NOUN? (in|on|under) ANY", last + 1)) and sentence.units[place - 1].is_ours:
+        return True
     first = sentence.clause_start(start)
     end = sentence.goes_on(f"({SETS_A_SCENE}) ((?!',') ANY)+ ','", first)
-    if not end or end > start or draft.vouches or (draft.about and draft.about.verb):
+    if not end or end > start:
         return False
     setting = sentence.units[first + 1 : end - 1]
     is_of_another = any(token.is_ours or token.stance for token in setting)

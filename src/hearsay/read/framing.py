@@ -12,6 +12,11 @@ SHOWING_HEADER = pattern(
     r"next steps?|future\b.*|follow[- ]?ups?|roadmap|(?:open )?questions?|ideas?|template|repro\w*|steps to reproduce)"
     r"(?: (?:way|code|version|usage|output|message|behaviou?r|work|\(.*\)))?\W*$|❌"
 )
+UNASSERTED = pattern(
+    r"(?i)\b(?:claims?|statements?|sentences?|assumptions?|hypothes[ie]s|criteria|goals?|examples?|samples?|myths?|"
+    r"misconceptions?|hallucinat\w+|wrong|false|untrue|(?:mock|fake|test) (?:data|inputs?)|catch(?:es)? these)\b"
+)
+LONGEST_HEADING = 8
 # What leads in to a block of code says whether it is at fault or the way out. The last word on that counts.
 ABOUT_CODE = pattern(
     rf"\b(?:(?P<offered>(?!avoid(?: this)?\W*$)(?:{REMEDY})(?: (?:\S+ ){{0,3}}?(?:{FAULT}|issues?))?|"
@@ -56,6 +61,11 @@ def sets_apart(header: list[Token], text: str) -> bool:
     """Whether a heading or a lead-in makes what stands under it other than the author's own assertion."""
     is_lead_in = bool(header) and header[-1].value == ":"
     return bool(SHOWING_HEADER.search(text.lower())) or (is_lead_in and header[-1].stance in (SHOWN, HEDGED))
+
+
+def lists_what_is_unasserted(header: str) -> bool:
+    """As "Assumptions" does, or "False statements:"."""
+    return header.count(" ") < LONGEST_HEADING and bool(UNASSERTED.search(header))
 
 
 def is_at_fault(code: Block) -> bool:

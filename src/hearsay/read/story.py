@@ -24,6 +24,12 @@ TAKES_THE_LAST_BACK = pattern(
     r"(?i)(?:oops|sorry|i meant)\b|.{0,40}\b(?:no such|never (?:existed|published|released)"
     r"|(?:not|n't) (?:exist|(?:a )?real|a thing|on (?:pypi|npm)))\b"
 )
+RETRACTS_THE_LAST = pattern(
+    r"(?i)(?:correction|edit):|actually,? no\b|just kidding|or so\b|none of (?:that|this) is true|"
+    r"(?:that|this|i)(?:'s| is| was| turned out(?: to be)?) (?:wrong|false|untrue|not true|mistaken)\b"
+)
+
+OF_THE_LAST = [(RETRACTS_THE_LAST, scope.QUOTED), (TAKES_THE_LAST_BACK, scope.PAST), (BLAMES_THE_LAST, scope.DIAGNOSIS)]
 
 
 class StoryBuilder:
@@ -120,8 +126,7 @@ class StoryBuilder:
         )
         if previous and previous.block is block:
             opening = plain(raw[:100])
-            blamed = scope.DIAGNOSIS if BLAMES_THE_LAST.match(opening) else ""
-            previous.stance = scope.PAST if TAKES_THE_LAST_BACK.match(opening) else blamed
+            previous.stance = next((stance for says, stance in OF_THE_LAST if says.match(opening)), "")
         sentences.append(Sentence(self.story, block, start, raw, parent, previous, tokens))
         self._last_of[block] = sentences[-1]
         return sentences[-1]
