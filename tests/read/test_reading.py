@@ -247,8 +247,15 @@ def test_a_pin_that_is_changed_is_not_vouched_for():
     assert accusable("Changed `kelp==9.0.0` to `kelp==1.0.0`.") == {"kelp 1.0.0 exists on PyPI."}
 
 
-@pytest.mark.parametrize("text", ["No numpy release is newer than 1.2.3.", "Call `os.read_json` after `npx tsc`."])
-def test_a_statement_with_an_empty_part_is_read(text):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No numpy release is newer than 1.2.3.",
+        "Call `os.read_json` after `npx tsc`.",
+        f"I 2.2.3, Flask to which clears {A}.",
+    ],
+)
+def test_a_statement_with_a_part_missing_or_out_of_place_is_read(text):
     assert extract(text).claims
 
 

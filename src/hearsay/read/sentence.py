@@ -77,9 +77,16 @@ class Draft(Struct):
         return self.doubt == UNKNOWN_WORDING
 
     @property
+    def is_doubted(self) -> bool:
+        return bool(self.doubt or (self.about and self.about.doubt))
+
+    @property
     def vouches(self) -> bool:
         """It says only that the thing is there, which to name it does too."""
         return (self.kind in ("package_exists", "version_exists") or self.is_presumed) and not self.parts.get("negated")
+
+    def with_parts(self, **parts: Any) -> "Draft":
+        return replace(self, parts=self.parts | parts)
 
     def as_candidate(self) -> "Draft":
         """Only things that stand together suggest it, so it is reported as a flag or not at all."""

@@ -7,10 +7,10 @@ from hearsay.model.deadline import check_time
 from hearsay.model.patterns import pattern
 from hearsay.read import match
 from hearsay.read.commands import may_install
-from hearsay.read.document.tokens import MAY_BE_LICENSE
 from hearsay.read.link import (
     advisories,
     behaviour,
+    named,
     packages,
     releases,
     rows,
@@ -43,14 +43,10 @@ Family = tuple[list[match.Rule], Link, Callable[[Sentence], object]]
 FAMILIES: list[Family] = [
     (symbol_rules.RULES, symbols.link, lambda each: symbol_rules.THINGS in each.rules),
     (package_rules.RULES, packages.link, bool),
-    (
-        together_rules.RULES,
-        packages.link,
-        lambda each: each.releases or each.story.releases or MAY_BE_LICENSE.search(each.raw),
-    ),
-    (package_rules.ADDED, packages.added, lambda each: NAMES_MANIFEST.search(each.raw)),
+    (together_rules.RULES, packages.link, together.may_be_in),
+    (package_rules.ADDED, named.added, lambda each: NAMES_MANIFEST.search(each.raw)),
     (package_rules.OF_BUMPS, packages.of_bumps, lambda each: each.story.bumps or MAY_BE_OF_UPGRADE.search(each.raw)),
-    (advisory_rules.RATINGS, packages.link, lambda each: each.story.has(ADVISORIES)),
+    (advisory_rules.RATINGS, packages.rated, lambda each: each.story.has(ADVISORIES)),
 ]
 
 
@@ -105,11 +101,11 @@ def drafts_in(sentence: Sentence) -> Iterator[Draft]:
         drafts += [*rows.link(sentence), *rows.candidates(sentence)]
     elif sentence.given != []:
         drafts += _by_rules(sentence)
-    yield from packages.existence(sentence, drafts)
+    yield from named.existence(sentence, drafts)
     yield from drafts
 
 
-def _by_rules(sentence: Sentence) -> Iterator[Draft]:
+def _by_rules(sentence: Sentence) -> list[Draft]:
     drafts: list[Draft] = []
     for woken, link, is_possible in _families(sentence.rules):
         if not is_possible(sentence):
@@ -120,13 +116,13 @@ def _by_rules(sentence: Sentence) -> Iterator[Draft]:
             drafts += link(sentence, [frame for frame in frames if taken.isdisjoint(frame.tokens)])
     if sentence.story.has(ADVISORIES):
         drafts += advisories.link(sentence)
-    drafts += packages.listed_as(sentence)
+    drafts += named.listed_as(sentence)
     if sentence.story.has(AUDIENCES):
         from hearsay.read.link import taste
 
         drafts += taste.drafts(sentence)
     if not drafts:
-        drafts += packages.on_a_registry(sentence)
+        drafts += named.on_a_registry(sentence)
     if sentence.story.lexicon.background.is_an_answer and not any("symbol" in each.parts for each in drafts):
         drafts += symbols_together.drafts(sentence)
     drafts = together.surest(drafts)
@@ -137,4 +133,4 @@ def _by_rules(sentence: Sentence) -> Iterator[Draft]:
         from hearsay.read.link import citations
 
         drafts += citations.drafts(sentence)
-    return iter(drafts)
+    return drafts

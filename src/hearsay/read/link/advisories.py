@@ -1,6 +1,7 @@
 """Which ids each cue governs, and which releases it is said of."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -16,7 +17,7 @@ from hearsay.read.sentence import Draft, Mention, Sentence, Story
 MAX_ALTERNATIVES = 30
 UNSAID = "The text does not say that this is fixed."
 ONLY_AS_USED = "The denial may be about how the package is used."
-SAID_OF_SEVERAL = "them|both|these|those|all|they|advisories|vulnerabilities|cves|issues"
+SAID_OF_SEVERAL = "them both these those all they advisories vulnerabilities cves issues".split()
 THE_FLAW = "(them|PRONOUN|all of?)* (<number>|two|three)? security? FLAW?"
 IN_A_GLOSS = "(?!')'|<advisory>|<version>) ANY"
 # "1.0 fixes A and 2.0 B": another version starts another statement.
@@ -119,30 +120,31 @@ def _ids_of(sentence: Sentence, cue: Frame, cues: list[Frame]) -> list[Token]:
 
 def _pointed_back(sentence: Sentence, cue: Frame) -> list[Token]:
     """The ids that "it", "the vulnerability" or "both advisories" stand for."""
+    pointer = _pointer_at(sentence, cue)
+    if pointer is None:
+        return []
+    said = {each.value for each in pointer}
+    is_far = match.search("vulnerability|advisory|cve", match.encoded(pointer))
+    around = [each for each in (sentence.earlier(12) if is_far else islice(sentence.surroundings(), 1)) if ids_in(each)]
+    if not around or any(each.rule is OPEN for each in cues_in(around[0])):
+        return []
+    is_plural = not said.isdisjoint(SAID_OF_SEVERAL)
+    is_spread_out = is_plural and len(ids_in(around[0])) == 1
+    meant = [each for each in around if each.block.parent is around[0].block.parent] if is_spread_out else around[:1]
+    ids = list({each.value: each for near in meant for each in ids_in(near)}.values())
+    fits = len(ids) == 2 if "both" in said else is_plural or len(ids) == 1
+    return ids if fits else []
+
+
+def _pointer_at(sentence: Sentence, cue: Frame) -> list[Token] | None:
+    """The cue's words for the flaw. "Has the fix" and "fixed in" need none, and "a flaw" is no known one."""
     if cue.rule is FIXES:
         found = match.match(f"{THE_FLAW} (?=END)", sentence.code, cue.end)
     else:
         found = match.match(f"{THE_FLAW} AUX* $", sentence.code, 0, cue.first) if cue.rule is FIXED_IN else None
     words = sentence.units[slice(*found.span())] if found else []
-    if (
-        not found
-        or (cue.rule is FIXES and not words and not cue.tokens[1:])
-        or (words and words[0].article in ("a", "an"))
-    ):
-        return []
-    is_plural = not {each.value for each in words}.isdisjoint(SAID_OF_SEVERAL.split("|"))
-    is_far = match.search("vulnerability|advisory|cve", found[0])
-    around = [each for each in (sentence.earlier(12) if is_far else list(sentence.surroundings())[:1]) if ids_in(each)]
-    if not around or any(each.rule is OPEN for each in cues_in(around[0])):
-        return []
-    meant = [each for each in around if each.block.parent is around[0].block.parent]
-    ids = {
-        each.value: each
-        for near in (meant if is_plural and not ids_in(meant[0])[1:] else meant[:1])
-        for each in ids_in(near)
-    }
-    fits = len(ids) == 2 if match.search("both", found[0]) else is_plural or len(ids) == 1
-    return list(ids.values()) if fits else []
+    is_meant = words[0].article not in ("a", "an") if words else cue.rule is FIXED_IN or len(cue.tokens) > 1
+    return words if found and is_meant else None
 
 
 def _releases_of(sentence: Sentence, cue: Frame) -> list[Mention]:
@@ -178,7 +180,7 @@ def _fixing(sentence: Sentence, cue: Frame, subjects: list[Mention]) -> list[Men
     )
     if has_a_version or cue.is_denied:
         return []
-    return _from_around(sentence, is_pronoun=cue.first < 2 or sentence.has(POINTS_BACK, 0, cue.first))
+    return _from_around(sentence, is_pronoun=cue.first < 2 or sentence.follows(f"{POINTS_BACK} AUX*", cue.first))
 
 
 def _is_done_by(sentence: Sentence, cue: Frame, subjects: list[Mention]) -> bool:

@@ -124,7 +124,7 @@ def _clause_in(sentence: Sentence, start: int, end: int) -> Clause | None:
         return None
     words = range(subject + 1, min(inside[-1], subject + 1 + LONGEST_SUBJECT))
     verb = next((at for at in words if _is_a_verb(sentence, subject, at)), None)
-    is_one_clause = verb and not sentence.has("':'|';'|'-'|'(' ANY ANY ANY|'(' $", subject, verb)
+    is_one_clause = verb and not sentence.has("had|was|were|':'|';'|'-'|'(' ANY ANY ANY|'(' $", subject, verb)
     return Clause(inside[0], subject, verb, inside[-1] + 1) if verb and is_one_clause else None
 
 

@@ -19,7 +19,7 @@ FILLER = "AUX|can|NOUN|on REGISTRY|'s|','|':'|DASH|'('|all|each"
 BEFORE_A_NAME = "^|BREAK|BUMP|put|take|since|as|of|for|add|use|choose|chose|pick|check|be|look (at|into)|LATEST"
 OF_ANOTHER_THING = "image|action|chart|binary|server|schema|format|app|project|tag|changelog"
 IN_BRACKETS = "'(' (?!NOUN* VERSION) ((?!')') ANY)* ')'"
-POINTS_BACK = "(it|its|they|both|(this|that|these|those)? QUALITY* (NOUN|one|UPGRADE)|this|that) (AUX|'s|can)* $"
+POINTS_BACK = "(it|its|they|both|(this|that|these|those)? QUALITY* (NOUN|one|UPGRADE)|this|that)"
 
 
 def is_package(mention: Mention) -> bool:
@@ -152,8 +152,11 @@ def _join_loosely(sentence: Sentence) -> None:
     named = [each for each in known_packages_in(sentence) if each.name.has("listed", "project")] if strays else []
     named = [each for each in named if each.last not in strays]
     if len(named) == 1 and not named[0].version and not sentence.has(OF_ANOTHER_THING):
-        sentence.releases = [each for each in sentence.releases if each.last is not strays[-1]]
-        sentence.releases.append(replace(named[0], version=strays[-1].value, last=strays[-1], rule="loosely-joined"))
+        version, first = strays[-1], min(named[0].first, strays[-1], key=lambda token: token.start)
+        sentence.releases = [each for each in sentence.releases if each.last is not version]
+        sentence.releases.append(
+            replace(named[0], version=version.value, first=first, last=version, rule="loosely-joined")
+        )
 
 
 def _is_a_likely_owner(mention: Mention) -> bool:
@@ -184,7 +187,7 @@ def subjects_before(sentence: Sentence, at: int, filler: str = FILLER) -> list[M
     units, end = sentence.units, sentence.back_over(f"{IN_BRACKETS}|')'|',' (?=which)|{filler}", at)
     earlier = [each for each in mentions_in(sentence) if end and each.first.start < units[end - 1].end]
     if not end:
-        is_open = sentence.block.in_list or (at and sentence.has(f"^{POINTS_BACK.removesuffix('$')}", 0, at))
+        is_open = sentence.block.in_list or (at and sentence.has(f"^ {POINTS_BACK}", 0, at))
         return [found] if is_open and (found := topic(sentence)) else []
     last = units[end - 1]
     if own := [
@@ -193,7 +196,7 @@ def subjects_before(sentence: Sentence, at: int, filler: str = FILLER) -> list[M
         if last in (each.first, each.last) or (each.rule == "version-of" and each.name.text == last.text)
     ]:
         return _with_list(sentence, own, end)
-    if last.value in ("and", "but", "which") or sentence.goes_on(POINTS_BACK.removesuffix("$"), end - 1):
+    if last.value in ("and", "but", "which") or sentence.goes_on(POINTS_BACK, end - 1):
         return _pointed_at(sentence, last, earlier)
     if not _may_name(last) and last.kind != "symbol":
         return []
@@ -224,7 +227,7 @@ def _with_list(sentence: Sentence, found: list[Mention], verb: int) -> list[Ment
 
 def _pointed_at(sentence: Sentence, last: Token, earlier: list[Mention]) -> list[Mention]:
     if not earlier:
-        is_own = last.value in ("and", "but", "which") and not sentence.has(f"^{POINTS_BACK.removesuffix('$')}")
+        is_own = last.value in ("and", "but", "which") and not sentence.has(f"^ {POINTS_BACK}")
         opening = sentence.units[0]
         if is_own and _may_name(opening) and sentence.goes_on("AUX|require|need", 1):
             return [bare(sentence, opening)]

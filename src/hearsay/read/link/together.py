@@ -10,12 +10,18 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from hearsay.read import match, scope
+from hearsay.read.document.tokens import MAY_BE_LICENSE
 from hearsay.read.link.subjects import is_package, known_packages_in, subjects_before, topic
 from hearsay.read.match import Frame
 from hearsay.read.naming import naming_of
 from hearsay.read.sentence import FURTHEST, Draft, Mention, Sentence
 
 SETS_OFF = "'('|':'|DASH"
+
+
+def may_be_in(sentence: Sentence) -> bool:
+    """A quick look, before any token is made."""
+    return bool(sentence.releases or sentence.story.releases or MAY_BE_LICENSE.search(sentence.raw))
 
 
 def joined(sentence: Sentence, thing: Frame) -> tuple[Frame, list[Mention]]:
@@ -86,19 +92,18 @@ def _nearest(sentence: Sentence, thing: Frame) -> list[Mention]:
 
 
 def surest(drafts: list[Draft]) -> list[Draft]:
-    """A candidate stands only where nothing else is said of its kind. A plain statement replaces a doubtful one."""
-    kept: list[Draft] = []
-    for draft in sorted(drafts, key=lambda each: (each.is_candidate, bool(each.rule.words))):
-        rivals = [each for each in kept if _topic_of(each) == _topic_of(draft)] if draft.rule.words else []
-        rivals = [each for each in rivals if each.about and naming_of(each.about, is_strong=True) is not None]
-        if not draft.is_candidate:
-            others = [each for each in rivals if not each.rule.words]
-            if not any(each.about and not each.doubt and not each.about.doubt for each in others):
-                kept = [*(each for each in kept if each not in others), draft]
-        elif not rivals:
+    """A plain statement replaces what another rule was unsure of. A candidate stands only where nothing else does."""
+    kept = [each for each in drafts if not each.rule.words]
+    for draft in sorted((each for each in drafts if each.rule.words), key=lambda each: each.is_candidate):
+        rivals = [each for each in kept if _are_rivals(each, draft)]
+        if not rivals:
             kept.append(draft)
+        elif not draft.is_candidate and all(each.is_doubted or each.rule.words for each in rivals):
+            kept = [*(each for each in kept if each not in rivals or each.rule.words), draft]
     return kept
 
 
-def _topic_of(draft: Draft) -> str:
-    return str(draft.parts.get("vulnerability") or draft.kind)
+def _are_rivals(other: Draft, draft: Draft) -> bool:
+    """They are of one advisory, or of one type."""
+    is_alike = other.parts.get("vulnerability", other.kind) == draft.parts.get("vulnerability", draft.kind)
+    return is_alike and other.about is not None and naming_of(other.about, is_strong=True) is not None

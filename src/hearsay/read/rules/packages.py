@@ -25,7 +25,7 @@ RULES = [
          reads={"httpx never shipped a 0.27.2.": "httpx 0.27.2 does not exist."}, skips=["We have not released 2.1.0."]),
     Rule("which-is-latest", f"^ what be {LATEST} (of|for) {{object}}", "version_exists", of_packages=True,
          skips=["What is the latest version of httpx?"]),
-    Rule("latest-in-passing", f"to {LATEST} (','|'(')? {{version}}|{{version}} (','|'(') {LATEST} (?=END)",
+    Rule("latest-in-passing", f"to {LATEST} (','|'(')? {{version}}|{{version}} (','|'(') {LATEST} (?!':') (?=END)",
          "latest_version", of_packages=True, unless=NARROWED, doubt=IN_PASSING,
          reads={"Updated ruff to the latest version (0.11.13).": "0.11.13 is the latest version of ruff."}),
     Rule("yanked", "{subject} get? (yanked (?!PACKAGE VERSION)|(pulled|withdrawn) from pypi)", "yanked", needs="version", of_packages=True,

@@ -19,7 +19,7 @@ SUPERLATIVE = (
 )
 IS_NEWEST = "(NEWEST|current (?=stable|release|version ... REGISTRY)|(last|final) (?=(one|NOUN)? (MAKERS|published|(in|of) VERSION)|patch|PACKAGE? VERSION))"
 # The newest of some kind, which the registry does not know.
-NARROWED_TO = "lts|compatible|support|as of (?!today)|at time|work|<runtime>|before|allow|LATEST minor"
+NARROWED_TO = "lts|compatible|support|as of (?!today)|at time|work|<runtime>|before|allow END|LATEST minor"
 OF_THE_PROJECT = "(NEWEST|current) (UPGRADE|dependency|requirement|constraint|floor|dep|tool|module)"
 CAME_OUT = "release|publish|ship|land|come out|out since|(dates|dated) (from|back to)|appear|arrive"
 FIXES = (
