@@ -144,7 +144,7 @@ def _is_embedded(sentence: Sentence, draft: Draft, start: int) -> bool:
     is_only_named = draft.vouches or draft.kind == "vulnerability_exists"
     if is_only_named or is_a_purpose or is_a_move or first.kind == "mark":
         return False
-    lead = sentence.back_over(BEFORE_A_SUBJECT, start)
+    lead = sentence.back_over([BEFORE_A_SUBJECT], start)
     if not sentence.follows_a_word(lead) or sentence.follows(INTRODUCES, lead):
         return False
     # In "we use x, which is…" and "in x 1.2, `f` takes…", the name is not the subject of that statement.

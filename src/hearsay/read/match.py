@@ -1,6 +1,6 @@
 """Rules as data, and the matching of their patterns against tokens.
 
-A pattern is a sequence of these, with `(a|b)`, `?`, `*`, `*+`, `+`, `^`, `$`, `(?=…)` and `(?!…)` as in `re`:
+A pattern is a sequence of these, with `(a|b)`, `?`, `*`, `+`, `^`, `$`, `(?=…)` and `(?!…)` as in `re`:
 
     fix       a word, in any inflection (write `fixed` for that form alone)
     ','       a mark
@@ -30,7 +30,7 @@ from hearsay.read.vocabulary import DENIALS, IRREGULAR, PHRASES, WORDINGS
 
 Needs = list[frozenset[str]]  # a sentence must hold a word of each set
 
-PIECE = pattern(r"\{[\w:]+\}|<\w+>|'s\b|'.'|\.\.\.|\(\?[=!]|\*\+|[()|?*+^$]|\w[\w./-]*(?:'ve)?")
+PIECE = pattern(r"\{[\w:]+\}|<\w+>|'s\b|'.'|\.\.\.|\(\?[=!]|[()|?*+^$]|\w[\w./-]*(?:'ve)?")
 # What a quick look at the raw text must find, for a token of that kind to be there.
 SIGNS = {"version": "0", "number": "0", "date": "0", "count": "0", "advisory": "0", "symbol": "`", "identifier": "`"}
 SIGNS |= {"setting": "`", "license": "©", "runtime": " ".join(RUNTIMES)}
@@ -115,7 +115,7 @@ def _choice(pieces: list[str]) -> tuple[str, Needs]:
             options.append(("", []))
             continue
         source, needs = _item(piece, pieces)
-        if pieces and pieces[-1] in ("?", "*", "*+", "+"):
+        if pieces and pieces[-1] in "?*+":
             source, needs = _grouped(source) + pieces[-1], needs if pieces[-1] == "+" else []
             pieces.pop()
         options[-1] = options[-1][0] + source, options[-1][1] + needs
@@ -206,6 +206,16 @@ def search(source: str, code: str, first: int = 0, end: int | None = None) -> re
 
 def match(source: str, code: str, first: int, end: int | None = None) -> re.Match[str] | None:
     return _compiled(source).match(code, first, len(code) if end is None else end)
+
+
+def run_end(sources: Sequence[str], code: str, at: int, until: str = "") -> int:
+    """Where the run of phrases that match any of the patterns ends. Apart, each is compiled only once."""
+    while not (until and match(until, code, at)):
+        ends = (found.end() for source in sources if (found := match(source, code, at)))
+        if not (end := next((each for each in ends if each > at), None)):
+            break
+        at = end
+    return at
 
 
 def frames(rule: Rule, units: list[Token], code: str) -> Iterator[Frame]:

@@ -1,7 +1,7 @@
 """A sentence, a row or a line of code, with its place in the text and what the stages have found in it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Literal, TypeVar, cast
 
@@ -208,10 +208,10 @@ class Sentence(Struct, eq=False, dict=True):
     def follows_a_word(self, at: int) -> bool:
         return at > 0 and self.units[at - 1].kind == "word"
 
-    def back_over(self, source: str, at: int) -> int:
+    def back_over(self, sources: Sequence[str], at: int, until: str = "") -> int:
         """Where the run of such phrases that ends at unit `at` starts."""
-        found = match.search(f"({source})*+ $", self.code, max(0, at - FURTHEST), at)
-        return found.start() if found else at
+        starts, code = range(max(0, at - FURTHEST), at), self.code[:at]
+        return next((start for start in starts if match.run_end(sources, code, start, until) == at), at)
 
     def clause_start(self, at: int) -> int:
         ends = (self.goes_on("OPENER", place) for place in range(at - 1, -1, -1))
@@ -220,9 +220,9 @@ class Sentence(Struct, eq=False, dict=True):
     def is_led_by(self, verbs: str, others: str, at: int) -> bool:
         """Whether its clause leads up to unit `at` with one of the verbs, no denial, and only listed words."""
         start = self.clause_start(at)
-        listed = f"(?=ANY* ({verbs})) ({verbs}|{others}|LIGHT|{ASIDES})*+ $"
-        is_denied = any(token.is_denied for token in self.units[start : at + 1])
-        return not is_denied and bool(match.match(listed, self.code[start:at], 0))
+        code, is_denied = self.code[start:at], any(token.is_denied for token in self.units[start : at + 1])
+        is_listed = match.run_end([verbs, others, "LIGHT", ASIDES], code, 0) == len(code)
+        return is_listed and not is_denied and bool(match.search(verbs, code))
 
     def says(self, *words: str) -> bool:
         return any(token.value in words for token in self.tokens)

@@ -105,17 +105,19 @@ def drafts_in(sentence: Sentence) -> Iterator[Draft]:
     yield from drafts
 
 
+def _has_taken(draft: Draft, frame: match.Frame) -> bool:
+    """Words that are about a symbol are not also about a package, and an id that a cue has linked needs no guess."""
+    is_linked = frame.rule.words and draft.about and not draft.is_doubted and "vulnerability" in draft.parts
+    return bool(draft.parts.get("symbol") or is_linked) and any(token in frame.tokens for token in draft.tokens)
+
+
 def _by_rules(sentence: Sentence) -> list[Draft]:
-    drafts: list[Draft] = []
+    drafts = advisories.link(sentence) if sentence.story.has(ADVISORIES) else []
     for woken, link, is_possible in _families(sentence.rules):
         if not is_possible(sentence):
             continue
         if frames := [frame for rule in woken for frame in sentence.frames(rule)]:
-            # Words that are about a symbol are not also about a package.
-            taken = {token for each in drafts if each.parts.get("symbol") for token in each.tokens}
-            drafts += link(sentence, [frame for frame in frames if taken.isdisjoint(frame.tokens)])
-    if sentence.story.has(ADVISORIES):
-        drafts += advisories.link(sentence)
+            drafts += link(sentence, [frame for frame in frames if not any(_has_taken(d, frame) for d in drafts)])
     drafts += named.listed_as(sentence)
     if sentence.story.has(AUDIENCES):
         from hearsay.read.link import taste

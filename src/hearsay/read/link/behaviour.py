@@ -33,7 +33,7 @@ OF_THE_AUTHOR = pattern(
     r"faster|slower|nicer|better|best|popular|prefer\w*|(?:is|are) (?:used|called|run|mocked|patched|replaced))\b"
     r"|`[^`]*`(?P<code>)"
 )
-SETTING = pattern(r" (?:in|on) (?:an? )?([A-Za-z]\w+)")
+SETTING = pattern(r" in ([A-Za-z]\w+)")
 PREFACE = (
     "((note|issue|problem|reason|remember) be? (that|':'))? "
     "((by default|out of box) ','?|(with|when|if|in|on|since|unlike|under) ((?!',') ANY)+ ',')? (calling|running)?"

@@ -1,6 +1,6 @@
 """The packages that a frame is said of: in its clause, else in its sentence, its list's parent or its heading."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -18,7 +18,8 @@ SEVERAL = "The text names several things that this may be about."
 FILLER = "AUX|can|NOUN|on REGISTRY|'s|','|':'|DASH|'('|all|each"
 BEFORE_A_NAME = "^|BREAK|BUMP|put|take|since|as|of|for|add|use|choose|chose|pick|check|be|look (at|into)|LATEST"
 OF_ANOTHER_THING = "image|action|chart|binary|server|schema|format|app|project|tag|changelog"
-IN_BRACKETS = "'(' (?!NOUN* VERSION) ((?!')') ANY)* ')'"
+IN_BRACKETS = "'(' (?!NOUN* VERSION) ((?!')') ANY)* ')'|')'|',' (?=which)"
+A_VERSION = "(and|or|','|to)? VERSION"
 POINTS_BACK = "(it|its|they|both|(this|that|these|those)? QUALITY* (NOUN|one|UPGRADE)|this|that)"
 
 
@@ -182,9 +183,9 @@ def share_version(sentence: Sentence) -> None:
         sentence.releases.append(Mention(name, moved[0].value, token, token, "shared-version", "new", "upgrades"))
 
 
-def subjects_before(sentence: Sentence, at: int, filler: str = FILLER) -> list[Mention]:
+def subjects_before(sentence: Sentence, at: int, fillers: Sequence[str] = (FILLER,)) -> list[Mention]:
     """Those of which the words from unit `at` on are said."""
-    units, end = sentence.units, sentence.back_over(f"{IN_BRACKETS}|')'|',' (?=which)|{filler}", at)
+    units, end = sentence.units, sentence.back_over([IN_BRACKETS, *fillers], at, until=A_VERSION)
     earlier = [each for each in mentions_in(sentence) if end and each.first.start < units[end - 1].end]
     if not end:
         is_open = sentence.block.in_list or (at and sentence.has(f"^ {POINTS_BACK}", 0, at))

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from hearsay.read import match, scope
 from hearsay.read.document.tokens import MAY_BE_LICENSE
-from hearsay.read.link.subjects import is_package, known_packages_in, subjects_before, topic
+from hearsay.read.link.subjects import A_VERSION, is_package, known_packages_in, subjects_before, topic
 from hearsay.read.match import Frame
 from hearsay.read.naming import naming_of
 from hearsay.read.sentence import FURTHEST, Draft, Mention, Sentence
@@ -40,9 +40,9 @@ def joined(sentence: Sentence, thing: Frame) -> tuple[Frame, list[Mention]]:
 
 def _readings(sentence: Sentence, thing: Frame) -> Iterator[tuple[list[Mention], list[int]]]:
     """What its subjects may be, the likeliest first, with the units that name them."""
-    units, filler = sentence.units, f"(?!(and|or|','|to)? VERSION) ({thing.rule.words}|LIGHT|{SETS_OFF})"
+    units, filler = sentence.units, [thing.rule.words, "LIGHT", SETS_OFF]
     if before := [each for each in subjects_before(sentence, thing.first, filler) if _may_be_its_subject(each, thing)]:
-        end = sentence.back_over(filler, thing.first)
+        end = sentence.back_over(filler, thing.first, until=A_VERSION)
         is_adjacent = end and before[-1].is_named_by(units[end - 1]) and before[0].first in units
         yield before, [*range(units.index(before[0].first), end)] if is_adjacent else []  # else "it" stands for it
     for near in _nearest(sentence, thing):
@@ -52,15 +52,16 @@ def _readings(sentence: Sentence, thing: Frame) -> Iterator[tuple[list[Mention],
 def _plain_statement(sentence: Sentence, thing: Frame, places: list[int]) -> Frame | None:
     """It has its verb, listed words alone, at most one denial, and no "our" that would make it the author's own."""
     rule, own = thing.rule, [*places, *range(thing.first, thing.end)]
-    listed, first, end = f"{rule.words}|LIGHT", min(own), max(own) + 1
+    listed, first, end = [rule.words, "LIGHT"], min(own), max(own) + 1
     between = match.encoded(sentence.units[at] for at in range(first, end) if at not in own)
-    ending = sentence.goes_on(f"((?!{rule.ends}) ({listed}))*+ (?={rule.ends})", end)
+    ending = match.run_end(listed, sentence.code, end, until=rule.ends)
     is_in_any_order = rule.match.startswith("{either}")
     is_in_order = is_in_any_order or end == thing.end
-    if not ending or not is_in_order or not match.match(f"({listed}|{SETS_OFF})*+ $", between, 0):
+    is_joined = match.run_end([*listed, SETS_OFF], between, 0) == len(between)
+    if not is_in_order or not is_joined or sentence.goes_on(rule.ends, ending) is None:
         return None
     if not places:
-        first = sentence.back_over(f"{listed}|{SETS_OFF}", first)
+        first = sentence.back_over([*listed, SETS_OFF], first)
     elif is_in_any_order:
         first = sentence.back_over(listed, first)
     statement = _stretched(sentence, thing, first, ending)

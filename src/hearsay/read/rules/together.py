@@ -60,7 +60,7 @@ RULES = [
          reads={"Django 5.0 requires Python 3.10 or newer.": "Django 5.0 requires Python >=3.10."},
          skips=["The script requires Python 3.11."]),
     Rule("dropped-runtime", f"{{subject}} {RUNTIME}", "requires_runtime", needs="version", of_packages=True, only_with=AGAINST,
-         denial="affirms", states="drops|dropped|removes|removed|AUX (drop|remove)", words="drop|remove|support for", ends="",
+         denial="affirms", states="drops|dropped|removes|removed|AUX (drop|remove)", words="drop|remove|support for", ends="(?!in|on|for)",
          reads={"urllib3 2.0 dropped Python 3.6.": "urllib3 2.0 does not support Python 3.6."}),
     Rule("runs-on", f"{{either}} {RUNTIME}", "requires_runtime", needs="evidence", of_packages=True, unless="with '-' '-'",
          states=f"^ (?!{RUNS}) ANY* (AUX|can|will|and (RELEASE|VERSION)) ANY* ({RUNS})|({IT_RUNS}) (?!RELEASE on)",
