@@ -10,7 +10,7 @@ from hearsay.model.versions import numbers
 from hearsay.read.assertion import Doubt, doubt_about
 from hearsay.read.document.tokens import OURS
 from hearsay.read.naming import DECISIVE, naming_of
-from hearsay.read.sentence import Draft, Mention, Sentence
+from hearsay.read.sentence import Draft, Mention, Sentence, Story
 
 OF_RELEASING = pattern(r"(?i)\b(?:bump\w*|releas(?:e|ing)\b(?! notes)|tagg(?:ed|ing)|publishing|changelog)")
 
@@ -84,8 +84,12 @@ def _may_be_own(sentence: Sentence, about: Mention) -> bool:
     """A repository's own package is bumped and released in the same words as a dependency."""
     if about.name.has("project"):
         return False
-    is_of_releasing = about.rule == "version-bump" or sentence.story.has(OF_RELEASING)
+    is_of_releasing = about.rule == "version-bump" or sentence.story.once(_is_of_releasing)
     return is_of_releasing or not about.name.has("command", "listed", "column")
+
+
+def _is_of_releasing(story: Story) -> bool:
+    return bool(OF_RELEASING.search(story.text))
 
 
 def _as_server(about: Mention) -> str:

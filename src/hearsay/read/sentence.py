@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from hearsay.model.claims import ClaimType, Fields, Span
 from hearsay.model.ecosystems import ECOSYSTEMS
-from hearsay.model.patterns import pattern
 from hearsay.project.requirement import Requirement
 from hearsay.read import match, scope
 from hearsay.read.document.blocks import Block
@@ -22,7 +21,7 @@ from hearsay.read.names import Evidence, Lexicon, Name
 # A "bound" is a range that is said to be affected.
 Role = Literal["plain", "old", "new", "bound"]
 Verb = Literal["", "moves", "upgrades"]
-ADVISORIES = pattern("cve-|ghsa-|pysec-|rustsec-|go-2|mal-2")
+ADVISORIES = ("cve-", "ghsa-", "pysec-", "rustsec-", "go-2", "mal-2")
 T = TypeVar("T")
 NEAREST = 8  # sentences to look back for a subject
 FURTHEST = 16  # units to look back in a sentence
@@ -120,10 +119,10 @@ class Story(Struct, dict=True):
     def lower(self) -> str:
         return self.text.lower()
 
-    def has(self, sign: re.Pattern[str]) -> bool:
-        if sign not in self._worked_out:
-            self._worked_out[sign] = sign.search(self.lower)
-        return bool(self._worked_out[sign])
+    def has(self, signs: tuple[str, ...]) -> bool:
+        if signs not in self._worked_out:
+            self._worked_out[signs] = any(sign in self.lower for sign in signs)
+        return bool(self._worked_out[signs])
 
     @cached_property
     def bumps(self) -> list[Mention]:

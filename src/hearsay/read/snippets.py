@@ -12,7 +12,7 @@ from hearsay.model.pins import Pin
 from hearsay.project.source_files import Snippet
 from hearsay.read.link.libraries import owns
 from hearsay.read.link.subjects import topic
-from hearsay.read.sentence import Sentence
+from hearsay.read.sentence import Sentence, Story
 
 PYTHON_FENCES = ("python", "py", "python3", "pycon")
 JAVASCRIPT_FENCES = ("js", "javascript", "ts", "typescript", "mjs", "cjs", "jsx", "tsx")
@@ -47,8 +47,12 @@ def _snippet(sentence: Sentence, ecosystem: str, dialect: str) -> Snippet:
         return sentence.story.span(at, at).start
 
     code = "\n".join(line[margin:] for line, margin in zip(lines, margins, strict=True))
-    names_runtime = sentence.story.has(NAMES_RUNTIME)
+    names_runtime = sentence.story.once(_names_a_runtime)
     return Snippet(ecosystem, dialect, code, offset, partial(_stated, sentence, ecosystem), names_runtime)
+
+
+def _names_a_runtime(story: Story) -> bool:
+    return bool(NAMES_RUNTIME.search(story.text))
 
 
 def margins_of(lines: Sequence[str]) -> list[int]:

@@ -1,6 +1,6 @@
 """Runs the stages over a story: first what holds for the whole text, then each sentence's rules."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 
 from hearsay.model.deadline import check_time
@@ -34,8 +34,8 @@ COUNTS = "".join(
 )
 MAY_BE_VERSION = pattern(rf"\d(?:(?<![\w#/-].)|(?<=\Wv.)|(?<=^v.))(?:\d*\.[\dxX*]|(?!\d{{4}}){COUNTS})")
 MAY_BE_CALLED = pattern(r"`|<code>|(?i:npm|pypi|crate|gem|nuget|python|node|javascript|\.(?:txt|json|toml|lock))")
-AUDIENCES = pattern("fans|listeners|viewers|readers|people who")
-SOURCES = pattern("http|doi|arxiv")
+AUDIENCES = ("fans", "listeners", "viewers", "readers", "people who")
+SOURCES = ("http", "doi", "arxiv")
 NAMES_MANIFEST = pattern(r"\.(?:txt|in|toml|json)\b")
 # Each family of rules, what links its frames, and a quick look that spares most sentences their tokens.
 Link = Callable[[Sentence, list[match.Frame]], Iterable[Draft]]
@@ -95,14 +95,13 @@ def prepare(story: Story) -> None:
             releases.remember(sentence)
 
 
-def drafts_in(sentence: Sentence) -> Iterator[Draft]:
+def drafts_in(sentence: Sentence) -> list[Draft]:
     drafts: list[Draft] = []
     if sentence.cells:
         drafts += [*rows.link(sentence), *rows.candidates(sentence)]
     elif sentence.given != []:
         drafts += _by_rules(sentence)
-    yield from named.existence(sentence, drafts)
-    yield from drafts
+    return [*named.existence(sentence, drafts), *drafts] if sentence.releases else drafts
 
 
 def _has_taken(draft: Draft, frame: match.Frame) -> bool:
@@ -112,26 +111,27 @@ def _has_taken(draft: Draft, frame: match.Frame) -> bool:
 
 
 def _by_rules(sentence: Sentence) -> list[Draft]:
-    drafts = advisories.link(sentence) if sentence.story.has(ADVISORIES) else []
+    story, background = sentence.story, sentence.story.lexicon.background
+    drafts = advisories.link(sentence) if story.has(ADVISORIES) else []
     for woken, link, is_possible in _families(sentence.rules):
         if not is_possible(sentence):
             continue
         if frames := [frame for rule in woken for frame in sentence.frames(rule)]:
             drafts += link(sentence, [frame for frame in frames if not any(_has_taken(d, frame) for d in drafts)])
     drafts += named.listed_as(sentence)
-    if sentence.story.has(AUDIENCES):
+    if story.has(AUDIENCES):
         from hearsay.read.link import taste
 
         drafts += taste.drafts(sentence)
-    if not drafts:
+    if sentence.called and not drafts:
         drafts += named.on_a_registry(sentence)
-    if sentence.story.lexicon.background.is_an_answer and not any("symbol" in each.parts for each in drafts):
+    if background.is_an_answer and not (drafts and any("symbol" in each.parts for each in drafts)):
         drafts += symbols_together.drafts(sentence)
-    drafts = together.surest(drafts)
-    is_told = any(not each.by_the_way for each in drafts)
-    if not is_told and sentence.story.lexicon.background.wants_behaviour and behaviour.may_tell(sentence):
+    drafts = together.surest(drafts) if drafts[1:] else drafts
+    is_told = drafts and any(not each.by_the_way for each in drafts)
+    if not is_told and background.wants_behaviour and behaviour.may_tell(sentence):
         drafts += behaviour.link(sentence)
-    if ('"' in sentence.raw or sentence.block.quoted) and sentence.story.has(SOURCES):
+    if ('"' in sentence.raw or sentence.block.quoted) and story.has(SOURCES):
         from hearsay.read.link import citations
 
         drafts += citations.drafts(sentence)

@@ -43,6 +43,7 @@ TAG = pattern(
 EMPHASIS = pattern(
     r"\*{2,3}|(?<![\w*.])[*_]{1,2}(?=[A-Za-z\ue000])|(?<=[A-Za-z\d!?,\ue001])[*_]{1,2}(?![\w*])|\\(?=[^\w\s])"
 )
+MAY_BE_MARKED = pattern(r"[`\[<*_&\\]")
 
 
 class Stretch(NamedTuple):
@@ -92,7 +93,7 @@ def _bounded(block: Block, start: int, end: int) -> Iterator[Stretch]:
 def plain(raw: str) -> str:
     """The words alone. Code keeps its backticks."""
     text = " ".join(raw.replace("\\\n", " ").replace("\ue000", " ").split())
-    if not re.search(r"[`\[<*_&\\]", text):
+    if not MAY_BE_MARKED.search(text):
         return text
     code: list[str] = []
 
