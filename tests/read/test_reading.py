@@ -259,6 +259,11 @@ def test_a_statement_with_a_part_missing_or_out_of_place_is_read(text):
     assert extract(text).claims
 
 
+def test_a_thing_of_the_library_is_not_taken_for_a_package():
+    (claim,) = extract("In Django, `QuerySet.iterator` skips the queryset's result cache.").claims
+    assert claim.fields.package == "Django"
+
+
 def test_a_server_is_not_its_client():
     assert accusable("Run `pip install redis`. Redis 8.10 adds a command.") == {"redis exists on PyPI."}
 
@@ -332,6 +337,9 @@ def test_spans_survive_hidden_characters_and_nesting():
         ("We need no lock since `queue.Queue` is thread-safe.", "`queue.Queue` is thread-safe."),
         ("I use `os.replace` because it overwrites the target.", "`os.replace` overwrites the target."),
         ("`heapq` implements a min-heap.", "`heapq` implements a min-heap."),
+        ("Nested tables in Tidebase are never logged.", "Nested tables in Tidebase are never logged."),
+        ("A long write blocks all readers in Tidebase.", "A long write blocks all readers in Tidebase."),
+        ("Updated tables in Tidebase for the tides.", None),
         ("The migration uses Tidebase for its state.", None),
         ("Tidebase is configured in the compose file.", None),
         ("Our tables in Tidebase hold the tides.", None),

@@ -33,6 +33,7 @@ OF_THE_AUTHOR = pattern(
     r"faster|slower|nicer|better|best|popular|prefer\w*|(?:is|are) (?:used|called|run|mocked|patched|replaced))\b"
     r"|`[^`]*`(?P<code>)"
 )
+PLURAL_SUBJECT = pattern(r"\w+ [a-z]+s (?:in \w+ )?are ")
 SETTING = pattern(r" in ([A-Za-z]\w+)")
 PREFACE = (
     "((note|issue|problem|reason|remember) be? (that|':'))? "
@@ -61,7 +62,7 @@ def may_tell(sentence: Sentence) -> bool:
     if sentence.block.kind != "paragraph" or sentence.cells or sentence.raw.endswith((":", ":**")):
         return False
     raw = sentence.raw[slice(*_stretch_of(sentence.raw))]
-    if raw.count(" ") < 2 or _is_a_past_form(raw.partition(" ")[0]) or _is_of_the_author(raw):
+    if raw.count(" ") < 2 or _opens_in_the_past(raw) or _is_of_the_author(raw):
         return False
     has_a_sign = "default" in raw or (("`" in sentence.raw or "." in raw[:-1]) and may_name_a_library(sentence))
     return has_a_sign or _has_a_known_name(sentence, raw)
@@ -143,19 +144,20 @@ def _is_a_verb(sentence: Sentence, subject: int, at: int) -> bool:
 
 
 def _is_a_plural(sentence: Sentence, at: int) -> bool:
-    is_placed = sentence.goes_on("in ANY <word>", at + 1) and sentence.units[at + 2].text[0].isupper()
+    is_placed = sentence.goes_on("in ANY (<word>|AUX|can)", at + 1) and sentence.units[at + 2].text[0].isupper()
     return sentence.units[at].value not in words.GRAMMAR and bool(is_placed or sentence.goes_on("are", at + 1))
 
 
-def _is_a_past_form(word: str) -> bool:
-    return word.endswith("ed") and words.is_english(word)
+def _opens_in_the_past(text: str) -> bool:
+    """As "Updated the tables" does, but not "Nested tables are…"."""
+    word = text.partition(" ")[0]
+    return word.endswith("ed") and words.is_english(word) and not PLURAL_SUBJECT.match(text)
 
 
 def _tells_of_work(sentence: Sentence, clause: Clause) -> bool:
     opening = sentence.units[clause.subject]
-    is_a_verb = _is_a_past_form(opening.text) or (
-        sentence.goes_on(WORK, clause.subject) and opening.value[-3:] != "ing"
-    )
+    is_an_order = sentence.goes_on(WORK, clause.subject) and not opening.value.endswith("ing")
+    is_a_verb = is_an_order or _opens_in_the_past(sentence.raw[opening.start - sentence.start :])
     is_done_to_it = sentence.goes_on(f"(be|will|should) be? (being|{WORK})", clause.verb)
     return bool((is_a_verb and not opening.article) or (is_done_to_it and "default" not in sentence.text))
 

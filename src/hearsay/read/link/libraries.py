@@ -174,19 +174,23 @@ def _resolves(sentence: Sentence, symbol: str, *, needs_evidence: bool) -> bool:
 def _packages_named(sentence: Sentence, symbol: str) -> list[Mention]:
     """The packages that the sentence names, and that the symbol may be of."""
     named = [each for each in mentions_in(sentence) if each.name.text != symbol and each.role != "old"]
-    for at, token in enumerate(sentence.units):
-        is_owner = sentence.goes_on("<word> 's", at) or (
-            at and sentence.goes_on("(in|with|of) <word> (END|version)", at - 1)
-        )
-        is_subject = at == 0 and sentence.goes_on("<word> AUX", 0) and bare(sentence, token).name.has("listed")
-        if (is_owner or is_subject) and token.kind == "word" and not any(each.first is token for each in named):
-            named += [
-                each for each in [bare(sentence, token)] if each.name.evidence or sentence.goes_on("<word> 's", at)
-            ]
+    taken = [each.first for each in named]
+    owners = (each for at, each in enumerate(sentence.units) if each.kind == "word" and _is_an_owner(sentence, at))
+    named += [bare(sentence, each) for each in owners if each not in taken]
     named = [m for m in named if m.version or not is_built_in(m.name.text) or m.name.has(*DECISIVE, "project")]
     # A name in code, such as a parameter's, is the package only with a version or a noun that says so.
     named = [m for m in named if m.first.kind != "identifier" or m.version or m.name.has("called") or owns(m, symbol)]
     return [each for each in named if each.first.kind != "symbol" and naming_of(each, is_strong=True) is not None]
+
+
+def _is_an_owner(sentence: Sentence, at: int) -> bool:
+    """As in "kelp's `f`", "in Flask, `f`…" and "Flask has `f`", but not "the queryset's cache"."""
+    token = sentence.units[at]
+    if sentence.goes_on("<word> 's", at):
+        return not token.article or bool(bare(sentence, token).name.evidence)
+    if at and sentence.goes_on("(in|with|of) <word> (END|version)", at - 1):
+        return bool(bare(sentence, token).name.evidence)
+    return at == 0 and bool(sentence.goes_on("<word> AUX", 0)) and bare(sentence, token).name.has("listed")
 
 
 def _package(sentence: Sentence, symbol: str, stated: Mention | None) -> Mention | None:

@@ -91,7 +91,8 @@ def _everyday_names(sentence: Sentence) -> Iterator[Mention]:
     for at, word in enumerate(sentence.units):
         if word.kind == "word" and _may_name(word) and words.well_known_on(word.text):
             is_called_one = sentence.goes_on("ANY (license|licence|NOUN)", at)
-            if is_called_one if word.article else sentence.follows(BEFORE_A_NAME, at):
+            is_placed = sentence.follows(BEFORE_A_NAME, at) or sentence.goes_on("ANY ',' (which|(as|since) it)", at)
+            if is_called_one if word.article else is_placed:
                 mention = bare(sentence, word)
                 yield replace(mention, name=replace(mention.name, article=""))
 

@@ -5,7 +5,7 @@ from hearsay.read.match import Rule
 A = "CVE-2023-1001"
 OPEN = Rule(
     "left-open",
-    "remain|outstanding|leave|(^|be|stay) (open|present)|unfixed|unpatched|unresolved|unaddressed|unrelated|mitigate|mitigation"
+    "remain|outstanding|leave|(be|stay) (open|present)|^ open END|unfixed|unpatched|unresolved|unaddressed|unrelated|mitigate|mitigation"
     "|workaround|work-around|ignore|ignore-vuln|suppress|allowlist|accept|tracked|tracking|tracks|defer|pending|except"
     "|false positive|(partial|partially|incomplete) fix?|partly|bypass|regression|similar to|variant|reintroduce|introduce"
     "|be (applicable|exploitable|reachable)|fix AUX? available (?!in)|out of scope|separate|separately|known issue|see|unlike"
