@@ -21,12 +21,16 @@ for (const name of [...require("module").builtinModules, "node:test", "node:sqli
 }
 for (const own of [Array, Map, Set, Promise, Error, EventTarget, Uint8Array, Date])
   found[`${own.name}.prototypes`] = [...namesOf(own.prototype), ...namesOf(own)];
-console.log(JSON.stringify([parseInt(process.versions.node), found]));
+require("node:test")((context) => {
+  found["test.TestContext"] = namesOf(context);
+  console.log(JSON.stringify([parseInt(process.versions.node), found]));
+});
 """
 
 having = defaultdict(lambda: defaultdict(list))
 for program in sys.argv[1:]:
-    major, modules = json.loads(subprocess.run([program, "-e", LIST], capture_output=True, check=True).stdout)
+    printed = subprocess.run([program, "-e", LIST], capture_output=True, check=True, text=True).stdout
+    major, modules = next(json.loads(line) for line in printed.splitlines() if line.startswith("["))
     for module, names in modules.items():
         for name in (each for each in set(names) if each[0] != "_" and module[0] != "_" and not each.isupper()):
             having[module][name].append(str(major))

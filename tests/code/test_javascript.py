@@ -53,7 +53,14 @@ BILGE_TYPES = {
         declare module "../index" { interface Static { pump(): void } }
     """,
 }
-NODE = 'declare module "path" { function join(): string }\ndeclare module "node:path" { export * from "path"; }'
+NODE = """
+    declare module "path" { function join(): string }
+    declare module "node:path" { export * from "path"; }
+    declare module "node:test" {
+        class TestContext { plan(count: number): void }
+        function test(name: string, run: (t: TestContext) => void): void;
+    }
+"""
 PINS = {"helm": "2.0.0", "bilge": "4.1.0", "plain": "1.0.0", "plug": "1.0.0"}
 
 
@@ -102,7 +109,10 @@ PROGRAMS = [
     ("a.vue", '<template><a/></template>\n<script setup lang="ts">\nimport { gone } from "helm" //!\n</script>'),
     ("a.svelte", '<script>\nimport { gone } from "helm" //!\n</script>\n<p>{gone}</p>'),
     ("a.mjs", 'import path, { join, _makeLong } from "node:path";\npath.relative();\npath.filename(); //!'),
+    ("a.mjs", 'import { test } from "node:test";\ntest("a", (t) => {\nt.plan(1); t.skip();\nt.equal(1, 1); //!\n});'),
     # What is never accused.
+    ("a.mjs", 'import { test } from "node:test";\nimport rig from "plain";\ntest("a", (t) => rig(t) && t.two());'),
+    ("a.mjs", 'import { test } from "node:test";\nconst rig = (c) => { c.db = 1 };\ntest("a", (t) => { t.db.go() });'),
     ("a.js", 'import { h, Wheel } from "helm";\nh.text().email(); h.text().plugged(); new Wheel().once();'),
     ("a.js", 'import * as H from "helm";\nH.a?.();\nif (typeof H.b === "function") H.b(); else H.c();\nH.d(); //!'),
     ("a.js", 'import * as H from "helm";\nconst x = H.a;\ntry { H.b() } catch {}\nif (H.c) { H.e() }\nH.d(); //!'),

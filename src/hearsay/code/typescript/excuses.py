@@ -38,10 +38,12 @@ def on_every_object(absence: MissingMember) -> bool:
 
 
 def known_only_from_typings(absence: MissingMember | MissingOption) -> bool:
-    """Of Node's modules, only the exports themselves have been measured."""
+    """Of Node's modules, only the exports themselves have been measured, and what a test is given."""
     use = absence.use
     if absence.entry.package:
         return False
+    if _is_of_a_test(absence):
+        return node.may_export(node.TEST_CONTEXT, use.name, absence.setting.providers.node_major)
     names = [step for step in use.steps if step not in (DEFAULT, NEW, REQUIRED)]
     if use.keyword or len(names) != 1 or (use.kind == "type" and absence.is_open):
         return True
@@ -101,6 +103,9 @@ def inherited_from_another_package(absence: MissingMember) -> bool:
 def added_by_a_plugin(absence: MissingMember) -> bool:
     """A module's exports cannot be added to, but its types can."""
     package, use = absence.entry.package, absence.use
+    if _is_of_a_test(absence):  # the test may hand it to any package that it imports
+        imported = absence.setting.providers.several([split(each)[0] for each in absence.setting.imports], None)
+        return any(each and runtime.defines_anywhere(each, use.name) for each in imported)
     if not package or (absence.is_sealed and use.kind != "type"):
         return False
     neighbours = absence.setting.providers.neighbours(package, absence.setting.imports)
@@ -111,7 +116,7 @@ def added_by_a_plugin(absence: MissingMember) -> bool:
 
 def given_to_a_callback(absence: MissingMember) -> bool:
     """Middleware of any package may have added to it, and which overload calls it is not worked out."""
-    return any(step.startswith(PARAMETER) for step in absence.use.steps)
+    return any(step.startswith(PARAMETER) for step in absence.use.steps) and not _is_of_a_test(absence)
 
 
 def open_options(absence: MissingOption) -> bool:
@@ -164,6 +169,12 @@ def first_for(absence: Absence, *, is_thorough: bool) -> str | None:
         case MissingOption():
             return OF_OPTIONS.first_for(absence, is_thorough=is_thorough)
     return None
+
+
+def _is_of_a_test(absence: MissingMember | MissingOption) -> bool:
+    """The `t` of `node:test`, which Node makes and hands straight to the test."""
+    parts = absence.owner.parts if isinstance(absence, MissingMember) and not absence.entry.package else ()
+    return {title_of(part) for part in parts} == {node.TEST_CONTEXT.partition(".")[2]}
 
 
 def _is_unrelated(absence: MissingMember, title: str) -> bool:

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 TABLE = Path(__file__).parents[3] / "data" / "node_exports.json"
+TEST_CONTEXT = "test.TestContext"
 
 
 @cache
