@@ -110,7 +110,9 @@ PROGRAMS = [
     ("a.svelte", '<script>\nimport { gone } from "helm" //!\n</script>\n<p>{gone}</p>'),
     ("a.mjs", 'import path, { join, _makeLong } from "node:path";\npath.relative();\npath.filename(); //!'),
     ("a.mjs", 'import { test } from "node:test";\ntest("a", (t) => {\nt.plan(1); t.skip();\nt.equal(1, 1); //!\n});'),
+    ("a.ts", 'import H from "helm"; //!\nconst options: H.Options = H.open();'),
     # What is never accused.
+    ("a.ts", 'import H from "helm";\nconst options: H.Options = {};'),
     ("a.mjs", 'import { test } from "node:test";\nimport rig from "plain";\ntest("a", (t) => rig(t) && t.two());'),
     ("a.mjs", 'import { test } from "node:test";\nconst rig = (c) => { c.db = 1 };\ntest("a", (t) => { t.db.go() });'),
     ("a.js", 'import { h, Wheel } from "helm";\nh.text().email(); h.text().plugged(); new Wheel().once();'),

@@ -57,6 +57,7 @@ class _Walk:
         self._tested: set[tuple[str | None, str]] = set()
         self._narrowed: set[Chain | None] = set()
         self._mentions: dict[str, int] = {}  # the weakest guard under which each name stands
+        self._namespaces: set[str] = set()  # the names that types are taken from
         self._later: list[Callable[[], None]] = []  # what a name holds can be told only once all has been seen
 
     def scan_of(self, root: Node) -> Scan:
@@ -112,6 +113,8 @@ class _Walk:
             later(partial(self._relied_on, part(node, "name"), scope, guard))
         elif kind == "nested_type_identifier":
             later(lambda: self._see("type", self._values.of(node, scope), part(node, "name"), UNGUARDED))
+            self._namespaces.add(text_of(node).partition(".")[0])
+            return []
         elif kind == "binary_expression" and text_of(part(node, "operator")) == "in":
             later(partial(self._note_asking, key_of(part(node, "left")), part(node, "right"), scope))
         elif kind == "expression_statement" and guards.expects_failure(node):
@@ -191,12 +194,15 @@ class _Walk:
             named += [(key_of(word), word) for specifier in parts(clause) if (word := part(specifier, "name"))]
         for name, at in named:
             is_type = self._is_typescript or "type " in text_of(at.parent) or text_of(node).startswith("import type")
-            use = (
-                Use("member", module, (DEFAULT,))
-                if name == "default"
-                else Use("type" if is_type else "member", module, (name,))
-            )
-            self._seen += [(use, at, UNGUARDED)] if name else []
+            if name == "default":
+                self._later.append(partial(self._default_import, module, at))
+            elif name:
+                self._seen.append((Use("type" if is_type else "member", module, (name,)), at, UNGUARDED))
+
+    def _default_import(self, module: str, local: Node) -> None:
+        """One that only gives types is compiled away, and TypeScript then takes it for the whole module."""
+        if text_of(local) in self._mentions or text_of(local) not in self._namespaces:
+            self._seen.append((Use("member", module, (DEFAULT,)), local, UNGUARDED))
 
     def _assignment(self, node: Node, scope: Scope, guard: int) -> None:
         target = part(node, "left")
