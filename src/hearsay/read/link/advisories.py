@@ -87,7 +87,14 @@ def _said_by(sentence: Sentence, cue: Frame, cues: list[Frame]) -> Iterator[Draf
     for own in [releases] if is_a_choice else [[each] for each in releases]:
         for draft in linked(cue.rule, ids, own, _doubt_about(sentence, cue, negated=negated)):
             draft.parts["negated"], draft.opening = negated, cue.tokens[0]
-            yield draft if ids_in(sentence) else replace(draft, tokens=cue.tokens)
+            yield replace(draft, tokens=_words_of(sentence, cue, draft.tokens[0]))
+
+
+def _words_of(sentence: Sentence, cue: Frame, advisory: Token) -> list[Token]:
+    """Those to point at: the id, with its cue if that is right before it, or the cue alone if the id is elsewhere."""
+    if advisory not in sentence.units:
+        return cue.tokens
+    return [*cue.tokens, advisory] if sentence.units.index(advisory) == cue.end else [advisory]
 
 
 def _doubt_about(sentence: Sentence, cue: Frame, *, negated: bool) -> str:
