@@ -41,7 +41,7 @@ NAMES_MANIFEST = pattern(r"\.(?:txt|in|toml|json)\b")
 Link = Callable[[Sentence, list[match.Frame]], Iterable[Draft]]
 Family = tuple[list[match.Rule], Link, Callable[[Sentence], object]]
 FAMILIES: list[Family] = [
-    (symbol_rules.RULES, symbols.link, lambda each: symbol_rules.THINGS in each.rules),
+    (symbol_rules.RULES, symbols.link, symbols.may_be_in),
     (package_rules.RULES, packages.link, bool),
     (together_rules.RULES, packages.link, together.may_be_in),
     (package_rules.ADDED, named.added, lambda each: NAMES_MANIFEST.search(each.raw)),

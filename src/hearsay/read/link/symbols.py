@@ -4,17 +4,29 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from hearsay.model.patterns import pattern
+from hearsay.model.words import is_english, well_known_on
 from hearsay.read import match
-from hearsay.read.link.libraries import Thing, in_library
+from hearsay.read.link.libraries import ROOT, Thing, in_library, may_name_a_library
 from hearsay.read.link.packages import drafted
 from hearsay.read.match import Frame
 from hearsay.read.rules.symbols import THINGS
 from hearsay.read.sentence import Draft, Sentence, Story
 
+WORD = pattern(r"(?<= )[A-Za-z][\w-]+")
 TYPES_AND_VALUES = set(
     "str int float bool bytes list dict tuple set true false null none undefined string number object self".split()
 )
 BETWEEN = "(','? (in|from|on) PACKAGE VERSION ','?|'(' ... ')'|','? which|AUX|can|continue to|keep)*"
+
+
+def may_be_in(sentence: Sentence) -> bool:
+    """A quick look, before any token is made. A bare name needs a library, or a vendor whose setting it is."""
+    if THINGS not in sentence.rules:
+        return False
+    has_a_sign = sentence.releases or ROOT.search(sentence.raw) or "default" in sentence.raw
+    names = (word for word in WORD.findall(sentence.raw) if word.istitle() or not is_english(word))
+    return bool(has_a_sign) or may_name_a_library(sentence) or any(map(well_known_on, names))
 
 
 def things_in(sentence: Sentence) -> list[Thing]:

@@ -32,7 +32,7 @@ RULES = [
          reads={"`fs.promises.glob` has been there since Node 18.": "fs.promises.glob was added in Node.js 18.",
                 "Call `requests.get()`. The `retries` parameter has been available since requests 2.28.":
                 "retries of requests.get was added in requests 2.28."}),
-    Rule("has-had", "PACKAGE have (have|ship|include|provide|offer|expose) (?=SYMBOL ever? since PACKAGE? version? {version}) {object}", "added_in",
+    Rule("has-had", "PACKAGE have (have|ship|include|provide|offer|expose) (?=SYMBOL ever? since PACKAGE? version? {version}) {object}", "added_in", only_with="since",
          reads={"pandas has had `DataFrame.pipe` since 0.16.": "DataFrame.pipe was added in pandas 0.16."}),
     Rule("removed-in", "{subject} (deprecated in PACKAGE? VERSION and)? (removed|dropped|gone) "
          "(WHEN|(?=END|(from|in) (<runtime>|PACKAGE END)))", "removed_in",
