@@ -72,6 +72,12 @@ def test_the_fix_is_linked(text):
         f"Moving off kelp 1.2.0 fixes {A}.",
         f"Any release after kelp 1.2.0 fixes {A}.",
         f"Downgraded kelp to 1.2.0, which reintroduces {A}.",
+        f"Bumped kelp to 1.2.0, which lacks the fix for {A}.",
+        f"Upgrading kelp to 1.2.0 is not enough to fix {A}.",
+        f"I pinned kelp to 1.2.0, which predates the fix for {A}.",
+        f"Reverted kelp to 1.2.0, undoing the fix for {A}.",
+        f"{A} still threatens us after the bump of kelp to 1.2.0.",
+        "kelp 1.2.0 fixes CVE-2024-0000.",
         f"Upgraded kelp to 1.2.0. {A} remains open.",
         f"We use kelp 1.2.0. This PR fixes {A}.",
         f"Bumped kelp to 1.2.0. This fixes {A} by stripping the header ourselves.",
@@ -348,3 +354,9 @@ def test_spans_survive_hidden_characters_and_nesting():
 def test_a_statement_goes_to_the_docs_of_its_subject_or_its_setting(text, statement):
     claims = extract(text, background=Background(is_vendor=lambda name: name == "Tidebase")).claims
     assert [claim.statement for claim in claims if claim.reading.rule == "behaviour"] == [statement] * bool(statement)
+
+
+@pytest.mark.parametrize("text", ["kelp 1.2.0 was the current stable release.", "kelp 1.2.0 is the latest patch."])
+def test_the_latest_of_a_past_day_or_an_unnamed_series_is_not_held_against_the_author(text):
+    assert not any("latest" in statement for statement in accusable(text))
+    assert "1.2.0 is the latest version of kelp." in accusable("kelp 1.2.0 is the current stable release.")

@@ -17,6 +17,9 @@ from hearsay.read.sentence import Draft, Mention, Sentence, Story
 MAX_ALTERNATIVES = 30
 UNSAID = "The text does not say that this is fixed."
 ONLY_AS_USED = "The denial may be about how the package is used."
+MAY_BE_AFFECTED = "The version may be the affected one, not the fix."
+FALLS_SHORT = "lack|predate|miss|need|must|before|enough|insufficient|too old"
+GOES_BACK = "downgrade|revert|roll back"
 SAID_OF_SEVERAL = "them both these those all they advisories vulnerabilities cves issues".split()
 THE_FLAW = "(them|PRONOUN|all of?)* (<number>|two|three)? security? FLAW?"
 IN_A_GLOSS = "(?!')'|<advisory>|<version>) ANY"
@@ -64,6 +67,8 @@ def linked(rule: Rule, ids: Sequence[Token], releases: list[Mention], doubt: str
 
 def beside(sentence: Sentence, draft: Draft, advisory: Token) -> Iterator[Draft]:
     """A release that stands with an id. In unknown words it is taken for the fix, unless they tell of harm."""
+    if advisory not in ids_in(sentence):  # a placeholder
+        return
     is_fix, is_denied = draft.kind == "fixes_vulnerability", any(each.is_denied for each in sentence.units)
     draft.parts["vulnerability"] = advisory.value
     if draft.is_candidate and (not is_fix or sentence.says("still")):
@@ -85,9 +90,20 @@ def _said_by(sentence: Sentence, cue: Frame, cues: list[Frame]) -> Iterator[Draf
     negated = cue.is_denied != (cue.rule.denial == "affirms")
     is_a_choice = cue.rule is FIXES and any(each.role == "new" or each.key != releases[0].key for each in releases)
     for own in [releases] if is_a_choice else [[each] for each in releases]:
-        for draft in linked(cue.rule, ids, own, _doubt_about(sentence, cue, negated=negated)):
+        doubt = _doubt_about(sentence, cue, negated=negated)
+        if cue.rule is FIXES and not negated and own and _may_lack_the_fix(sentence, own[0], cue):
+            doubt = doubt or MAY_BE_AFFECTED
+        for draft in linked(cue.rule, ids, own, doubt):
             draft.parts["negated"], draft.opening = negated, cue.tokens[0]
             yield replace(draft, tokens=_words_of(sentence, cue, draft.tokens[0]))
+
+
+def _may_lack_the_fix(sentence: Sentence, release: Mention, cue: Frame) -> bool:
+    """As in "moved to 1.2, which is too old to fix…" and "reverted to 1.2, undoing the fix…"."""
+    if release not in sentence.releases:
+        return False
+    at = sentence.units.index(release.last)
+    return bool(sentence.has(GOES_BACK, 0, at) or sentence.has(FALLS_SHORT, at, cue.first))
 
 
 def _words_of(sentence: Sentence, cue: Frame, advisory: Token) -> list[Token]:
@@ -103,7 +119,7 @@ def _doubt_about(sentence: Sentence, cue: Frame, *, negated: bool) -> str:
     if cue.rule.gives == "fixes_vulnerability" and (is_by_hand or sentence.has("backport|patch-package|by (us|me)")):
         return "The fix may be the author's own, not the release's."
     if cue.rule is FIXED_IN and sentence.follows("can be", cue.first) and sentence.goes_on("ANY in", cue.first):
-        return "The version may be the affected one, not the fix."
+        return MAY_BE_AFFECTED
     if negated and (sentence.has(OF_ITS_USE, cue.first) or sentence.says("fully", "completely")):
         return ONLY_AS_USED
     return ""
@@ -172,7 +188,7 @@ def _releases_of(sentence: Sentence, cue: Frame) -> list[Mention]:
 
 
 def _fixing(sentence: Sentence, cue: Frame, subjects: list[Mention]) -> list[Mention]:
-    """What the sentence moves to, else the cue's subject, else what the text around it moves to."""
+    """The cue's subject, else what the sentence moves to, else what the text around it moves to."""
     meant = [
         each for each in sentence.releases if each.version and each.last.stance != "gone" and not each.name.refusal
     ]
@@ -244,9 +260,12 @@ def _implied(sentence: Sentence, ids: list[Token]) -> Iterable[Draft]:
         at = units.index(ids[0])
         since = max((units.index(each.last) + 1 for each in moves if each.last.end <= ids[0].start), default=at)
         is_plain = match.match(JOINS_A_MOVE, sentence.code, since, at)
-        if is_plain and not sentence.has("downgrade|revert|roll|<version> '(' IDS ')' (to|<arrow>)"):
+        may_be_of_the_old = sentence.has("downgrade|revert|roll|<version> '(' IDS ')' (to|<arrow>)")
+        tells_of_harm = sentence.says("still") or sentence.has(HARM)
+        id_comes_first = ids[0].start < moves[0].last.end
+        if is_plain and not may_be_of_the_old and not (tells_of_harm and id_comes_first):
             return linked(BESIDE, ids, moves)
-        return () if sentence.says("still") or sentence.has(HARM) else linked(BESIDE, ids, moves, UNSAID)
+        return () if tells_of_harm else linked(BESIDE, ids, moves, UNSAID)
     is_listed = sentence.block.in_list or len(mentions_in(sentence)) + 2 * len(ids) + 2 >= len(units)
     names_a_release = any(is_package(each) and (each.version or "")[0] not in "<>" for each in versioned)
     return linked(BESIDE, ids, *releases_around(sentence)) if is_listed and not names_a_release else ()

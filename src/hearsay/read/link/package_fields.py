@@ -40,6 +40,8 @@ def _newest(sentence: Sentence, frame: Frame, draft: Draft, about: Mention) -> I
     series = next((each.value for each in sentence.units if _is_in_series(version, each.value)), None)
     if sentence.has("(that|this|its) (series|line)"):
         series = version.rpartition(".")[0]
+    if sentence.has("NEWEST patch") and not series:  # the newest of a series that is not named
+        draft = draft.as_candidate()
     if not frame.is_candidate or FULL_VERSION.fullmatch(version):
         yield draft.with_parts(version=version, value=series)
 

@@ -69,7 +69,7 @@ RULES = [
          reads={"Django 5.0 installs cleanly under Python 3.8.": "Django 5.0 supports Python 3.8.",
                 "Python 3.8 is enough for Django 5.0.": "Django 5.0 supports Python 3.8."}),
     Rule("latest", f"{{either}} ({SUPERLATIVE})", "latest_version", needs="version", of_packages=True, only_with="VERSION",
-         unless=NARROWED_TO, doubt=IN_PASSING, doubt_if=f"(was|were|to) NEWEST|^ (of|among)|NEWEST (NOUN|one|that|with|for)* (we|i|us)|(we|i) (can|get|use|test)|{OF_THE_PROJECT}",
+         unless=NARROWED_TO, doubt=IN_PASSING, doubt_if=f"(was|were|to) NEWEST|(was|were) current|^ (of|among)|NEWEST (NOUN|one|that|with|for)* (we|i|us)|(we|i) (can|get|use|test)|{OF_THE_PROJECT}",
          ends="(?!':' VERSION) END|since|while",
          states=f"VERSION (','? which? (be|remain)|',') (on|at its)? {IS_NEWEST}|(on|at) RELEASE ','? we? be on|be on {IS_NEWEST}"
          f"|{IS_NEWEST} ((?!on|in) ANY|on REGISTRY)* (be|':') (PACKAGE '@'?|version)? VERSION",
