@@ -92,6 +92,14 @@ def test_diffs(data):
         assert all(claim.span.file for part in parts for claim in part.claims)
 
 
+def test_a_code_sample_that_starts_blank_does_not_stop_the_ranking():
+    sample = " \n" * 2000 + "drain()"
+    page = f"<h1>drain</h1><p>It waits for the tide.</p><pre>{sample}</pre>"
+    pages = [from_html(page, "u")]
+    pages[0].sections[-1].blocks[-1] = sample
+    assert best_passages(pages, "drain waits", None, "")[0].text == "drain\nIt waits for the tide."
+
+
 @given(damaged(REFERENCE.encode()))
 def test_pages(data):
     pages = [from_html(decoded(data, ""), "u")]

@@ -78,11 +78,11 @@ def distinct(passages: Iterable[Passage]) -> list[Passage]:
     """The first few, without any that repeats another, as a page does a docstring."""
     kept: list[tuple[Passage, set[str]]] = []
     for passage in passages:
-        own = set(terms_of(passage.text))
-        if len(kept) < MAX_PASSAGES and not any(own <= words for _, words in kept):
-            kept.append((passage, own))
-        elif len(kept) == MAX_PASSAGES:
+        if len(kept) == MAX_PASSAGES:
             break
+        own = set(terms_of(passage.text))
+        if not any(own <= words for _, words in kept):
+            kept.append((passage, own))
     return [passage for passage, _ in kept]
 
 
@@ -112,7 +112,7 @@ def _score(window: Passage, counts: Counter[str], shares: dict[str, float], symb
     is_of_the_symbol = bool(symbol and _is_about(window, symbol))
     if not (share(counts) or heading or is_of_the_symbol):
         return None
-    best_sentence = max(share(_roots_of(each)) for each in sentences_of(window.text))
+    best_sentence = max((share(_roots_of(each)) for each in sentences_of(window.text)), default=0)
     repeats = sum(shares[root] * math.log(counts[root]) for root in shares.keys() & counts)
     points = 5 * share(counts) + 6 * best_sentence + 6 * heading + 4 * repeats
     if is_of_the_symbol:
