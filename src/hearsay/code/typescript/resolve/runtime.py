@@ -154,7 +154,7 @@ def _may_join_words(package: Package, name: str) -> bool:
 
     def search() -> list[list[str]]:
         joining = (text for text in package.files.code().values() if JOINED_KEY.search(text))
-        return [sorted(set(words_of(" ".join(STRING_OF_WORDS.findall(text))))) for text in joining]
+        return [sorted({word for own in STRING_OF_WORDS.findall(text) for word in words_of(own)}) for text in joining]
 
     vocabularies = package.recalled("words of joined keys", list[list[str]], search)
     return len(words_of(name)) > 1 and any(set(words_of(name)) <= set(words) for words in vocabularies)
