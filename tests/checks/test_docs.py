@@ -275,6 +275,13 @@ def test_a_library_with_no_site_is_searched_by_its_docstrings(outside, write, on
     assert passages[0].text == "Never splashes the crew."
 
 
+def test_a_widely_used_library_is_read_though_a_namesake_has_as_many_releases(outside, one):
+    code = 'def get():\n    "Never follows redirects."\n'
+    outside.pypi("httpx", {f"1.{minor}.0": {"files": {"httpx.py": code}} for minor in range(20)})
+    outside.npm("httpx", {f"1.{minor}.0": {} for minor in range(20)})
+    assert one("httpx follows redirects by default.").evidence[0].text == "Never follows redirects."
+
+
 def test_a_judge_that_fails_the_reading_test_supports_nothing(outside, ask):
     def verdict(reads_well):
         quote = ask(WAITS).evidence[0].text

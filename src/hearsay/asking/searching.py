@@ -11,7 +11,7 @@ from hearsay.asking.releases import Release
 from hearsay.model.answers import Entry, Matches, Quoted
 from hearsay.model.errors import SourceError
 from hearsay.net.concurrency import attempt
-from hearsay.pages.passages import in_the_words_of_docs, terms_of
+from hearsay.pages.terms import in_the_words_of_docs, terms_of
 from hearsay.sources.docs.excerpts import Question, excerpts_for
 from hearsay.sources.docs.sites import site_of
 from hearsay.sources.packages.release_notes import README, texts_of

@@ -17,6 +17,7 @@ from hearsay.model.errors import SourceError
 from hearsay.model.findings import Finding, Passage, Undecided
 from hearsay.model.symbols import unabbreviated
 from hearsay.net.concurrency import attempt
+from hearsay.pages.anchoring import is_anchored
 from hearsay.pages.document import Document, Section
 from hearsay.pages.passages import best_passages, distinct
 from hearsay.sources.docs.excerpts import Excerpts, Question, excerpts_for
@@ -34,16 +35,21 @@ async def check(claim: Claim, lookup: Lookup) -> Finding:
     version = None if claim.type in ("added_in", "removed_in") else fields.version or claim.reading.locked_version
     site, (docstrings, missing) = await _site(claim, lookup), await _docstring(claim, lookup)
     question = Question(claim.statement, symbol, fields.parameter, version)
-    read = await attempt(excerpts_for(lookup, site, question)) if site else missing or _no_site(claim)
+    is_free_form = claim.type in ("api_behavior", "other_external")
+    read = (
+        await attempt(excerpts_for(lookup, site, question, with_guides=is_free_form))
+        if site
+        else missing or _no_site(claim)
+    )
     if isinstance(read, SourceError):
         if not (docstrings := docstrings or await _among_all_docstrings(claim, lookup)):
             raise read
         read = Excerpts(notes=(str(read),) if site else ()), None
     excerpts, failure = read
-    passages = tuple(distinct([*docstrings[:1], *excerpts.passages[:3], *docstrings[1:], *excerpts.passages[3:]]))
+    is_current = not version or excerpts.is_of_version
+    passages = _in_order(excerpts.passages, docstrings, symbol if is_current else None)
     finding: Finding | None = by_structure(claim, excerpts.stated, is_of_version=excerpts.is_of_version)
-    if not finding and claim.type in ("api_behavior", "other_external") and not fields.negated:
-        is_current = not version or excerpts.is_of_version
+    if not finding and is_free_form and not fields.negated:
         subject = f"{site.name if site else ''} {fields.subject or fields.package or ''}"
         finding = by_restating(claim.statement, subject, symbol, passages if is_current else docstrings)
     if finding:
@@ -52,6 +58,13 @@ async def check(claim: Claim, lookup: Lookup) -> Finding:
         return Undecided("no_source", f"No page of the documentation of {site and site.name} bears on this.")
     finding = await _by_judges(claim, symbol, passages, failure, lookup)
     return replace(finding, evidence=passages, notes=finding.notes + excerpts.notes)
+
+
+def _in_order(of_pages: Sequence[Passage], docstrings: Sequence[Passage], symbol: str | None) -> tuple[Passage, ...]:
+    """The release's docstring leads, unless the pages are of that release and tell of the symbol too."""
+    best, others = of_pages[:3], of_pages[3:]
+    leading = 0 if symbol and any(is_anchored(passage, symbol) for passage in best) else 1
+    return tuple(distinct([*docstrings[:leading], *best, *docstrings[leading:], *others]))
 
 
 def _no_site(claim: Claim) -> SourceError:
@@ -137,7 +150,8 @@ async def _site(claim: Claim, lookup: Lookup) -> Site | None:
 
 
 def _established(found: Sequence[Located], claim: Claim) -> Located | None:
-    """The one package that has far more releases than any namesake."""
+    """The one package that is widely used, or has far more releases than any namesake."""
+    found = [each for each in found if each.is_well_known] or found
     is_sure = (claim.reading.naming == Naming.SURE or claim.reading.locked_version) and len(found) == 1
     most = max((len(each.package.releases) for each in found), default=0)
     least = max(0 if is_sure else ESTABLISHED, most // 4 + 1)

@@ -15,6 +15,7 @@ from hearsay.model.text import shorten
 from hearsay.net.concurrency import together
 from hearsay.pages.anchoring import is_anchored, names
 from hearsay.pages.document import sentences_of
+from hearsay.pages.paragraphs import GAP
 from hearsay.pages.quotes import ELLIPSIS, Searchable, fault_in, letters
 from hearsay.store.lookup import Lookup
 
@@ -149,7 +150,8 @@ def _checked(vote: Vote, reply: Any, passages: Sequence[Passage], anchor: str | 
     )
     if vote.answered == "unverifiable":
         return vote
-    places = [(passage, span) for passage in passages if (span := Searchable(passage.text).find(quote))]
+    found = ((passage, Searchable(passage.text).find(quote)) for passage in passages)
+    places = [(passage, span) for passage, span in found if span and GAP not in passage.text[slice(*span)]]
     if fault := fault_in(quote):
         # A few words count where they are a whole line under a heading that names the subject.
         places = [(p, (start, end)) for p, (start, end) in places if _is_entry(p, p.text[start:end], anchor)]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from hearsay.model.findings import Decided, Passage, Proof
 from hearsay.pages.anchoring import is_anchored
 from hearsay.pages.document import sentences_of
-from hearsay.pages.passages import stem
+from hearsay.pages.terms import stem
 
 FILLER = set("a an the is are be to does do by in s its it this any behavior behaviour method function library".split())
 DENIAL = r"\b(?:not|no|never|cannot|without|nor)\b|n['’]t\b"

@@ -9,8 +9,8 @@ from rapidfuzz import fuzz, process
 
 from hearsay.model.citations import Candidate
 from hearsay.pages.document import sentences_of
-from hearsay.pages.passages import terms_of
 from hearsay.pages.quotes import letters
+from hearsay.pages.terms import terms_of
 
 SHOWN = 3
 LONGEST = 600

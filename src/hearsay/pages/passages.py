@@ -1,77 +1,80 @@
-"""The stretches of some pages that bear most on a claim."""
+"""The stretches of some pages that bear most on a claim. Paragraphs are ranked, and the best grow into passages."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from hearsay.model.findings import Passage
 from hearsay.pages.anchoring import is_anchored
-from hearsay.pages.document import Document, Section, sentences_of
+from hearsay.pages.document import Document, Section
+from hearsay.pages.paragraphs import Paragraph, paragraphs_of, stretch_around, text_of
+from hearsay.pages.terms import VAGUE_ROOTS, code_in, in_the_words_of_docs, roots_of, terms_of
 
 MAX_PASSAGES = 6
-WINDOW = 750  # six of them make 4,500 characters
-ROOT_LETTERS = 6
-IDENTIFIER = re.compile(r"`[^`]+`|\b[A-Z]{3,}\b|\d+")
-SETS_A_LIMIT = re.compile(r"(?i)\b(?:note|warning|never|not|cannot|default|only)\b")
+MAX_TRIED = 200  # a page may repeat itself without end
+RIVALS = 10
 SAME_AS = re.compile(
     r"(?:arguments|parameters|options) (?:have the same meaning as|are the same as) (?:in |for )?([\w.]+)\(\)"
 )
-WORDS_OF_DOCS = {
-    "unless|out of the box|left alone|normally": "default",
-    "hands? (?:you )?back|gives? (?:you )?back|comes? back": "returns",
-    "throws?|blows? up|refus|complain": "raises error",
-    "safe|danger": "secure",
-    "at most|up to|caps?\\b|no more than": "maximum limit",
-    "turns? .{0,30}into": "converted",
-    "turn(?:s|ed)? .{0,10}on\\b|switch(?:es|ed)? .{0,10}on\\b": "enabled",
-    "turn(?:s|ed)? .{0,10}off\\b|switch(?:es|ed)? .{0,10}off\\b": "disabled",
-    "throws? away|drops?|forgets?": "discarded ignored",
-}
-COMMON = set(
-    """a an and are as at be by can do does each for from has have if in inside into is it its of on or over s that the
-    then this to was when will with not no after library python node js api""".split()
-)
+OPTION = re.compile(r"(?<![\w-])--?\w[\w-]*")
+# What a paragraph gains or loses by its kind. docs/accuracy.md says where all the points come from.
+KINDS = [
+    (re.compile(r"(?i)\b(?:note|warning|never|not|cannot|default|only)\b"), 0.6),
+    (re.compile(r"\b(?:Note|Warning|Caution)\b"), 0.9),
+    (re.compile(r"(?i)example"), -1.3),
+    (re.compile(r"(?m)^(?:Changed in|Added in|New in|Deprecated|History|v\d+\.)"), -2.3),
+]
+OF_HISTORY = re.compile(r"(?i)\b(?:added|removed|deprecated|since|version)\b")
 
 
-@lru_cache(maxsize=50_000)
-def stem(word: str) -> str:
-    word = re.sub(r"(?<=...)(?:ies|ied)$", "y", word)
-    word = re.sub(r"(?<=...)(?:ings?|ed|es|(?<!s)s|ly)$", "", word)
-    return re.sub(r"(?<=...)e$|(?<=([^ls]))\1$", "", word)
+class _Read(NamedTuple):
+    """A section, with the roots of each of its paragraphs."""
+
+    url: str
+    section: Section
+    paragraphs: list[Paragraph]
+    roots: list[Counter[str]]
 
 
-def words_of(text: str) -> list[str]:
-    return [word for word in re.findall(r"\w+", text.lower()) if word not in COMMON]
+class _Sought(NamedTuple):
+    shares: dict[str, float]  # how much of the statement each root makes up
+    symbol: str | None
+    roots_of_symbol: set[str]
+    options: set[str]  # of a command
+    is_of_history: bool
 
-
-def terms_of(text: str) -> list[str]:
-    return list(map(stem, words_of(text)))
-
-
-def in_the_words_of_docs(statement: str) -> str:
-    """The statement, and the words that a manual has for its everyday ones."""
-    own = [word for everyday, word in WORDS_OF_DOCS.items() if re.search(rf"(?i)\b(?:{everyday})", statement)]
-    return " ".join([statement, *own, *re.findall(r"\bun([a-z]{4,}ed)\b", statement)])
+    def share(self, roots: Iterable[str]) -> float:
+        return sum(self.shares[root] for root in self.shares.keys() & roots)
 
 
 def link_to(document: Document, section: Section) -> str:
     return f"{document.url}#{section.anchor}" if section.anchor else document.url
 
 
-def best_passages(documents: Sequence[Document], statement: str, symbol: str | None, subject: str) -> list[Passage]:
-    windows = [
-        window for document in documents for section in document.sections for window in _windows(document, section)
-    ]
-    windows = _with_delegates(windows, symbol) if symbol else windows
-    counts = [Counter(_roots_of(window.text)) for window in windows]
-    shares = _shares_of(statement, subject, counts)
-    scored = [(_score(window, own, shares, symbol), window) for window, own in zip(windows, counts, strict=True)]
-    ranked = sorted(((points, window) for points, window in scored if points is not None), key=lambda pair: -pair[0])
-    return distinct(window for _, window in ranked)
+def best_passages(
+    documents: Sequence[Document],
+    statement: str,
+    symbol: str | None,
+    subject: str,
+    page_points: Mapping[str, float] | None = None,
+) -> list[Passage]:
+    """`page_points` is what the site's index says for each page, by its URL."""
+    sections = list(_sections_of(documents))
+    sections = _with_delegates(sections, symbol) if symbol else sections
+    sought = _Sought(
+        _shares_of(statement, subject, [roots for read in sections for roots in read.roots]),
+        symbol,
+        set(roots_of(symbol or "")),
+        set(OPTION.findall(statement)),
+        bool(OF_HISTORY.search(statement)),
+    )
+    scores = [_scores_in(read, sought, (page_points or {}).get(read.url.partition("#")[0], 0)) for read in sections]
+    return distinct(islice(_grown(sections, scores), MAX_TRIED))
 
 
 def distinct(passages: Iterable[Passage]) -> list[Passage]:
@@ -86,84 +89,99 @@ def distinct(passages: Iterable[Passage]) -> list[Passage]:
     return [passage for passage, _ in kept]
 
 
-def _roots_of(text: str) -> list[str]:
-    """So that "encoded" finds "encoding" and "encoder" alike. A name in code is kept whole."""
-    return [term[:ROOT_LETTERS] if term.isalpha() else term for term in terms_of(text)]
+def _sections_of(documents: Sequence[Document]) -> Iterator[_Read]:
+    for document in documents:
+        for section in document.sections:
+            is_a_bare_heading = len(section.blocks) - len(section.navigation) < 2 and section.heading_path
+            if section.api_heading or not is_a_bare_heading:
+                paragraphs = list(paragraphs_of(section))
+                roots = [Counter(roots_of(paragraph.text)) for paragraph in paragraphs]
+                yield _Read(link_to(document, section), section, paragraphs, roots)
 
 
-def _shares_of(statement: str, subject: str, counts: Sequence[Counter[str]]) -> dict[str, float]:
-    """How much of the statement each of its words makes up. Rare words and identifiers count most."""
-    weights = dict.fromkeys(_roots_of(in_the_words_of_docs(statement)), 1.0)
-    weights |= dict.fromkeys(_roots_of(" ".join(IDENTIFIER.findall(statement))), 1.6)
-    weights |= dict.fromkeys(_roots_of(subject), 0.2)  # its name is on every page
+def _with_delegates(sections: list[_Read], symbol: str) -> list[_Read]:
+    """Where an entry says that its arguments mean what another's do, that one's text is about it too."""
+    entries = [read.section for read in sections if read.section.api_heading and _is_about(_passage(read, ""), symbol)]
+    others = {name.rpartition(".")[2] for entry in entries for name in SAME_AS.findall(" ".join(entry.blocks))}
+    owners = {name.rpartition(".")[0] for entry in entries for name in entry.names}
+    delegates = {f"{owner}.{other}" for owner in owners for other in others}
+    return [
+        read._replace(section=replace(read.section, names=(*read.section.names, symbol)))
+        if delegates.intersection(read.section.names)
+        else read
+        for read in sections
+    ]
+
+
+def _shares_of(statement: str, subject: str, paragraphs: Sequence[Counter[str]]) -> dict[str, float]:
+    """Rare words and names in code count most."""
+    roots = roots_of(in_the_words_of_docs(statement))
+    weights = {root: 0.35 if root in VAGUE_ROOTS else 1.0 for root in roots}
+    weights |= dict.fromkeys(roots_of(code_in(statement)), 1.3)
+    weights |= dict.fromkeys(roots_of(subject), 0.2)  # its name is on every page
     for root in weights:
-        weights[root] *= math.log(1.5 + len(counts) / (1 + sum(root in own for own in counts)))
+        weights[root] *= math.log(1.5 + len(paragraphs) / (1 + sum(root in own for own in paragraphs)))
     total = sum(weights.values())
     return {root: weight / total for root, weight in weights.items()}
 
 
-def _score(window: Passage, counts: Counter[str], shares: dict[str, float], symbol: str | None) -> float | None:
-    """None if it has nothing to do with the statement. docs/accuracy.md says where the weights come from."""
+def _scores_in(read: _Read, sought: _Sought, page_points: float) -> dict[int, float]:
+    """By each paragraph's place. It is minus infinity for one that has nothing to do with the statement."""
+    path = read.section.heading_path
+    heading = set(roots_of(" ".join(path[-2:])))
+    is_an_opening = len(path) < 2 or path[-1].lower() == "description"
+    of_section = page_points + (1.2 if is_an_opening else 0)
+    return {at: of_section + _score(read, at, heading, sought) for at in range(len(read.paragraphs))}
 
-    def share(roots: Iterable[str]) -> float:
-        return sum(shares[root] for root in shares.keys() & roots)
 
-    heading = share(_roots_of(" ".join(window.heading_path[-2:])))
-    is_of_the_symbol = bool(symbol and _is_about(window, symbol))
-    if not (share(counts) or heading or is_of_the_symbol):
-        return None
-    best_sentence = max((share(_roots_of(each)) for each in sentences_of(window.text)), default=0)
-    repeats = sum(shares[root] * math.log(counts[root]) for root in shares.keys() & counts)
-    points = 5 * share(counts) + 6 * best_sentence + 6 * heading + 4 * repeats
+def _score(read: _Read, at: int, heading: set[str], sought: _Sought) -> float:
+    paragraph, roots = read.paragraphs[at], read.roots[at]
+    is_of_the_symbol = bool(sought.symbol and _is_about(_passage(read, paragraph.text), sought.symbol))
+    shared = sought.share(roots.keys() | heading)
+    if not shared and not is_of_the_symbol:
+        return -math.inf
+    repeats = sum(sought.shares[root] * math.log(roots[root]) for root in sought.shares.keys() & roots)
+    points = 7.8 * shared + 5.6 * sought.share(roots.keys() - sought.roots_of_symbol) + 2.3 * repeats
+    points += sum(
+        gain for kind, gain in KINDS if (gain > 0 or not sought.is_of_history) and kind.search(paragraph.text)
+    )
     if is_of_the_symbol:
-        points += 1 + 5 * share(counts.keys() - set(_roots_of(symbol or "")))
-    elif window.api_heading:  # the entry of something else
-        points -= 3
-    if SETS_A_LIMIT.search(window.text):
-        points += 1.3
-    return points - 5 if window.is_code else points
+        points += 3.8 if read.section.api_heading else 2
+    elif read.section.api_heading and not sought.symbol:  # a statement about a whole library is seldom in one entry
+        points -= 2.2
+    if sought.share(roots.keys() & roots_of("default")):
+        points += 3.7
+    if not sought.options.isdisjoint(OPTION.findall(" ".join(re.findall(r"(?m)^-\S+", paragraph.text)))):
+        points += 6.8
+    return points - 8 if paragraph.is_code else points
 
 
-def _is_about(window: Passage, symbol: str) -> bool:
+def _is_about(passage: Passage, symbol: str) -> bool:
     last_name = symbol.replace("()", "").rpartition(".")[2]
-    return any(last_name in each for each in (window.text, *window.heading_path)) and is_anchored(window, symbol)
+    places = (passage.text, *passage.heading_path, *passage.names)
+    return any(last_name in place for place in places) and is_anchored(passage, symbol)
 
 
-def _with_delegates(windows: list[Passage], symbol: str) -> list[Passage]:
-    """Where an entry says that its arguments mean what another's do, that one's text is about it too."""
-    own = [each for each in windows if each.api_heading and is_anchored(each, symbol)]
-    others = {f".{name.rpartition('.')[2]}" for each in own for name in SAME_AS.findall(each.text)}
-    owners = {name.rpartition(".")[0] for each in own for name in each.names}
-    wanted = {owner + other for owner in owners for other in others}
-    return [
-        replace(each, names=(*each.names, symbol)) if each.api_heading and wanted & set(each.names) else each
-        for each in windows
-    ]
+def _grown(sections: list[_Read], scores: list[dict[int, float]]) -> Iterator[Passage]:
+    """Of the passages around the best paragraphs that are left, each time the one whose paragraphs add up to most."""
+    bearing = ((points, number, at) for number, own in enumerate(scores) for at, points in own.items())
+    left = sorted((entry for entry in bearing if entry[0] > -math.inf), key=lambda entry: -entry[0])
+    while rivals := list(islice((entry for entry in left if entry[2] in scores[entry[1]]), RIVALS)):
+        stretches = [
+            (number, stretch_around(at, sections[number].paragraphs, scores[number])) for _, number, at in rivals
+        ]
+        # Points are the logarithms of odds.
+        odds = [sum(math.exp(scores[number][at] - rivals[0][0]) for at in stretch) for number, stretch in stretches]
+        number, stretch = stretches[odds.index(max(odds))]
+        for taken in stretch:
+            del scores[number][taken]
+        paragraphs = sections[number].paragraphs
+        passage = _passage(sections[number], text_of(stretch, paragraphs))
+        yield replace(passage, is_code=paragraphs[stretch.start].is_code)
 
 
-def _windows(document: Document, section: Section) -> Iterator[Passage]:
-    def made(text: str, is_code: bool) -> Passage:
-        linked = (name for name in dict.fromkeys(section.links_to[:200]) if name.rpartition(".")[2] in text)
-        names = section.names if section.api_heading else tuple(linked)
-        return Passage(
-            link_to(document, section), section.heading_path, text.strip(), section.api_heading, names, is_code
-        )
-
-    text, code, navigation = "", set(section.code), set(section.navigation)
-    for index, block in enumerate(section.blocks):
-        if index in navigation:
-            continue
-        if index in code:
-            yield made(block[:WINDOW], True)
-            continue
-        for piece in (
-            [block]
-            if len(block) < WINDOW
-            else [s[at : at + WINDOW] for s in sentences_of(block) for at in range(0, len(s), WINDOW)]
-        ):
-            if text and (len(text) + len(piece) > WINDOW or (index - 1 in code and piece is block)):
-                yield made(text, False)
-                text = ""
-            text += piece + (" " if piece is not block else "\n")
-    if text.strip() and (len(section.blocks) - len(navigation) > 1 or not section.heading_path or section.api_heading):
-        yield made(text, False)
+def _passage(read: _Read, text: str) -> Passage:
+    section = read.section
+    linked = (name for name in dict.fromkeys(section.links_to[:200]) if name.rpartition(".")[2] in text)
+    names = section.names if section.api_heading else tuple(linked)
+    return Passage(read.url, section.heading_path, text.strip(), section.api_heading, names)

@@ -1,7 +1,6 @@
-"""A documentation site's own indexes, in one form that says which pages bear on some words."""
+"""A documentation site's own indexes, in one form: what each page is called, and which words it has."""
 
 import json
-import math
 import re
 import zlib
 from collections import defaultdict
@@ -11,16 +10,10 @@ from urllib.parse import urldefrag, urljoin
 
 from msgspec import Struct, field
 
-from hearsay.pages.passages import stem, terms_of, words_of
+from hearsay.pages.terms import terms_of, words_of
 
 MAX_INVENTORY_BYTES = 40 * 1024 * 1024
 MAX_PAGES = 30_000
-MAX_RIVALS = 200
-# They mention everything, and describe nothing as it is today.
-NOT_REFERENCE = re.compile(
-    r"(?i)release|change|whats.?new|news|history|contributing|/updates\b|/(?:all|genindex|bookindex|search|sitemap|contents|py-modindex|"
-    r"keyword_index)\b|_modules/|/blog/"
-)
 TRANSLATION = re.compile(r"/(?:zh|ja|ko|fr|de|es|pt|ru|it|pl|tr|uk|id|el|vi)(?:[-_][A-Za-z]{2,4})?/")
 
 
@@ -98,53 +91,3 @@ def from_links(links: Iterable[tuple[str, str]]) -> SiteIndex:
     for url, title in links:
         words[url].update(words_of(title))
     return SiteIndex({url: " ".join(sorted(own)) for url, own in list(words.items())[:MAX_PAGES]})
-
-
-def best_pages(index: SiteIndex, words: list[str], count: int) -> list[str]:
-    """Each page that is taken lessens the worth of its words, so that no one word brings in all of them."""
-    urls, credits = list(index.titles), _credits(index, words)
-    worth = dict.fromkeys(words, 1.0)
-    taken: list[str] = []
-
-    def rank(page: int) -> tuple[float, int]:
-        points = sum(worth[word] * credit for word, credit in credits[page].items())
-        return points * (0.3 if NOT_REFERENCE.search(urls[page]) else 1), -len(urls[page])
-
-    left = sorted((page for page in credits if not TRANSLATION.search(urls[page])), key=rank, reverse=True)[:MAX_RIVALS]
-    while left and len(taken) < count:
-        left.remove(best := max(left, key=rank))
-        taken.append(urls[best])
-        worth[max(credits[best], key=credits[best].__getitem__)] *= 0.7
-    return taken
-
-
-def _credits(index: SiteIndex, words: list[str]) -> dict[int, dict[str, float]]:
-    """For each page, what each word says for it: by its text, its title or the last part of its address."""
-    endings = (re.sub(r"\.\w+$", "", url.lower().rstrip("/")).rpartition("/")[2] for url in index.titles)
-    slugs = [re.findall(r"[a-z0-9]+", ending) for ending in endings]
-    titles = [set(terms_of(title)) for title in index.titles.values()]
-    credits: defaultdict[int, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-
-    def credit(word: str, pages: Iterable[int], weight: float) -> None:
-        own = {page for page in pages if 0 <= page < len(slugs)}
-        for page in own:
-            credits[page][word] += weight * math.log(1 + len(slugs) / len(own))
-
-    for word, following in zip(words, [*words[1:], "-"], strict=True):
-        weight, root = 8 if "_" in word else 1, stem(word)
-        credit(word, _pages_with(index, word), weight)
-        credit(word, (page for page, title in enumerate(titles) if root in title), weight)
-        credit(word, (page for page, slug in enumerate(slugs) if any(_is_short_for(part, word) for part in slug)), 1.2)
-        credit(word, (page for page, slug in enumerate(slugs) if slug == [word] and len(word) > 6), 1.5)
-        credit(word, (page for page, slug in enumerate(slugs) if word + stem(following) in "".join(slug)), 2.5)
-    return credits
-
-
-def _pages_with(index: SiteIndex, word: str) -> list[int]:
-    """The site's own stemmer is not known, so the longest start of the word that it lists stands for it."""
-    shorter = (word[:length] for length in range(len(word) - 1, max(2, len(word) - 6), -1))
-    return next((index.terms[start] for start in (word, re.sub("y$", "i", word), *shorter) if start in index.terms), [])
-
-
-def _is_short_for(part: str, word: str) -> bool:
-    return stem(part) == stem(word) or (len(part) > 2 and word.startswith(part))

@@ -36,7 +36,9 @@ class _PartlyReadError(SourceError):
         self.excerpts = excerpts
 
 
-async def excerpts_for(lookup: Lookup, site: Site, question: Question) -> tuple[Excerpts, SourceError | None]:
+async def excerpts_for(
+    lookup: Lookup, site: Site, question: Question, *, with_guides: bool = False
+) -> tuple[Excerpts, SourceError | None]:
     """With the failure, if some of the pages could not be had."""
     has_key = bool(lookup.settings.tavily_api_key) and not site.is_readme
     digest = hashlib.sha256(repr(question).encode()).hexdigest()[:24]
@@ -47,29 +49,32 @@ async def excerpts_for(lookup: Lookup, site: Site, question: Question) -> tuple[
             service,
             f"excerpts {site.url} {digest}",
             Excerpts,
-            lambda: _read(lookup, site, question, has_key),
+            lambda: _read(lookup, site, question, has_key=has_key, with_guides=with_guides),
             lasts=DAYS,
         ), None
     except _PartlyReadError as error:
         return error.excerpts, error
 
 
-async def _read(lookup: Lookup, current: Site, question: Question, has_key: bool) -> Excerpts:
+async def _read(lookup: Lookup, current: Site, question: Question, *, has_key: bool, with_guides: bool) -> Excerpts:
     from hearsay.pages.entries import stated_of
-    from hearsay.pages.passages import best_passages, words_of
+    from hearsay.pages.passages import best_passages
     from hearsay.sources.docs import search, tavily
+
+    points: dict[str, float] = {}
 
     async def by_indexes() -> tuple[Site, bool, list[Document | SourceError | None]]:
         versioned = current.for_version(question.version)
         own = versioned and await search.started(lookup, versioned)
         site = own or (await search.started(lookup, current) if current.is_package else current)
-        words = [
-            word
-            for word in words_of(question.statement)
-            if word not in words_of(current.name) or word in (question.symbol or "")
-        ]
-        urls = await search.pages_for(lookup, site, question.symbol, words) if site else []
-        return site or current, bool(own), await each_of(page(lookup, url) for url in urls)
+        symbol, statement = question.symbol, question.statement
+        chosen = await search.pages_for(lookup, site, symbol, statement, with_guides=with_guides) if site else {}
+        pages = await each_of(page(lookup, url) for url in chosen)
+        # A page may have moved, so its points go by where it was found.
+        points.update(
+            (read.url, chosen[url]) for url, read in zip(chosen, pages, strict=True) if isinstance(read, Document)
+        )
+        return site or current, bool(own), pages
 
     found = await attempt(by_indexes())
     site, is_of_version, answers = (current, False, [found]) if isinstance(found, SourceError) else found
@@ -87,7 +92,7 @@ async def _read(lookup: Lookup, current: Site, question: Question, has_key: bool
         notes.append("Only pages of other versions were found.")
     elif question.version and not is_of_version:
         notes.append(f"These are the current pages, not those of {question.version}.")
-    passages = best_passages(documents, question.statement, question.symbol, site.name)
+    passages = best_passages(documents, question.statement, question.symbol, site.name, points)
     excerpts = Excerpts(tuple(passages), tuple(stated[:12]), is_of_version, tuple(notes))
     if failure := next((each for each in answers if isinstance(each, SourceError)), None):
         raise _PartlyReadError(failure, excerpts) if passages else failure

@@ -4,16 +4,19 @@ import re
 from urllib.parse import urljoin
 
 from hearsay.model import symbols
-from hearsay.net.concurrency import together
+from hearsay.model.errors import SourceError
+from hearsay.net.concurrency import attempt, together
 from hearsay.net.request import Response, origin_of
 from hearsay.pages import site_index
 from hearsay.pages.anchoring import names
+from hearsay.pages.best_pages import best_pages
 from hearsay.pages.site_index import SiteIndex
 from hearsay.sources.docs.pages import DOCS, fetch, text_of
 from hearsay.sources.docs.sites import Site
 from hearsay.store.lookup import DAYS, Lookup
 
-PAGES = 6
+PAGES = 8
+GUIDES = 3
 SITEMAPS = 4
 # Node's globals and classes, which are written without the module whose page has them.
 NODE_PAGES = {
@@ -55,22 +58,37 @@ def _final_url(response: Response) -> str:
     return response.url
 
 
-async def pages_for(lookup: Lookup, site: Site, symbol: str | None, words: list[str]) -> list[str]:
+async def pages_for(
+    lookup: Lookup, site: Site, symbol: str | None, statement: str, *, with_guides: bool
+) -> dict[str, float]:
+    """Each with its points. `with_guides` adds, to a symbol's own pages, a few that tell how it behaves."""
     if site.is_readme:
-        return [site.url + name for name in ("README.md", "readme.md", "README.rst")]
+        return {site.url + name: 0 for name in ("README.md", "readme.md", "README.rst")}
     if symbol and (known := _by_convention(site, symbol)):
-        return known
+        return dict.fromkeys(known, 0)
     inventory = await _inventory(lookup, site)
-    if symbol and inventory:
-        bare = symbol.replace("()", "")
-        last = bare.rpartition(".")[2]
-        fitting = (url for name, url in inventory.items() if name.rpartition(".")[2] == last and names(name, bare))
-        if own := list(dict.fromkeys([inventory[bare]] if bare in inventory else fitting)):
-            return own[:PAGES]
+    own = dict.fromkeys(_by_inventory(inventory, symbol)[:PAGES] if symbol and inventory else [], 0.0)
+    if not own:
+        return await _by_index(lookup, site, inventory, statement) or {site.url: 0}
+    if not with_guides or site.name == symbols.PYTHON:  # its reference is its guide too, and its index is large
+        return own
+    found = await attempt(_by_index(lookup, site, inventory, statement))
+    guides = [] if isinstance(found, SourceError) else [entry for entry in found.items() if entry[0] not in own]
+    return own | dict(guides[:GUIDES])
+
+
+def _by_inventory(inventory: dict[str, str], symbol: str) -> list[str]:
+    bare = symbol.replace("()", "")
+    last = bare.rpartition(".")[2]
+    fitting = (url for name, url in inventory.items() if name.rpartition(".")[2] == last and names(name, bare))
+    return [inventory[bare]] if bare in inventory else list(dict.fromkeys(fitting))
+
+
+async def _by_index(lookup: Lookup, site: Site, inventory: dict[str, str] | None, statement: str) -> dict[str, float]:
     index = await lookup.fact(
         DOCS, f"index {site.url}", SiteIndex, lambda: _index(lookup, site, inventory), lasts=DAYS, exported=False
     )
-    return site_index.best_pages(index, words, PAGES) or [site.url]
+    return best_pages(index, statement, site.name, PAGES)
 
 
 def _by_convention(site: Site, symbol: str) -> list[str]:
