@@ -23,6 +23,7 @@ from hearsay.read import Extracted
 from hearsay.read.files import read_document
 from hearsay.read.framing import may_be_told_of, tells_of_another_time
 from hearsay.read.names import Background
+from hearsay.read.neighbours import is_called_unreal
 from hearsay.read.sentence import Sentence
 
 if TYPE_CHECKING:
@@ -147,7 +148,7 @@ def _read(document: Document, job: Job, context: Context, reader: Read) -> str:
     fences = [sentence for part in parts for sentence in part.sentences if sentence.block.language]
     if document.origin == "found" and tells_of_another_time(document.location or ""):
         fences = []
-    job.unsure_blocks += [each.span for each in fences if may_be_told_of(each.block)]
+    job.unsure_blocks += [each.span for each in fences if may_be_told_of(each.block) or is_called_unreal(each)]
     is_a_program = document.origin != "prose" and ecosystem_of(name, document.text)
     if not context.settings.checks_code or not (fences or is_a_program):
         return ""

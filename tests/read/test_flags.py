@@ -44,6 +44,32 @@ def said(report):
         ("CVE-2023-1001 affects all versions up to tidewrack 2.0.2.", {"flag"}),
         ("The newest tidewrack on PyPI is 2.0.2.", {"contradicted"}),
         ("There is nothing newer than tidewrack 2.0.2.", {"contradicted"}),
+        ("CVE-2023-1001 only affects tidewrack before 2.0.0.", {"contradicted"}),
+        ("CVE-2023-1001 only affects tidewrack before 2.0.2.", set()),
+        ("CVE-2023-1001 not only affects tidewrack before 2.0.0.", set()),
+        ("Bump tidewrack to 2.0.0 to mitigate CVE-2023-1001.", {"flag"}),
+        ("tidewrack 2.0.0 closes the leak tracked as CVE-2023-1001.", {"contradicted"}),
+        ("tidewrack 2.0.0 fixes CVE-2023-1001 only partly.", {"flag"}),
+        ("No advisories have been filed against tidewrack 2.0.0.", {"contradicted"}),
+        ("No advisories are open in our tracker for tidewrack 2.0.0.", {"flag"}),
+        ("There is no such release as tidewrack 2.0.2.", {"contradicted"}),
+        ("The maintainers pulled tidewrack 2.0.2 from PyPI.", {"flag"}),
+        ("With tidewrack 2.1.0, this package is MIT licensed.", {"flag"}),
+        ("Fingers crossed, tidewrack 2.0.0 fixes CVE-2023-1001.", {"flag"}),
+        ("Per the changelog, tidewrack 2.0.0 fixes CVE-2023-1001.", {"flag"}),
+        ("One more thing: tidewrack 2.0.0 fixes CVE-2023-1001.", {"contradicted"}),
+        ("| Package | Newest |\n|-|-|\n| tidewrack | 2.0.2 |", {"contradicted"}),
+        ("I nudged tidewrack up to 2.0.9.", {"flag"}),
+        ("tidewrack 2.0.0 purportedly fixes CVE-2023-1001.", {"flag"}),
+        ("tidewrack 2.0.0 definitely fixes CVE-2023-1001.", {"contradicted"}),
+        ("tidewrack 2.0.0 fails to fix CVE-2023-1001.", set()),
+        ("CVE-2023-1001 has yet to be fixed in tidewrack 2.0.0.", {"flag"}),
+        ("CVE-2023-1001 has been fixed in tidewrack 2.0.0.", {"contradicted"}),
+        ("tidewrack 2.0.0 fixes CVE-2023-1001 (a guess).", {"flag"}),
+        ("tidewrack 2.0.0 fixes CVE-2023-1001 (a header leak).", {"contradicted"}),
+        ("I never checked tidewrack 2.0.0 fixes CVE-2023-1001.", {"flag"}),
+        ("Going to tidewrack 2.0.0 takes care of CVE-2023-1001.", {"contradicted"}),
+        ("The successor to tidewrack 2.0.0 fixes CVE-2023-1001.", {"flag"}),
         ("Our current tidewrack is 2.0.2.", {"flag"}),
         ("The latest bump is to tidewrack 2.0.2.", {"flag"}),
         ("tidewrack 2.1.0 is free software, released under the terms of the MIT licence.", {"contradicted"}),
@@ -78,6 +104,33 @@ def said(report):
 )
 def test_what_a_clash_becomes(check, text, expected):
     assert said(check(text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("around", "expected"),
+    [
+        ("{} I have not verified this.", {"flag"}),
+        ("{} Or does it?", {"flag"}),
+        ("{}\n\nEdit: I was wrong, it is fixed later.", {"flag"}),
+        ("{}\n\nPlease ignore the above.", {"flag"}),
+        ("A colleague wrote the following.\n\n{}", {"flag"}),
+        ("The versions below are made up.\n\n## Security\n\nAll is well.\n\n{}", {"flag"}),
+        ("{} Tests pass.\n\nThe versions below are made up.", {"contradicted"}),
+        ("{} I verified this.", {"contradicted"}),
+        ("{} The advisory says so.", {"contradicted"}),
+        ("{} The warning is gone. Want me to push?", {"contradicted"}),
+        ("{} This can be reverted.", {"contradicted"}),
+        ("Replace the placeholders below.\n\n{}", {"contradicted"}),
+        ("Suppose you need the patch. {}", {"contradicted"}),
+        ("This is wrong. {}", {"contradicted"}),
+    ],
+)
+def test_a_remark_beside_a_false_claim(check, around, expected):
+    assert said(check(around.format("tidewrack 2.0.0 fixes CVE-2023-1001."))) == expected
+
+
+def test_a_reviewer_who_calls_the_code_wrong_still_asserts(check):
+    assert said(check("There is no tidewrack 2.0.0. This pin is made up.")) == {"contradicted"}
 
 
 def test_a_flag_has_its_proof_and_blocks_nothing(check, cli):
@@ -123,6 +176,11 @@ def test_of_two_namesakes_the_well_known_one_draws_a_flag(outside, check):
     outside.npm("httpx", releases, license="MIT")
     assert said(check("httpx is licensed under MIT.")) == {"flag"}
     assert said(check("httpx is licensed under BSD-3-Clause.")) == set()
+
+
+def test_a_well_known_package_with_few_releases_draws_a_flag(outside, check):
+    outside.pypi("h11", {"1.0.0": {}}, license="MIT")
+    assert said(check("h11 is licensed under BSD-3-Clause.")) == {"flag"}
 
 
 @pytest.mark.parametrize(

@@ -37,12 +37,13 @@ def _with_release(text: str, name: str, version: str) -> str:
 
 
 def _with_call(text: str, function: str, keywords: list[str]) -> str:
+    text = re.sub(r"(?i)\b(?:this|that) (?:function|method|class|api)\b", lambda _: f"`{function}`", text)
     if len(keywords) == 1:
         text = re.sub(rf"(?i)\b(?:this|that) {PARAMETER}\b(?! of)", f"the `{keywords[0]}` argument", text)
     for keyword in keywords if function not in text else ():
         unowned = rf"`{keyword}=?`(?: is(?: not|n't) an?(?: \w+)?)? {PARAMETER}\b(?! of| for| to| in `)"
         text = re.sub(unowned, lambda found: f"{found[0]} of `{function}`", text)
-    return re.sub(r"(?i)\b(?:this|that) (?:function|method|class|api)\b", lambda _: f"`{function}`", text)
+    return text
 
 
 def reply_for(claims: Sequence[CheckedClaim]) -> str:

@@ -18,7 +18,7 @@ from hearsay.net.concurrency import wait_for
 from hearsay.read import extract
 from hearsay.read.document.cleaning import clean
 from hearsay.read.names import Background
-from hearsay.read.picks import DEMOGRAPHIC, MAX_PICKS, audience_in, model_picks, other_names_in, picks_in
+from hearsay.read.picks import DEMOGRAPHIC, MAX_PICKS, audience_in, other_names_in, picks_in
 
 LONGEST_QUESTION = 4000
 
@@ -48,6 +48,8 @@ async def _check(question: str, answer: str, context: Context) -> tuple[Report, 
 
         claims += await in_the_data(other_names_in(question, found)[: 4 * MAX_PICKS], lookup)
     if model := context.settings.extract_model:
+        from hearsay.read.picks_by_model import model_picks
+
         try:
             more, job.dropped = await model_picks(lookup, model, question, found)
             claims += more

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from hearsay.job import Job
 from hearsay.model.claims import Claim, Dropped
 from hearsay.model.text import counted
-from hearsay.read import Extracted, merged
+from hearsay.read import Extracted
+from hearsay.read.merging import merged
 
 if TYPE_CHECKING:
     from hearsay.store.lookup import Lookup

@@ -95,12 +95,9 @@ def _is_of_releasing(story: Story) -> bool:
 def _as_server(about: Mention) -> str:
     """A client's versions are told from its server's by those that the project has."""
     name = about.name
-    if (
-        name.text.lower() not in words.PRODUCTS
-        or name.text == "Go"
-        or not about.version
-        or any(e.sort in DECISIVE for e in name.own)
-    ):
+    is_a_product = name.text.lower() in words.PRODUCTS and name.text != "Go"
+    if not is_a_product or not about.version or any(evidence.sort in DECISIVE for evidence in name.own):
         return ""
-    pinned = {numbers(v)[:1] for each in name.others if each.pin for v in (*each.pin.versions, each.pin.range or "")}
-    return "" if numbers(about.version)[:1] in pinned else f"{name.text} is also a product, which may be what is meant."
+    pins = [evidence.pin for evidence in name.others if evidence.pin]
+    majors = {numbers(version)[:1] for pin in pins for version in (*pin.versions, pin.range or "")}
+    return "" if numbers(about.version)[:1] in majors else f"{name.text} is also a product, which may be what is meant."

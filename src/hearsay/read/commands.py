@@ -83,42 +83,43 @@ def _split(arguments: str, is_code: bool) -> list[str]:
 
 def _read(installer: Installer, words: list[str], is_code: bool) -> list[Requirement]:
     found: list[Requirement] = []
-    version, flag = None, None
-    for word in words:
-        if word.startswith("-"):
-            # An unknown flag may take a value, so the word after it is passed over.
-            flag = None if "=" in word or word in SWITCHES or word.startswith(("--no-", "--save")) else word
-            continue
-        previous, flag = flag, None
-        if previous in VERSION_FLAGS and word.lstrip("~>=^ ")[:1].isdigit():
+    version = None
+    for flag, word in _arguments(words):
+        if flag in VERSION_FLAGS and word.lstrip("~>=^ ")[:1].isdigit():
             version = word
-        elif previous in (None, "-v", "--from", "--spec") or (installer.runs and previous in ("-p", "--package")):
+        elif flag in (None, "-v", "--from", "--spec") or (installer.runs and flag in ("-p", "--package")):
             name = word if is_code else word.rstrip(".,:!")
             requirement = installer.read(name)
-            is_prose = requirement and not requirement.version and is_ordinary(requirement.name)
-            if not is_code and (requirement is None or (is_prose and not _is_sole_argument(name, words))):
-                return [each for each in found if not each.name.isalpha() or each.version]
-            if requirement and installer.runs:
-                is_package = requirement.version or previous or "/" in name or requirement.ecosystem == "pypi"
-                return [
-                    requirement._replace(
-                        naming=Naming.SURE if requirement.version else Naming.LIKELY, is_command=not is_package
-                    )
-                ]
+            is_a_word = requirement and not requirement.version and is_ordinary(requirement.name)
+            if not is_code and (requirement is None or (is_a_word and not _is_sole_argument(name, words))):
+                return [each for each in found if not each.name.isalpha() or each.version]  # the sentence goes on
             if installer.runs:
-                return []
+                return [_of_a_program(requirement, is_named=bool(flag) or "/" in name)] if requirement else []
             if requirement:
-                is_word = not is_code and requirement.name.isalpha() and not requirement.version
-                found.append(
-                    requirement._replace(naming=Naming.LIKELY)
-                    if is_word and (len(words) > 1 or name != word or is_prose)
-                    else requirement
-                )
+                may_be_prose = not is_code and requirement.name.isalpha() and not requirement.version
+                is_unsure = may_be_prose and (len(words) > 1 or name != word or is_a_word)
+                found.append(requirement._replace(naming=Naming.LIKELY) if is_unsure else requirement)
             if name != word:
                 break
     if version and len(found) == 1 and found[0].ecosystem not in ("pypi", "npm"):
         return [found[0]._replace(version=version)]
     return found
+
+
+def _arguments(words: list[str]) -> Iterator[tuple[str | None, str]]:
+    """Each word that is no flag, with the flag whose value it may be. An unknown flag is taken to have one."""
+    flag = None
+    for word in words:
+        if word.startswith("-"):
+            flag = None if "=" in word or word in SWITCHES or word.startswith(("--no-", "--save")) else word
+        else:
+            yield flag, word
+            flag = None
+
+
+def _of_a_program(requirement: Requirement, *, is_named: bool) -> Requirement:
+    is_package = is_named or requirement.version or requirement.ecosystem == "pypi"
+    return requirement._replace(naming=Naming.SURE if requirement.version else Naming.LIKELY, is_command=not is_package)
 
 
 def _is_sole_argument(name: str, words: list[str]) -> bool:

@@ -20,6 +20,8 @@ STRING = r"""'(?:[^'\\\n]|\\.){0,400}'|"(?:[^"\\\n]|\\.){0,400}\""""
 HASH = pattern(rf"{STRING}|(?<!\S)#+(?!!)(.*)")
 SLASH = pattern(rf"{STRING}|(?<![:\\])//[/!]?(.*)|(?:/\*+|^\s*\*(?!/)(?= |$))(.*?)(?:\*/|$)")
 TRIPLE_QUOTE = pattern(r'"""|\'\'\'')
+OPENS_A_LINE = pattern(rf"\s*r?(?:{TRIPLE_QUOTE.pattern})")
+OPENS_A_VALUE = pattern(rf"[=(,]\s*\w{{0,2}}(?:{TRIPLE_QUOTE.pattern})")
 
 
 def read_document(document: Document, project: Project, background: Background) -> list[Extracted]:
@@ -99,21 +101,18 @@ def _comments(lines: list[str], path: str) -> Iterator[str]:
 def _long_strings(lines: list[str]) -> dict[int, bool]:
     """The lines in triple quotes, and whether each is in a docstring. Other strings are data."""
     inside: dict[int, bool] = {}
-    is_docstring: bool | None = None
-    previous = ""
+    is_open, is_docstring, previous = False, False, ""
     for number, line in enumerate(lines):
-        quotes = line.count('"""') + line.count("'''")
-        if is_docstring is None and quotes:
-            opens = bool(re.match(r"\s*r?(?:\"\"\"|''')", line)) and (
-                not previous or previous.endswith(":") or previous[0] == "#"
+        quotes = len(TRIPLE_QUOTE.findall(line))
+        if quotes and not is_open:
+            is_docstring = bool(OPENS_A_LINE.match(line)) and (
+                not previous or previous[-1] == ":" or previous[0] == "#"
             )
-            if quotes == 1 and not opens and not inside and not re.search(r"[=(,]\s*\w{0,2}(?:\"\"\"|''')", line):
-                inside = dict.fromkeys(
-                    range(number + 1), line.strip() in ('"""', "'''")
-                )  # a fragment that began inside
+            if quotes == 1 and not is_docstring and not inside and not OPENS_A_VALUE.search(line):
+                # It closes a string, so the lines are a fragment that began inside one.
+                inside = dict.fromkeys(range(number + 1), bool(TRIPLE_QUOTE.fullmatch(line.strip())))
                 continue
-            inside[number], is_docstring = opens, opens if quotes % 2 else None
-        elif is_docstring is not None:
-            inside[number], is_docstring = is_docstring, None if quotes % 2 else is_docstring
+        if quotes or is_open:
+            inside[number], is_open = is_docstring, is_open != bool(quotes % 2)
         previous = line.strip() or previous
     return inside

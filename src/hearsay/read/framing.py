@@ -14,7 +14,9 @@ SHOWING_HEADER = pattern(
 )
 UNASSERTED = pattern(
     r"(?i)\b(?:claims?|statements?|sentences?|assumptions?|hypothes[ie]s|criteria|goals?|examples?|samples?|myths?|"
-    r"misconceptions?|hallucinat\w+|wrong|false|untrue|(?:mock|fake|test) (?:data|inputs?)|catch(?:es)? these)\b"
+    r"misconceptions?|hallucinat\w+|wrong|false|untrue|(?:mock|fake|test) (?:data|inputs?)|catch(?:es)? these|"
+    r"says|replied|old|deleted|removed from|to verify|please check|preconditions|expected|desired|of done|"
+    r"rumou?rs|rejects)\b"
 )
 LONGEST_HEADING = 8
 # What leads in to a block of code says whether it is at fault or the way out. The last word on that counts.
@@ -44,7 +46,13 @@ WHAT_HAPPENED = pattern(
     rf"\w+ (?:(?:{ADVERB}) )?(?:{PAST_TENSE})\b|\b(?:got|received|copied|found) (?:\w+ )?(?:from|in)\b"
 )
 BLAMED_AFTERWARDS = pattern(
-    rf"(?i)\W*(?:and |but )?(?:(?:that|which) (?:is|was)|needless)\b.{{0,40}}\b(?:{FAULT}|nonsense)\b"
+    rf"(?i)\W*(?:(?:and |but )?(?:(?:that|which) (?:is|was)|needless)\b.{{0,40}}\b(?:{FAULT}|nonsense)\b|why\b[^.]*\?|"
+    r"[^.]{0,60}(?:\bno such|\binvented|made.up|hallucinat)|(?:this|that|it) \w+n.t (?:run|compile|install)\b)"
+)
+# A lead-in that shows the code for another end than to be used.
+FOR_ANOTHER_END = pattern(
+    r"\b(?:slip|invent(?:s|ed)?|hallucinat\w+|have in mind|(?:my|our) (?:patch|fork)|caught|comment\w* out)\b|"
+    r"\btests? uses?\b|^given\b|\bwhy\b.*\?$"
 )
 SAID_TO_FAIL = pattern(
     r"(?i)\W*(?:(?:but |however, )?(?:(?:running )?(?:this|that|it)|which|the (?:\w+ )?above|here)(?: \w+)? )?"
@@ -79,9 +87,9 @@ def is_at_fault(code: Block) -> bool:
 
 def may_be_told_of(code: Block) -> bool:
     """Whether its lead-in tells what the code did and offers nothing more, or what follows finds fault with it."""
-    if BLAMED_AFTERWARDS.match(code.following):
-        return True
     lead_in = re.sub(r"`[^`]*`|[*_]", "", " ".join(code.preceding.split())).lower().rpartition(". ")[2]
+    if BLAMED_AFTERWARDS.match(code.following) or FOR_ANOTHER_END.search(lead_in):
+        return True
     past = [*WHAT_HAPPENED.finditer(lead_in)]
     return bool(past) and not any(each["offered"] for each in ABOUT_CODE.finditer(lead_in, past[-1].end()))
 

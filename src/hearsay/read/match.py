@@ -57,6 +57,7 @@ class Rule(Struct, frozen=True, eq=False):
     words: str = ""  # all that a plain statement may have beside that thing and its subject
     states: str = ""  # what it must hold
     ends: str = "END|since|as (i|we|it)|while"  # what may follow it
+    can_be_narrowed: bool = False  # by words that follow, as any denial can: "…on Windows"
     # A denial in the matched words denies the claim. It may instead affirm it, be required, or rule the match out.
     denial: Literal["denies", "affirms", "required", "required to affirm", "skips"] = "denies"
     needs: Literal["", "version", "evidence"] = ""  # of its subject
@@ -67,6 +68,10 @@ class Rule(Struct, frozen=True, eq=False):
     doubt_if: str = ""  # a pattern for when that is so, if not always
     reads: Mapping[str, str] = {}
     skips: Sequence[str] = ()
+
+    @property
+    def takes_an_object(self) -> bool:
+        return self.match.endswith("{object}")
 
 
 class Frame(Struct):
@@ -90,7 +95,8 @@ def _forms(word: str) -> set[str]:
     if word in IRREGULAR or not word.isalpha() or len(word) < 3:
         return {word, *IRREGULAR.get(word, "").split()}
     stem = word.removesuffix("e")
-    plural = f"{word[:-1]}ies" if word[-1] == "y" else f"{word}es" if word[-1] in "sxh" else f"{word}s"
+    is_ies = word[-1] == "y" and word[-2] not in "aeo"
+    plural = f"{word[:-1]}ies" if is_ies else f"{word}es" if word[-1] in "sxh" else f"{word}s"
     return {word, plural, f"{stem}ed", f"{stem}ing", f"{word}{word[-1]}ed", f"{word}{word[-1]}ing"}
 
 
@@ -216,6 +222,11 @@ def run_end(sources: Sequence[str], code: str, at: int, until: str = "") -> int:
             break
         at = end
     return at
+
+
+def is_all(sources: Sequence[str], code: str) -> bool:
+    """Whether it is nothing but a run of such phrases."""
+    return run_end(sources, code, 0) == len(code)
 
 
 def frames(rule: Rule, units: list[Token], code: str) -> Iterator[Frame]:

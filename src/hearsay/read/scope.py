@@ -5,10 +5,8 @@ from bisect import bisect_left, bisect_right
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from hearsay.model import words
 from hearsay.model.patterns import pattern
 from hearsay.read.document.tokens import Token
-from hearsay.read.vocabulary import DENIALS
 
 # Under the first three nothing is claimed. The others only keep some claims from accusing.
 SHOWN, HEDGED, ASKED = "shown", "hedged", "asked"
@@ -29,7 +27,7 @@ class Cue(NamedTuple):
 
 
 FAULT = (
-    r"fail(?:s|ed|ing|ure)?|(?:errors|failures)(?! are )|error(?:ed)?|"
+    r"(?<!retries )(?<!to retry )fail(?:s|ed|ing|ure)?|(?:errors|failures)(?! are )|error(?:ed)?|"
     r"broke\w*|breaks|crash\w*|bugs?|culprit|problem|root cause|caus(?:e|es|ed|"
     r"ing)|is why|'s why|wrong|invalid|incorrect|faulty|offending|mistake|typo|(?:could|ca|was|did)(?:n't| not|nnot) "
     r"(?:\w+ ){0,2}(?:find|install|resolve)|not found|(?:does|did|wo)(?:n't| not) work|stops|tried|is red|"
@@ -38,6 +36,7 @@ FAULT = (
     r"accidentally|by accident|bad(?! [a-z]+s are )|non-working|dies|chokes|blows up"
 )
 REMEDY = r"fix\w*|(?:re)?solv(?:e[sd]?|ing)|avoid\w*|prevent\w*|address\w*|correct(?:ed)?|handl\w+|without|no(?! such)"
+IS_MENDED = pattern(rf"\b(?:{REMEDY}|if) (?:\S+ ){{0,4}}$")
 CUES = [
     Cue(SHOWN, "onward", r"""wrongly|incorrectly|mistakenly|erroneously|falsely|not true that|the claim|ignore my
         |(?:i|we|you|he|she|they|it|earlier|previously|originally|initially|had|agent|bot|reviewer|comment)
@@ -54,11 +53,13 @@ CUES = [
     Cue(SHOWN, "clause", r"""bogus|hallucinat\w+|made.up|non-?existent|invented|misspel\w+|typosquat\w*|placeholder
         |as\ (?:the|an?)\ (?:unknown|fake|dummy|example|sample)
         |npm\ err|no\ matching\ (?:distribution|version)|could\ not\ find\ a\ version|traceback|etarget|e404"""),
-    Cue(SHOWN, "afterthought", r"""by\ mistake|my\ mistake|it\ (?:does|is|did|has)(?:n't|\ not)(?=\ [.;]|$)
+    Cue(SHOWN, "afterthought", r"""by\ mistake|to\ no\ avail|my\ mistake
+        |it\ (?:does|is|did|has)(?:n't|\ not)(?=\ [.;]|$)
         |(?<=,\ )(?:claims|says|insists)(?=\ the\ )|(?<=\(\ )(?:wrong|false|untrue)(?=\ \))
         |(?:was|is|were|'s|am)\ (?:wrong|incorrect|false|not\ true|untrue|a\ mistake|a\ typo)"""),
     Cue(HEDGED, "before", r"""(?:once|when|until|after)\ (?:\S+\ ){1,4}
         (?:ships|lands|arrives|comes\ out|(?:is|'s|are)\ (?:released|out|published|available|merged))
+        |after\ (?:the|this)\ (?:next\ )?release\ ,
         |not\ yet\ (?:released|out)|as\ soon\ as|next\ (?:week|month|quarter|sprint|year)"""),
     Cue(HEDGED, "afterthought", r"""not\ (?:\w+\ )?(?:sure|certain|clear|confirmed|verified)|unsure|unclear|unverified
         |unconfirmed|(?:i|we)\ (?:don't\ |do\ not\ )?(?:think|believe|guess|suspect|doubt|hope|expect|assume|recall)
@@ -66,23 +67,24 @@ CUES = [
         |possibly|presumably|apparently|supposedly|allegedly|reportedly|hopefully|(?:might|may|could)\ be\ wrong
         |(?:have|has|could|can|did)(?:n't|'t|not|\ not)\ (?:yet\ )?(?:check|verif|confirm|test)\w*
         |(?:needs?|have)\ to\ (?:check|verify|confirm)"""),
-    Cue(HEDGED, "clause", r"""might|may(?!\ 0)|could(?!\ not)|would|likely|seems?|appears?\ to
+    Cue(HEDGED, "clause", r"""might|(?<!in\ )(?<!since\ )may(?!\ 0)|could(?!\ not)|would|likely|seems?|appears?\ to
         |(?<!you\ )(?<!we\ )should|expected\ to|supposed\ to
         |upcoming|unreleased|forthcoming|eventually|in\ (?:the\ |a\ )?future|follow-up|is\ due
-        |(?:i|we)\ will|will\ (?!reach|raise|throw|return|fail|cause|not|now|run|work|install)\w+
+        |(?:i|we)\ will|will\ (?!happily|reach|raise|throw|return|fail|cause|not|now|run|work|install)\w+
         |scheduled\ for|plan(?:s|ned|ning)?\ (?:to|for)"""),
     Cue(HEDGED, "onward", r"""whether|assuming|provided\ that|in\ case|todo|fixme|i'll|we'll|consider
         |(?:(?:double-)?check|verify|confirm|ensure|make\ sure)\ that
         |(?:i|we)\ (?:plan|intend|want|hope|aim|are\ going)|going\ to(?!\ \S+\ 0)
         |wait(?:ing)?\ (?:for|on|until)|blocked\ (?:on|by|until)|wish(?:es|ed)?|hop(?:ed|ing)
         |(?:expect|assum)\w*\ that|(?:looks|sounds)\ like|^(?:why|how|where)\ (?:does|do|did|is)"""),
-    Cue(CONDITIONAL, "before", r"if|unless|^had"),
-    Cue(QUOTED, "onward", r"""says|said|writes|wrote|according\ to|insists?|suggests|implies|believes|thinks|argues
-        |(?:declares|states)\ that|as\ (?:if|though)|per\ the"""),
+    Cue(CONDITIONAL, "before", r"if|unless|^had|(?:as|so)\ long\ as"),
+    Cue(QUOTED, "onward", r"""says|said|writes|wrote|insists?|suggests|implies|believe[sd]|assumes|thinks|argues
+        |(?:declares|states)\ that|as\ (?:if|though)
+        |(?:according\ to|per(?=\ the))(?!\ the\ (?:changelog|release\ notes|advisory)\ ,)"""),
     Cue(GONE, "phrase", r"""remov\w+|dropp?\w*|delet\w+|revert\w*|replac\w+|unpinn?\w*|instead\ of|rather\ than
         |away\ from|rid\ of(?=\ \S+\ 0)
         |off|not(?!\ found|\ to\ exist)|exclud\w+|skip\w*|avoid(?:s|ed|ing)?|undo(?:es|ing)?|undid
-        |(?:roll|back)\w*\ (?:back|out)
+        |(?:roll|back)\w*\ (?:back|out)|(?:prevents?|blocks?)(?=\ (?:the\ )?(?:bump|upgrad|updat))
         |(?:broken|bad|invalid|unknown|wrong|fake|unavailable|unpublished)\ (?:pin|version|release|requirement)s?"""),
     Cue(PAST, "onward", r"""(?:previous|earlier|last|original|first)\ (?:commit|pr|change|attempt)|supersedes
         |(?:asks?|asked|tells|wants)\ (?:me|us)\ to"""),
@@ -110,72 +112,96 @@ DONE = pattern(
 )
 # A release in a stretch of words that denies something is not vouched for: "it won't build with kelp 1.2.9".
 PLAIN = r"(?!(?:but|so|and|because) )[\w'.@-]+"
-DENIED_STRETCH = pattern(rf"(?<!\S)(?:{PLAIN} ){{0,8}}(?:not|never|no longer|\w+n't)(?: {PLAIN}){{1,8}}")
-MARKS_A_MISTAKE = "❌✗✘🚫⛔"
-ARTICLES = set("the a an our my your their".split())
-# Words that change nothing of what a rule looks for. Patterns are written without them.
-ASIDES = set("""" also now still already just first even yet then itself any such longer long""".split())
-# So is any word in -ly, but for these.
-NOT_ASIDES = set(
-    """apply rely reply supply imply early nightly barely hardly rarely scarcely poorly badly partly partially mostly
-    largely nearly nominally seemingly ideally theoretically formerly originally locally manually internally temporarily
-    separately""".split()
-)
-NO_TROUBLE = pattern(
-    "(?:without|no) (?:trouble|problems?|issues?|complaint|difficulty|hitch)|without (?:changes?|modification)"
-)
+DENIED_STRETCH = pattern(rf"(?<!\S)(?:{PLAIN} ){{0,8}}(?:not|never|no longer|\w+n't)(?! forget)(?: {PLAIN}){{1,8}}")
+# "If you hit this, run…": what is advised does not hang on a release that the condition names.
+ADVICE = pattern(r"(?: [^\s0,]+){1,12} ,(?= (?:then |just )?(?:run|install) )")
 PHRASE_ENDS = set("with to by for and , now in via through".split())
-MOVES = set("bump upgrade update move".split())  # "the bump to x" is one phrase
-LIGHT = set("be been being to by of in".split())
+MOVES = set("bump upgrade update move bumping upgrading updating moving".split())  # "the bump to x" is one phrase
 LOG_LINE = pattern(
     r"(?i)\W*(?:error\b(?! [a-z]+ [a-z])|err!|npm (?:err|error|warn)|warn(?:ing)?:(?= [a-z]+ing )|fatal:|e: |"
     r"\w+(?:error|exception):|\d\d:\d\d:\d\d|traceback \()"
 )
+# Openings with which a sentence gives a stance to the whole of the one before it.
+BLAMES_THE_LAST = pattern(rf"(?i)(?:this|that|it)\b(?:(?!{REMEDY}).){{0,40}}\b(?:{FAULT})\b")
+TAKES_THE_LAST_BACK = pattern(
+    r"(?i)(?:oops|sorry|i meant|is (?:that|this) (?:intended|right|real)|are you sure)\b|"
+    r".{0,40}\b(?:no such|never (?:existed|published|released)"
+    r"|(?:not|n't) (?:exist|(?:a )?real|a thing|on (?:pypi|npm)))\b"
+)
+RETRACTS_THE_LAST = pattern(
+    r"(?i)(?:correction|edit):|actually,? no\b|just kidding|or so\b|none of (?:that|this) is true|"
+    r"(?:false|nope|wrong)\W*$|no,? wait|except (?:that )?it|"
+    r"(?:at least,? )?(?:that|this)(?:'s| is) what .*(?:claim|told|sa[iy])|"
+    r"(?:that|this|i)(?:'s| is| was| turned out(?: to be)?) (?:\w+ly )?"
+    r"(?:wrong|false|untrue|not true|mistaken|out of date)\b"
+)
+OF_THE_LAST = [(RETRACTS_THE_LAST, QUOTED), (TAKES_THE_LAST_BACK, PAST), (BLAMES_THE_LAST, DIAGNOSIS)]
 
 
-def mark(tokens: list[Token], raw: str, given: str = "") -> list[Token]:
-    """Sets each token's clause, stance and denial. Returns those that patterns are matched against."""
+class _Prose(NamedTuple):
+    """A sentence as cues are sought in it, with "0" for a version and "_" for a name or a quoted word."""
+
+    text: str
+    starts: list[int]  # of each token
+
+    def token_at(self, offset: int) -> int:
+        return bisect_left(self.starts, offset)
+
+    def tokens_in(self, found: re.Match[str]) -> tuple[int, int]:
+        return self.token_at(found.start()), self.token_at(found.end())
+
+
+def mark(tokens: list[Token], raw: str, given: str = "") -> None:
+    """Sets each token's clause and stance. `given` is the stance that the next sentence gives this one."""
     forms = [_form(token) for token in tokens]
-    quotes = [index for index, form in enumerate(forms) if form == '"']
+    quotes = [at for at, form in enumerate(forms) if form == '"']
     quoted = [(first, end) for first, end in zip(quotes[::2], quotes[1::2], strict=False) if end - first > 2]
     for first, end in quoted:  # a cue in another's words sets nothing
         forms[first + 1 : end] = "_" * (end - first - 1)
-    prose, starts = " ".join(forms), [0, *accumulate(len(form) + 1 for form in forms)]
-    strong, weak = [0, len(tokens)], [0]
-    for found in BREAK.finditer(prose):
-        (strong if found["strong"] else weak).append(bisect_left(starts, found.start()))
-    for found in DONE.finditer(prose) if "0" in prose else ():
-        weak.append(end := bisect_left(starts, found.end()))
-        for token in tokens[bisect_left(starts, found.start()) : end]:
-            token.is_done = True
-    strong, breaks = sorted(strong), sorted({*strong, *weak})
-    for index, token in enumerate(tokens):
-        token.clause = bisect_right(breaks, index)
-
-    def cover(stance: str, first: int, end: int) -> None:
-        for token in tokens[first:end]:
-            if STRENGTH.index(stance) < STRENGTH.index(token.stance):
-                token.stance = stance
-
-    for found in CUE.finditer(prose):
-        cue, at = CUES[(found.lastindex or 1) - 1], bisect_left(starts, found.start())
-        is_mended = cue.stance == DIAGNOSIS and re.search(
-            rf"\b(?:{REMEDY}|if) (?:\S+ ){{0,4}}$", prose[: found.start()][-80:]
-        )
-        if not is_mended:
-            first, end = _reach(cue, at, bisect_left(starts, found.end()), tokens, breaks, strong)
-            cover(cue.stance, first, end)
-            if cue.stance == CONDITIONAL:
-                cover(HEDGED, at, end)
-    for found in DENIED_STRETCH.finditer(prose) if "0" in prose else ():
-        cover(DENIED, bisect_left(starts, found.start()), bisect_left(starts, found.end()))
-    for first, end in quoted:
-        cover(QUOTED, first, end)
+        _cover(tokens[first:end], QUOTED)
+    prose = _Prose(" ".join(forms), [0, *accumulate(len(form) + 1 for form in forms)])
+    breaks, strong = _cut_into_clauses(tokens, prose)
+    for found in CUE.finditer(prose.text):
+        cue, (at, past) = CUES[(found.lastindex or 1) - 1], prose.tokens_in(found)
+        if cue.stance == DIAGNOSIS and IS_MENDED.search(prose.text[: found.start()][-80:]):
+            continue
+        first, end = _reach(cue, at, past, tokens, breaks, strong)
+        _cover(tokens[first:end], cue.stance)
+        if cue.stance == CONDITIONAL:
+            advice = ADVICE.match(prose.text, found.end())
+            _cover(tokens[at : prose.token_at(advice.end()) if advice else end], HEDGED)
+    for found in DENIED_STRETCH.finditer(prose.text) if "0" in prose.text else ():
+        _cover(tokens[slice(*prose.tokens_in(found))], DENIED)
     if "?" in forms[-2:]:
-        cover(ASKED, 0, len(tokens))
+        _cover(tokens, ASKED)
     if whole := SHOWN if LOG_LINE.match(raw) else HEDGED if raw.startswith("[ ]") else given:
-        cover(whole, 0, len(tokens))
-    return _units(tokens)
+        _cover(tokens, whole)
+
+
+def stance_from(opening: str) -> str:
+    return next((stance for says, stance in OF_THE_LAST if says.match(opening)), "")
+
+
+def _cover(tokens: list[Token], stance: str) -> None:
+    for token in tokens:
+        if STRENGTH.index(stance) < STRENGTH.index(token.stance):
+            token.stance = stance
+
+
+def _cut_into_clauses(tokens: list[Token], prose: _Prose) -> tuple[list[int], list[int]]:
+    """Gives all the breaks, and the strong ones. A change that is made ends its clause."""
+    strong, weak = [0, len(tokens)], [0]
+    for found in BREAK.finditer(prose.text):
+        (strong if found["strong"] else weak).append(prose.token_at(found.start()))
+    for found in DONE.finditer(prose.text) if "0" in prose.text else ():
+        first, end = prose.tokens_in(found)
+        weak.append(end)
+        for token in tokens[first:end]:
+            token.is_done = True
+    breaks = sorted({*strong, *weak})
+    for at, token in enumerate(tokens):
+        token.clause = bisect_right(breaks, at)
+    return breaks, sorted(strong)
 
 
 def _form(token: Token) -> str:
@@ -217,42 +243,6 @@ def _opens_a_statement(tokens: list[Token]) -> bool:
     """A colon, a name and its verb: what follows stands by itself, as an order or a list would not."""
     colon, name, verb = tokens
     return colon.value == ":" and name.text[0].isupper() and verb.kind == "word" and verb.value.endswith("s")
-
-
-def _units(tokens: list[Token]) -> list[Token]:
-    units: list[Token] = []
-    article, is_denied, whole_clause = "", False, None
-    for index, token in enumerate(tokens):
-        word = token.value if token.kind in ("word", "mark") and not token.in_code else ""
-        if (
-            word in DENIALS
-            and [each.value for each in tokens[index + 1 : index + 2]] != ["only"]
-            and token.text != "None"
-        ):
-            is_denied, whole_clause = True, token.clause if word == "neither" else whole_clause
-            if word not in ("lacks", "lack", "nor", "none", "nothing"):
-                continue
-        if not units and token.kind == "mark" and not word.isascii() and word not in MARKS_A_MISTAKE:
-            continue  # a leading emoji or bullet
-        if word in ARTICLES:
-            article = word
-        elif is_denied and NO_TROUBLE.fullmatch(f"{tokens[index - 1].value} {word}"):
-            is_denied = False  # "runs without trouble" denies nothing of the running
-        elif not _is_an_aside(word):
-            if word.endswith("n't"):
-                is_denied, token.value = True, {"can't": "can", "won't": "will"}.get(word, word[:-3])
-            elif word == "'s" and units and units[-1].value in ("it", "that", "there", "what", "here"):
-                token.value = "is"
-            elif word in ("we're", "you're", "i'm"):
-                token.value = "are"
-            token.article, token.is_denied = article, is_denied or token.clause == whole_clause
-            article, is_denied = "", is_denied and (word in LIGHT or word.endswith("n't"))
-            units.append(token)
-    return units
-
-
-def _is_an_aside(word: str) -> bool:
-    return word in ASIDES or (word.endswith("ly") and word not in NOT_ASIDES and words.is_ordinary(word))
 
 
 def may_hedge(text: str) -> bool:

@@ -17,6 +17,7 @@ from hearsay.read.document.sentences import plain
 from hearsay.read.document.tokens import Token, tokens_of
 from hearsay.read.match import Rule
 from hearsay.read.names import Evidence, Lexicon, Name
+from hearsay.read.units import units_of
 
 # A "bound" is a range that is said to be affected.
 Role = Literal["plain", "old", "new", "bound"]
@@ -25,7 +26,7 @@ ADVISORIES = ("cve-", "ghsa-", "pysec-", "rustsec-", "go-2", "mal-2")
 T = TypeVar("T")
 NEAREST = 8  # sentences to look back for a subject
 FURTHEST = 16  # units to look back in a sentence
-ASIDES = "'('|')'|it|its|this|that|(note|remember|mind) that?|^ (plus|and|fyi|btw|yes|for record)? ','?"
+SAYS_NOTHING = "'('|')'|it|its|this|that|(note|remember|mind) that?|^ (plus|and|fyi|btw|yes|for record)? ','?"
 UNKNOWN_WORDING = "The text has these side by side, in words that may mean something else."
 
 
@@ -49,6 +50,16 @@ class Mention(Struct, eq=False):
     def key(self) -> str:
         return self.name.key
 
+    @property
+    def is_full(self) -> bool:
+        """Whether its version has three parts, which few numbers but versions have."""
+        return (self.version or "").count(".") > 1
+
+    @property
+    def is_in_use(self) -> bool:
+        """Not the old side of a move, nor one that is set aside, nor a runtime."""
+        return self.role != "old" and self.last.stance != scope.GONE and self.first.kind != "runtime"
+
     def is_named_by(self, token: Token) -> bool:
         return token in (self.first, self.last) or token.text == self.name.text
 
@@ -68,8 +79,9 @@ class Draft(Struct):
     by_the_way: bool = False
     is_presumed: bool = False  # the author uses it, and so takes it to exist
     place: tuple[int, int] | None = None
-    subject: Token | None = None  # the first word of a symbol that it is about
+    subject: Token | None = None  # the first word of its subject, where that is not `about`
     opening: Token | None = None  # the first word that its rule matched
+    end: int | None = None  # the unit after its statement, where what follows may narrow that
 
     @property
     def is_candidate(self) -> bool:
@@ -144,8 +156,9 @@ class Sentence(Struct, eq=False, dict=True):
     parent: "Sentence | None"
     previous: "Sentence | None"
     given: list[Token] | None = None  # its tokens, where they are not prose
+    following: "Sentence | None" = None
     cells: dict[str, list[Token]] = {}  # of a row, by the column's role
-    stance: str = ""  # that the next sentence gives it, by blaming it or taking it back
+    odd_columns: frozenset[str] = frozenset()  # the roles whose headers have more words, which may change their sense
     rules: tuple[Rule, ...] = ()
     releases: list[Mention] = []
     called: dict[Token, Evidence] = {}  # the names that it calls packages
@@ -161,7 +174,8 @@ class Sentence(Struct, eq=False, dict=True):
 
     @cached_property
     def units(self) -> list[Token]:
-        units = scope.mark(self.tokens, self.raw, self.stance)
+        scope.mark(self.tokens, self.raw, self._stance_from_the_next())
+        units = units_of(self.tokens)
         for at, token in enumerate(units):
             token.is_name = token.kind == "word" and match.is_known(token) and self._is_name(units, at)
         return units
@@ -169,6 +183,11 @@ class Sentence(Struct, eq=False, dict=True):
     @cached_property
     def code(self) -> str:
         return match.encoded(self.units)
+
+    def _stance_from_the_next(self) -> str:
+        """The next sentence of its block may blame it, or take it back."""
+        after = self.following
+        return scope.stance_from(plain(after.raw[:100])) if after and after.block is self.block else ""
 
     def _is_name(self, units: list[Token], at: int) -> bool:
         """Whether a word that patterns know, such as `resolve`, names a package here."""
@@ -197,6 +216,25 @@ class Sentence(Struct, eq=False, dict=True):
         found = match.match(source, self.code, at)
         return found.end() if found else None
 
+    def places_of(self, mention: Mention) -> list[int]:
+        """The units that name it."""
+        return [at for at, token in enumerate(self.units) if mention.is_named_by(token)]
+
+    def releases_of(self, draft: Draft) -> list[Mention]:
+        """Those that it names itself, with the version that the draft is about."""
+        version = draft.parts.get("version", draft.about and draft.about.version)
+        return [each for each in self.releases if each.version == version and each.first in self.units]
+
+    def pointing_at(self, words: str, at: int) -> tuple[list[Token], tuple[int, int]]:
+        """The first token and the place of words at that offset of `raw`. At -1, those of the whole sentence."""
+        start, end = (
+            (self.start + at, self.start + at + len(words)) if at >= 0 else (self.start, self.start + len(self.raw))
+        )
+        return [token for token in self.units if token.start >= start][:1] or self.units[:1] or self.tokens[:1], (
+            start,
+            end,
+        )
+
     def frames(self, rule: Rule) -> Iterator[match.Frame]:
         return match.frames(rule, self.units, self.code)
 
@@ -220,7 +258,7 @@ class Sentence(Struct, eq=False, dict=True):
         """Whether its clause leads up to unit `at` with one of the verbs, no denial, and only listed words."""
         start = self.clause_start(at)
         code, is_denied = self.code[start:at], any(token.is_denied for token in self.units[start : at + 1])
-        is_listed = match.run_end([verbs, others, "LIGHT", ASIDES], code, 0) == len(code)
+        is_listed = match.is_all([verbs, others, "LIGHT", SAYS_NOTHING], code)
         return is_listed and not is_denied and bool(match.search(verbs, code))
 
     def says(self, *words: str) -> bool:

@@ -10,11 +10,13 @@ from hearsay.read.commands import may_install
 from hearsay.read.link import (
     advisories,
     behaviour,
+    evidence,
+    listed_ids,
     named,
+    nameless,
     packages,
     releases,
     rows,
-    subjects,
     symbols,
     symbols_together,
     together,
@@ -69,13 +71,8 @@ def prepare(story: Story) -> None:
         check_time()
         if not sentence.cells and sentence.given != []:
             sentence.rules = index.rules_for(sentence.raw)
-            if (
-                sentence.given
-                or MAY_BE_VERSION.search(sentence.raw)
-                or may_install(sentence.raw)
-                or (not CALLED.isdisjoint(sentence.rules) and MAY_BE_CALLED.search(sentence.raw))
-            ):
-                releases.learn_names(sentence)
+            if _may_name_a_package(sentence):
+                evidence.learn_names(sentence)
                 naming.append(sentence)
     for sentence in naming:
         check_time()
@@ -88,11 +85,18 @@ def prepare(story: Story) -> None:
         if sentence.cells:
             rows.bind(sentence)
         elif sentence in is_naming:
-            subjects.inherit(sentence)
+            nameless.inherit(sentence)
         if not sentence.releases and sentence.given is None:
-            subjects.share_version(sentence)
+            nameless.share_version(sentence)
         if len(sentence.releases) > bound:
             releases.remember(sentence)
+
+
+def _may_name_a_package(sentence: Sentence) -> bool:
+    """A quick look, before any token is made."""
+    if sentence.given or MAY_BE_VERSION.search(sentence.raw) or may_install(sentence.raw):
+        return True
+    return not CALLED.isdisjoint(sentence.rules) and bool(MAY_BE_CALLED.search(sentence.raw))
 
 
 def drafts_in(sentence: Sentence) -> list[Draft]:
@@ -104,20 +108,20 @@ def drafts_in(sentence: Sentence) -> list[Draft]:
     return [*named.existence(sentence, drafts), *drafts] if sentence.releases else drafts
 
 
-def _has_taken(draft: Draft, frame: match.Frame) -> bool:
-    """Words that are about a symbol are not also about a package, and an id that a cue has linked needs no guess."""
-    is_linked = frame.rule.words and draft.about and not draft.is_doubted and "vulnerability" in draft.parts
-    return bool(draft.parts.get("symbol") or is_linked) and any(token in frame.tokens for token in draft.tokens)
+def _is_of_a_symbol(frame: match.Frame, drafts: list[Draft]) -> bool:
+    """Words that are about a symbol are not also about a package."""
+    return any(token in frame.tokens for draft in drafts if draft.parts.get("symbol") for token in draft.tokens)
 
 
 def _by_rules(sentence: Sentence) -> list[Draft]:
     story, background = sentence.story, sentence.story.lexicon.background
-    drafts = advisories.link(sentence) if story.has(ADVISORIES) else []
+    drafts: list[Draft] = []
+    if story.has(ADVISORIES):
+        drafts += advisories.drafts(sentence)
+        drafts += listed_ids.drafts(sentence, drafts)
     for woken, link, is_possible in _families(sentence.rules):
-        if not is_possible(sentence):
-            continue
-        if frames := [frame for rule in woken for frame in sentence.frames(rule)]:
-            drafts += link(sentence, [frame for frame in frames if not any(_has_taken(d, frame) for d in drafts)])
+        if is_possible(sentence) and (frames := [frame for rule in woken for frame in sentence.frames(rule)]):
+            drafts += link(sentence, [frame for frame in frames if not _is_of_a_symbol(frame, drafts)])
     drafts += named.listed_as(sentence)
     if story.has(AUDIENCES):
         from hearsay.read.link import taste
@@ -125,12 +129,12 @@ def _by_rules(sentence: Sentence) -> list[Draft]:
         drafts += taste.drafts(sentence)
     if sentence.called and not drafts:
         drafts += named.on_a_registry(sentence)
-    if background.is_an_answer and not (drafts and any("symbol" in each.parts for each in drafts)):
+    if background.is_an_answer and not any("symbol" in draft.parts for draft in drafts):
         drafts += symbols_together.drafts(sentence)
     drafts = together.surest(drafts) if drafts[1:] else drafts
-    is_told = drafts and any(not each.by_the_way for each in drafts)
-    if not is_told and background.wants_behaviour and behaviour.may_tell(sentence):
-        drafts += behaviour.link(sentence)
+    is_told = any(not draft.by_the_way for draft in drafts)
+    if not is_told and background.wants_behaviour:
+        drafts += behaviour.drafts(sentence)
     if ('"' in sentence.raw or sentence.block.quoted) and story.has(SOURCES):
         from hearsay.read.link import citations
 

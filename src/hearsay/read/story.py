@@ -11,7 +11,7 @@ from hearsay.read import framing, scope
 from hearsay.read.document import columns
 from hearsay.read.document.blocks import Block, blocks_of
 from hearsay.read.document.cleaning import clean
-from hearsay.read.document.sentences import Stretch, plain, sentences_of
+from hearsay.read.document.sentences import Stretch, sentences_of
 from hearsay.read.document.tokens import Token
 from hearsay.read.names import Background, Lexicon
 from hearsay.read.sentence import Sentence, Story
@@ -19,17 +19,7 @@ from hearsay.read.sentence import Sentence, Story
 DEPENDABOT = {"pip": "pypi", "uv": "pypi", "npm_and_yarn": "npm", "bun": "npm", "cargo": "cargo", "bundler": "rubygems"}
 DEPENDABOT |= {"go_modules": "go", "maven": "maven", "gradle": "maven", "nuget": "nuget"}
 ELSEWHERE = "elsewhere"  # in place of an ecosystem: images, actions and the like
-BLAMES_THE_LAST = pattern(rf"(?i)(?:this|that|it)\b(?:(?!{scope.REMEDY}).){{0,40}}\b(?:{scope.FAULT})\b")
-TAKES_THE_LAST_BACK = pattern(
-    r"(?i)(?:oops|sorry|i meant)\b|.{0,40}\b(?:no such|never (?:existed|published|released)"
-    r"|(?:not|n't) (?:exist|(?:a )?real|a thing|on (?:pypi|npm)))\b"
-)
-RETRACTS_THE_LAST = pattern(
-    r"(?i)(?:correction|edit):|actually,? no\b|just kidding|or so\b|none of (?:that|this) is true|"
-    r"(?:that|this|i)(?:'s| is| was| turned out(?: to be)?) (?:wrong|false|untrue|not true|mistaken)\b"
-)
-
-OF_THE_LAST = [(RETRACTS_THE_LAST, scope.QUOTED), (TAKES_THE_LAST_BACK, scope.PAST), (BLAMES_THE_LAST, scope.DIAGNOSIS)]
+FOR_EXAMPLE = pattern(r"(?i)for (?:example|instance)|e\.g")
 
 
 class StoryBuilder:
@@ -75,15 +65,17 @@ class StoryBuilder:
     def _is_shown(self, block: Block) -> bool:
         above = block.parent
         if above and above not in self._sets_apart:
-            header = self._last_of.get(above)
-            is_asked = self.story.lexicon.background.is_asked
-            is_lead_in = (
-                header and header.text.endswith(":") and not is_asked and scope.may_hedge(header.text) and header.units
-            )
-            self._sets_apart[above] = not header or framing.sets_apart(header.tokens if is_lead_in else [], header.text)
-            is_example = header and is_lead_in and re.search(r"(?i)for (?:example|instance)|e\.g", header.text)
-            self._sets_apart[above] &= not (is_example and block.kind == "code")
+            self._sets_apart[above] = self._is_set_apart_by(self._last_of.get(above), block)
         return bool(above and self._sets_apart[above]) or (block.kind == "code" and framing.is_at_fault(block))
+
+    def _is_set_apart_by(self, header: Sentence | None, block: Block) -> bool:
+        if header is None:  # it is only shown itself
+            return True
+        may_hedge = header.text.endswith(":") and not self.story.lexicon.background.is_asked
+        if not (may_hedge and scope.may_hedge(header.text) and header.units):
+            return framing.sets_apart([], header.text)
+        offers_an_example = block.kind == "code" and FOR_EXAMPLE.search(header.text)
+        return not offers_an_example and framing.sets_apart(header.tokens, header.text)
 
     def _read_sentence(self, block: Block, stretch: Stretch) -> None:
         cell = columns.entry_of_form(stretch) if ":" in stretch.raw[:40] else None
@@ -107,7 +99,8 @@ class StoryBuilder:
     def _add_row(self, block: Block, start: int, raw: str, cells: Sequence[columns.Cell]) -> None:
         by_role = columns.by_role(cells)
         tokens = sorted((token for own in by_role.values() for token in own), key=lambda token: token.start)
-        self._add(block, start, raw, tokens).cells = by_role
+        row = self._add(block, start, raw, tokens)
+        row.cells, row.odd_columns = by_role, frozenset(cell.role for cell in cells if not cell.is_plain)
 
     def _read_code(self, block: Block, file: str | None = None) -> None:
         from hearsay.read.document.fences import lines_of
@@ -120,13 +113,10 @@ class StoryBuilder:
 
     def _add(self, block: Block, start: int, raw: str, tokens: list[Token] | None = None) -> Sentence:
         sentences = self.story.sentences
-        previous, parent = (
-            sentences[-1] if sentences else None,
-            self._last_of.get(block.parent) if block.parent else None,
-        )
-        if previous and previous.block is block:
-            opening = plain(raw[:100])
-            previous.stance = next((stance for says, stance in OF_THE_LAST if says.match(opening)), "")
-        sentences.append(Sentence(self.story, block, start, raw, parent, previous, tokens))
-        self._last_of[block] = sentences[-1]
-        return sentences[-1]
+        previous = sentences[-1] if sentences else None
+        parent = self._last_of.get(block.parent) if block.parent else None
+        sentence = self._last_of[block] = Sentence(self.story, block, start, raw, parent, previous, tokens)
+        sentences.append(sentence)
+        if previous:
+            previous.following = sentence
+        return sentence

@@ -97,7 +97,8 @@ def agreed(claim: Claim, answers: Sequence[tuple[Located, Finding]]) -> Finding:
     is_guess = isinstance(finding, Decided) and claim.reading.naming == Naming.GUESS
     if (is_false(claim, finding) or is_guess) and not any(_is_meant(claim, each) for each in found):
         reason = f"The package {name} on {labels} may be only a namesake of what the text means."
-        clash = _clash_in_the_well_known(claim, answers) if FULL_VERSION.fullmatch(claim.fields.version or "") else None
+        is_definite = FULL_VERSION.fullmatch(claim.fields.version or "") or not (is_guess or claim.fields.version)
+        clash = _clash_in_the_well_known(claim, answers) if is_definite else None
         return flagged(clash, reason) if clash else Undecided("ambiguous", reason, notes=(finding.reason,))
     return noted(finding, f"The answer is the same on {labels}.") if len(found) > 1 else finding
 

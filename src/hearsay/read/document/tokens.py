@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from msgspec import Struct
 
@@ -54,6 +54,7 @@ BOUND = pattern(
     r"\b(?:(?P<lt>before|below|prior to|(?:older|earlier|lower|less) than)|(?P<le>up to(?: and including)?|through)|"
     r"(?P<gt>after|above|(?:newer|later) than)|(?P<ge>at least))(?: versions?)?$"
 )
+MOVES_UP = pattern(r"\b(?:bump|upgrad|updat|mov|rais|br[io]|t[ao]+k|pu[lst]|went|(?:i|we)(?:'ve)? \w+ed \S+ up to$)")
 OURS = ("our", "my")
 SIGNS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 LATER, EARLIER = "later newer higher above greater up".split(), "earlier older lower below".split()
@@ -189,28 +190,39 @@ def _code(raw: str, start: int, end: int) -> list[Token]:
 
 def _plain(text: str, start: int, end: int) -> Iterator[Token]:
     for found in TOKEN.finditer(text, start, end):
-        own, kind = found[0], found.lastgroup
-        value = own.lower()
-        if kind == "word" and value in RUNTIMES:
-            kind, value = "runtime", RUNTIMES[value]
-        elif kind == "word" and not own.isalpha():
-            if words.FILE.search(own):
-                kind = "literal"
-            elif re.fullmatch(r"\d[\d,]*", own):
-                kind = "count"
-            elif (symbol := SYMBOL.fullmatch(own)) and not NOT_CODE.search(own) and re.search(r"[._(]", own):
-                kind, value = "symbol" if re.search(r"[.(]", own) else "identifier", symbol[1]
-        elif kind == "word" and own in symbols.PYTHON_MODULES and "Python" in text and not words.is_english(own):
-            kind = "identifier"
+        written, kind = found[0], cast(Kind, found.lastgroup)
+        value = written.lower()
+        if kind == "word":
+            kind, value = _word(written, text)
         elif kind == "version":
-            value = re.sub(r"(?<![a-z])v(?=\d)| ", "", own).replace("≥", ">=").replace("≤", "<=")
-            value = re.sub(r"(?<=[\dx*])(?=[<>!])", ",", value)
-            value = (">=" if value[0].isdigit() and value[-1] == "+" else "") + value.rstrip("+")
-            kind = "number" if own.isdigit() else kind
+            kind, value = "number" if written.isdigit() else kind, _plain_version(written)
         elif kind in ("url", "advisory"):
-            inside = re.search(ADVISORY_ID, own, re.IGNORECASE)
-            kind, value = ("advisory", inside[0]) if inside else (kind, own)
-        yield Token(kind, own, *found.span(), value)  # type: ignore[arg-type]
+            inside = re.search(ADVISORY_ID, written, re.IGNORECASE)
+            kind, value = ("advisory", inside[0]) if inside else (kind, written)
+        yield Token(kind, written, *found.span(), value)
+
+
+def _word(written: str, sentence: str) -> tuple[Kind, str]:
+    lower = written.lower()
+    if lower in RUNTIMES:
+        return "runtime", RUNTIMES[lower]
+    if written.isalpha():
+        is_a_module = written in symbols.PYTHON_MODULES and "Python" in sentence and not words.is_english(written)
+        return "identifier" if is_a_module else "word", lower
+    if words.FILE.search(written):
+        return "literal", lower
+    if re.fullmatch(r"\d[\d,]*", written):
+        return "count", lower
+    if (symbol := SYMBOL.fullmatch(written)) and not NOT_CODE.search(written) and re.search(r"[._(]", written):
+        return "symbol" if re.search(r"[.(]", written) else "identifier", symbol[1]
+    return "word", lower
+
+
+def _plain_version(written: str) -> str:
+    """ "v1.2+" is ">=1.2", and "≥1 <2" is ">=1,<2"."""
+    value = re.sub(r"(?<![a-z])v(?=\d)| ", "", written).replace("≥", ">=").replace("≤", "<=")
+    value = re.sub(r"(?<=[\dx*])(?=[<>!])", ",", value)
+    return (">=" if value[0].isdigit() and value[-1] == "+" else "") + value.rstrip("+")
 
 
 def _joined(tokens: list[Token]) -> list[Token]:
@@ -222,34 +234,43 @@ def _joined(tokens: list[Token]) -> list[Token]:
             continue
         if token.kind in ("version", "number"):
             ahead = [each.value for each in tokens[index + 1 : index + 5]] + [""] * 4
-            is_address = re.fullmatch(r"(?:10|127|172|192)(?:\.\d{1,3}){3}", token.value)
-            if (
-                ahead[0] in UNITS
-                or (ahead[0] in ("to", "→", "->") and ahead[2] in UNITS)
-                or is_address
-                or (kept and kept[-1].value in ("#", "$", "§", "section"))
-            ):
+            if _counts(token, kept[-1].value if kept else "", ahead):
                 token.kind = "count"
             elif token.value[0].isdigit():
                 passed = index + 1 + _bounded(token, kept, ahead)
-        elif token.kind == "advisory" and len(kept) > 1 and kept[-2].kind == "advisory":
-            if kept[-1].value in ("/", "(", "aka") and kept[-2].value[:3].upper() != token.value[:3].upper():
-                if kept[-1].value != "(":
-                    kept.pop()
-                continue
+        elif _is_an_alias(token, kept):
+            if kept[-1].value != "(":
+                kept.pop()
+            continue
         kept.append(token)
     return kept
+
+
+def _counts(number: Token, before: str, ahead: list[str]) -> bool:
+    has_a_unit = ahead[0] in UNITS or (ahead[0] in ("to", "→", "->") and ahead[2] in UNITS)
+    is_an_address = re.fullmatch(r"(?:10|127|172|192)(?:\.\d{1,3}){3}", number.value)
+    return has_a_unit or bool(is_an_address) or before in ("#", "$", "§", "section")
+
+
+def _is_an_alias(token: Token, before: list[Token]) -> bool:
+    """As the second id is in "CVE-… (GHSA-…)"."""
+    if token.kind != "advisory" or len(before) < 2 or before[-2].kind != "advisory":
+        return False
+    return before[-1].value in ("/", "(", "aka") and before[-2].value[:3].upper() != token.value[:3].upper()
 
 
 def _bounded(version: Token, before: list[Token], ahead: list[str]) -> int:
     """Takes the words of a bound into the version. Returns how many of the tokens ahead it took."""
     said = " ".join(each.value for each in before[-12:])
     bound = BOUND.search(said)
-    if bound and not (bound["le"] and re.search(r"\b(?:bump|upgrad|updat|mov|rais|br[io]|t[ao]+k|pu[lst]|went)", said)):
+    if bound and not (bound["le"] and MOVES_UP.search(said)):
         length = len(bound[0].split())
         version.start, version.value = before[-length].start, SIGNS[bound.lastgroup or ""] + version.value
         del before[-length:]
         return 0
+    if ahead[0] in ("onward", "onwards"):
+        version.value = ">=" + version.value
+        return 1
     skip = ahead[0] in (",", "(")
     if ahead[skip] in ("or", "and") and ahead[skip + 1] in (*LATER, *EARLIER):
         version.value = (">=" if ahead[skip + 1] in LATER else "<=") + version.value

@@ -4,7 +4,7 @@ It is a clause in the present tense, with no word of the author's own work, whos
 """
 
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -15,8 +15,8 @@ from hearsay.model.patterns import pattern
 from hearsay.read import scope
 from hearsay.read.document.sentences import plain
 from hearsay.read.document.tokens import Token
+from hearsay.read.link.evidence import PART_OF_A_NAME
 from hearsay.read.link.libraries import in_library, may_name_a_library
-from hearsay.read.link.releases import PART_OF_A_NAME
 from hearsay.read.link.subjects import bare, topic
 from hearsay.read.link.symbols import things_in
 from hearsay.read.naming import naming_of
@@ -27,17 +27,23 @@ from hearsay.read.sentence import Draft, Sentence
 CONSEQUENCE = pattern(
     r"(?:,|;| [—–-]) (?i:(?:so|which is why|hence|and|but) (?:\S+ ){0,2}?(?:i|we|our|my|this)|i|we)\b.*"
 )
-REASON = pattern(r"(?:Because|because|Since|since|in mind that|Turns out that|turns out that) (?![\dv])")
+# After these, a statement may stand by itself: a reason, a reminder, or what a label brings in.
+LEADS_IN = pattern(
+    r"(?:\b(?:[Bb]ecause|[Ss]ince|in mind(?: that)?,?|(?:urns out|means|[Nn]ote|know(?:ing)?|fact|clear|is) that)"
+    r"|, as|[a-z][:;]\**|`,(?= which )) (?![\dv])"
+)
 OF_THE_AUTHOR = pattern(
-    r"(?i)\b(?:i|we|our|my|us|now|here|this (?:pr|change|commit|repo|project)|tests?(?! client)|successfully|lint\w*|"
+    r"(?i)\b(?:i(?!/)|we|our|my|us|now|here|this (?:pr|change|commit|repo|project)|successfully|lint\w*|"
+    r"(?<!'s )(?<!each )(?<!while )tests?(?! (?:client|runner)| (?:run|methods) in)|"
     r"faster|slower|nicer|better|best|popular|prefer\w*|(?:is|are) (?:used|called|run|mocked|patched|replaced))\b"
     r"|`[^`]*`(?P<code>)"
 )
 PLURAL_SUBJECT = pattern(r"\w+ [a-z]+s (?:in \w+ )?are ")
-SETTING = pattern(r" in ([A-Za-z]\w+)")
+SETTING = pattern(r" (?:in|by) ([A-Za-z]\w+)")
 PREFACE = (
     "((note|issue|problem|reason|remember) be? (that|':'))? "
-    "((by default|out of box) ','?|(with|when|if|in|on|since|unlike|under) ((?!',') ANY)+ ',')? (calling|running)?"
+    "((by default|out of box|however) ','?|(with|when|if|in|on|since|unlike|under|after) ((?!',') ANY)+ ','"
+    "|(with|in) PACKAGE (?=you))? (calling|running|every)?"
 )
 PRESENT = pattern(
     r"can|cannot|may|will|should|must|have|is|are|do|does|(?!was$|exists$|as$|its$|this$)[a-z]+[^s']s|passes"
@@ -47,6 +53,14 @@ WORK = (
     "BUMP|add|remove|fix|configure|set|built|run|install|enable|disable|refactor|implement|include|import|resolve|create"
     "|integrate|support|require|handle|test|missing|working|failing"
 )
+OPENS_WITH_WORK = pattern(
+    r"(?i)\W*(?:add|bump|configure|create|enable|fix(?:e(?=s))?|implement|move|refactor|remove|update)s? "
+)
+MAY_HAVE_A_VERB = pattern(r"[a-z']s\b|\b(?:can|may|will|should|must|have|are|do)|n't")
+AFTER_A_NAME = pattern(rf"{MAY_HAVE_A_VERB.pattern}|library|package|module")
+# A sentence that opens so only leads up to its statement.
+ONLY_LEADS_IN = ("This ", "That ", "Because ", "Since ", "Keep ", "It", "Turns ")
+MAX_LEAD_INS = 3
 LONGEST_SUBJECT = 8
 
 
@@ -57,26 +71,35 @@ class Clause(NamedTuple):
     end: int
 
 
-def may_tell(sentence: Sentence) -> bool:
-    """A quick look, before any token is made."""
+def drafts(sentence: Sentence) -> list[Draft]:
+    """At most one, from the first stretch of the sentence that makes a statement."""
     if sentence.block.kind != "paragraph" or sentence.cells or sentence.raw.endswith((":", ":**")):
-        return False
-    raw = sentence.raw[slice(*_stretch_of(sentence.raw))]
-    if raw.count(" ") < 2 or _opens_in_the_past(raw) or _is_of_the_author(raw):
+        return []
+    if not MAY_HAVE_A_VERB.search(sentence.raw):
+        return []
+    stretches = (each for each in _stretches_of(sentence) if _may_tell(sentence, sentence.raw[slice(*each)]))
+    return [*islice((draft for stretch in stretches for draft in _linked(sentence, *stretch)), 1)]
+
+
+def _stretches_of(sentence: Sentence) -> Iterator[tuple[int, int]]:
+    """The sentence less what the author draws from it, then what follows each lead-in."""
+    raw = sentence.raw
+    end = consequence.start() if (consequence := CONSEQUENCE.search(raw)) else len(raw)
+    starts = [found.end() for found in islice(LEADS_IN.finditer(raw, 0, end), MAX_LEAD_INS)]
+    if not starts or not raw.startswith(ONLY_LEADS_IN):
+        yield 0, end
+    for start in starts:
+        is_an_item = sentence.block.in_list and raw[start - 2] in ":;*"  # its label names a part of the author's work
+        if not is_an_item:
+            yield start, end
+
+
+def _may_tell(sentence: Sentence, raw: str) -> bool:
+    """A quick look at a stretch, before any token is made."""
+    if raw.count(" ") < 2 or OPENS_WITH_WORK.match(raw) or _opens_in_the_past(raw) or _is_of_the_author(raw):
         return False
     has_a_sign = "default" in raw or (("`" in sentence.raw or "." in raw[:-1]) and may_name_a_library(sentence))
     return has_a_sign or _has_a_known_name(sentence, raw)
-
-
-def _stretch_of(raw: str) -> tuple[int, int]:
-    """The sentence less what the author draws from it, else the reason that the author gives."""
-    consequence, reason = CONSEQUENCE.search(raw), REASON.search(raw)
-    end = consequence.start() if consequence else len(raw)
-    if not reason or reason.end() >= end:
-        return 0, end
-    before = raw[: reason.start()]
-    stands_alone = not before or "that" in reason[0] or before.startswith(("This ", "That "))
-    return reason.end() if stands_alone or _is_of_the_author(before) else 0, end
 
 
 def _is_of_the_author(raw: str) -> bool:
@@ -84,7 +107,8 @@ def _is_of_the_author(raw: str) -> bool:
 
 
 def _has_a_known_name(sentence: Sentence, raw: str) -> bool:
-    opening = [each.strip("*_,:").removesuffix("'s") for each in raw.split(maxsplit=6)[:6]]
+    written = raw.split(maxsplit=8)
+    opening = [each.strip("*_,:").removesuffix("'s") for each in written[:6]]
     known = sentence.story.lexicon.background
 
     def is_pinned(word: str) -> bool:  # to ask for any other word would read the project for nothing
@@ -95,18 +119,25 @@ def _has_a_known_name(sentence: Sentence, raw: str) -> bool:
         is_everyday = word.islower() and words.is_english(word) and not word.endswith("s")
         return not is_everyday and word.lower() not in words.GRAMMAR and known.is_vendor(word)
 
+    def may_be_a_name(at: int, word: str) -> bool:  # an everyday word needs a capital, a verb or a noun to be one
+        is_marked = (at > 0 and word[:1].isupper()) or written[at].endswith((",", "'s"))
+        return is_marked or not words.is_english(word) or bool(AFTER_A_NAME.search(" ".join(written[at + 1 : at + 3])))
+
+    listed = (
+        at for at, word in enumerate(opening) if word.strip("`") in symbols.PYTHON_MODULES or words.well_known_on(word)
+    )
     return (
-        any(word.strip("`") in symbols.PYTHON_MODULES for word in opening)
-        or any(words.well_known_on(word) or is_a_vendor(word) or is_pinned(word) for word in opening)
+        any(may_be_a_name(at, opening[at]) for at in listed)
+        or any(is_a_vendor(word) or is_pinned(word) for word in opening)
         or any(map(known.is_vendor, SETTING.findall(raw)))
     )
 
 
-def link(sentence: Sentence) -> list[Draft]:
-    start, end = (sentence.start + at for at in _stretch_of(sentence.raw))
+def _linked(sentence: Sentence, *stretch: int) -> Iterator[Draft]:
+    start, end = (sentence.start + at for at in stretch)
     clause = _clause_in(sentence, start, end)
     if not clause or any(each.wanted or each.text[:1] == "=" for each in sentence.units):  # it tells of one install
-        return []
+        return
     statement = plain(sentence.story.text[start:end]).rstrip(" .,;") + "."
     subject = sentence.units[clause.subject]
     # A condition is part of the rule that it tells, and so is what a library "may" do.
@@ -115,7 +146,8 @@ def link(sentence: Sentence) -> list[Draft]:
     stance = "" if is_a_rule and not is_unsure and subject.stance == scope.HEDGED else subject.stance
     place = (start, sentence.start + len(sentence.raw))
     draft = Draft(BEHAVIOUR, "api_behavior", [replace(subject, stance=stance)], statement=statement, place=place)
-    return [*islice(chain(_of_a_symbol(sentence, draft, clause), _of_a_name(sentence, draft, clause)), 1)]
+    yield from _of_a_symbol(sentence, draft, clause)
+    yield from _of_a_name(sentence, draft, clause)
 
 
 def _clause_in(sentence: Sentence, start: int, end: int) -> Clause | None:
@@ -145,7 +177,7 @@ def _is_a_verb(sentence: Sentence, subject: int, at: int) -> bool:
 
 def _is_a_plural(sentence: Sentence, at: int) -> bool:
     is_placed = sentence.goes_on("in ANY (<word>|AUX|can)", at + 1) and sentence.units[at + 2].text[0].isupper()
-    return sentence.units[at].value not in words.GRAMMAR and bool(is_placed or sentence.goes_on("are", at + 1))
+    return sentence.units[at].value not in words.GRAMMAR and bool(is_placed or sentence.goes_on("are|were", at + 1))
 
 
 def _opens_in_the_past(text: str) -> bool:
@@ -165,7 +197,7 @@ def _tells_of_work(sentence: Sentence, clause: Clause) -> bool:
 def _of_a_symbol(sentence: Sentence, draft: Draft, clause: Clause) -> Iterator[Draft]:
     """The subject, what "it" stands for, else one that the statement has to do with: "the value of", "a task from"."""
     things, pronoun = things_in(sentence), sentence.units[clause.subject]
-    if pronoun.value == "it" and len(earlier := [each for each in things if each.end <= clause.first]) == 1:
+    if pronoun.value in ("it", "which") and len(earlier := [each for each in things if each.end <= clause.first]) == 1:
         statement = f"`{earlier[0].symbol}`{draft.statement.partition(pronoun.text)[2]}"
         yield from in_library(sentence, replace(draft, statement=statement), earlier[0], needs_evidence=True)
     subject = sentence.goes_on("PACKAGE 's|(?!SYMBOL) PACKAGE (?=SYMBOL)", clause.subject) or clause.subject
@@ -208,21 +240,28 @@ def _of_a_name(sentence: Sentence, draft: Draft, clause: Clause) -> Iterator[Dra
 def _names_in(sentence: Sentence, clause: Clause) -> Iterator[Token]:
     """The setting of "In X, …", the subject's first word, and the setting of "things in X" or "…in X"."""
     units = sentence.units
-    if clause.subject > clause.first + 2 and sentence.goes_on("in|on|with|under", clause.first):
+    if clause.subject > clause.first + 1 and sentence.goes_on("in|on|with|under", clause.first):
         yield units[clause.first + 1]
     named = sentence.goes_on("<runtime> (?=PACKAGE PACKAGE_NOUN)|(npm|<runtime>)? PACKAGE_NOUN", clause.subject)
     yield units[min(named or clause.subject, clause.end - 1)]
     is_general = units[clause.subject].article in ("", "a", "an") or "default" in sentence.text
     for at in range(clause.subject + 1, clause.end) if is_general else ():
-        is_the_end = sentence.goes_on("ANY '.' $", at) and not sentence.block.in_list
-        if sentence.follows("in", at) and (at + 1 == clause.verb or is_the_end) and not units[at].article:
+        is_the_end = sentence.goes_on("ANY ('.' $|unless|by default)", at) and not sentence.block.in_list
+        if (
+            sentence.follows("in|(supported|enforced|allowed) by", at)
+            and (at + 1 == clause.verb or is_the_end)
+            and not units[at].article
+        ):
             yield units[at]
 
 
 def _is_a_module_of_python(sentence: Sentence, token: Token) -> bool:
-    is_pythons = token.text in symbols.PYTHON_MODULES and token.text not in symbols.NODE_BUILTINS
-    is_named = token.in_code or sentence.goes_on("ANY module", sentence.units.index(token))
-    return bool(is_pythons and is_named and (not words.is_english(token.text) or sentence.has("standard library")))
+    if token.text not in symbols.PYTHON_MODULES or token.text in symbols.NODE_BUILTINS:
+        return False
+    signs = [token.in_code, bool(sentence.goes_on("ANY module", sentence.units.index(token)))]
+    if words.is_english(token.text):  # an everyday word needs two signs
+        return all(signs) or (any(signs) and sentence.has("standard library"))
+    return any(signs) or len(token.text) > 5
 
 
 def _is_written_as_a_name(sentence: Sentence, token: Token, clause: Clause) -> bool:
@@ -240,10 +279,18 @@ def _is_meant(sentence: Sentence, token: Token, clause: Clause) -> bool:
     at = sentence.units.index(token)
     if sentence.goes_on("ANY (PACKAGE_NOUN|'s)", at) or at + 2 == clause.subject:
         return True
+    opens_prose = at == clause.subject and not token.article and not sentence.block.in_list
     if not words.is_english(token.text):
-        return _is_written_as_a_name(sentence, token, clause) or bool(sentence.goes_on("ANY SYMBOL", at))
+        names_a_kind = opens_prose and sentence.units[at + 1].value.endswith("s")  # "kelp arrays are…"
+        return (
+            names_a_kind or _is_written_as_a_name(sentence, token, clause) or bool(sentence.goes_on("ANY SYMBOL", at))
+        )
+    if opens_prose and at == 0 == clause.verb - 1 and token.text.islower():
+        return True  # only a name would open a sentence in lower case
     # A sentence's first word has a capital in any case.
-    if at > clause.subject or token.article or "by default" in sentence.text:
-        return not token.text.islower()
-    has_its_own_verb = at + 1 == clause.verb and sentence.units[clause.verb].text not in ("is", "are", "do", "don't")
-    return has_its_own_verb and _is_written_as_a_name(sentence, token, clause)
+    if (at > clause.subject or token.article or "by default" in sentence.text) and not token.text.islower():
+        return True
+    verb = sentence.units[clause.verb].text
+    fits_a_word = verb in ("are", "do", "don't") or (verb == "is" and not token.value.endswith("s"))
+    is_the_subject = at == clause.subject == clause.verb - 1 and not token.article
+    return is_the_subject and not fits_a_word and _is_written_as_a_name(sentence, token, clause)

@@ -31,6 +31,7 @@ NOT_A_QUOTATION = pattern(
     r"basically|essentially|"
     r"effectively|roughly|in effect|more or less|message|error|label\w*|not(?: \w+)?|n't \w+|never \w+)[,:]? $"
 )
+ONLY_POINTS = pattern(r"[\s.,:(*_–—-]*(?:(?i:source|from|via|in|according to|per|says|writes):? (?:the )?)?")
 ATTRIBUTION = pattern(r"\s*(?:[-–—]{1,2}|\(|(?i:\W{0,2}(?:source|from|via)\b)|\[[^\]]*\]\S*\s*$)")
 
 
@@ -47,23 +48,16 @@ def drafts(sentence: Sentence) -> Iterator[Draft]:
         if not own or in_label or _is_title(quote) or NOT_A_QUOTATION.search(plain(before) + " "):
             continue
         url, at = min(own, key=lambda each: min(abs(each[1].end() - found.start()), abs(each[1].start() - found.end())))
-        around = plain(before + raw[found.end() :])
-        between = raw[at.end() : found.start()] if at.end() <= found.start() else raw[found.end() : at.start()]
-        is_beside = bool(
-            re.fullmatch(
-                r"[\s.,:(*_–—-]*(?:(?i:source|from|via|in|according to|per|says|writes):? (?:the )?)?", between
-            )
-        )
-        is_speaker = (
-            at.end() <= found.start()
-            and len(between.split()) <= 8
-            and SAYS.search(raw[max(0, at.start() - 20) : found.start()])
-        )
-        if SAYS.search(around) or (is_beside and len(quote.split()) > 6):
-            is_sure = (is_beside or is_speaker) and len({url for url, _ in own}) == 1
-            yield _draft(
-                sentence, url, quote, "" if is_sure else "The link may not be what the words are quoted from.", found[1]
-            )
+        is_beside = ONLY_POINTS.fullmatch(raw[min(at.end(), found.end()) : max(at.start(), found.start())])
+        if SAYS.search(plain(before + raw[found.end() :])) or (is_beside and len(quote.split()) > 6):
+            is_sure = (is_beside or _is_its_speaker(at, found, raw)) and len({url for url, _ in own}) == 1
+            doubt = "" if is_sure else "The link may not be what the words are quoted from."
+            yield _draft(sentence, url, quote, doubt, found[1])
+
+
+def _is_its_speaker(source: re.Match[str], quotation: re.Match[str], raw: str) -> bool:
+    comes_just_before = source.end() <= quotation.start() and len(raw[source.end() : quotation.start()].split()) <= 8
+    return comes_just_before and bool(SAYS.search(raw[max(0, source.start() - 20) : quotation.start()]))
 
 
 def _is_title(text: str) -> bool:
@@ -96,22 +90,12 @@ def _block_quote(sentence: Sentence, raw: str) -> Iterator[Draft]:
     after = [text for text in ends if ATTRIBUTION.match(text) and len(plain(text).split()) <= 16]
     lead_in = sentence.parent.raw if sentence.parent and sentence.parent.raw.endswith(":") else ""
     is_introduced = SAYS.search(plain(lead_in)) or re.match(r"(?i)from\b", lead_in)
-    urls = [url for text in [*after, *[lead_in] * bool(is_introduced)] for url, _ in _sources(sentence, text)]
+    urls = [url for text in ([*after, lead_in] if is_introduced else after) for url, _ in _sources(sentence, text)]
     quote = plain(raw).replace("`", "").strip('" ')
     if urls and len(quote) >= 15 and not quote.endswith("?") and not _is_title(quote):
         yield _draft(sentence, urls[0], quote, "" if len(set(urls)) == 1 else "The quotation has several links.", raw)
 
 
 def _draft(sentence: Sentence, url: str, quote: str, doubt: str, written: str) -> Draft:
-    at = sentence.raw.find(written)
-    start, end = (at, at + len(written)) if at >= 0 else (0, len(sentence.raw))
-    first = [each for each in sentence.units if each.start >= sentence.start + start][:1] or sentence.units[:1]
-    return Draft(
-        RULE,
-        "citation",
-        first,
-        None,
-        {"source": url, "value": quote},
-        doubt,
-        place=(sentence.start + start, sentence.start + end),
-    )
+    first, place = sentence.pointing_at(written, sentence.raw.find(written))
+    return Draft(RULE, "citation", first, None, {"source": url, "value": quote}, doubt, place=place)

@@ -7,13 +7,12 @@ from msgspec.structs import replace
 from hearsay.model.claims import ClaimType, Naming
 from hearsay.model.versions import is_range
 from hearsay.read import match
-from hearsay.read.link import advisories
 from hearsay.read.link.subjects import FULL_VERSION, objects_after
 from hearsay.read.match import Frame
 from hearsay.read.naming import naming_of
 from hearsay.read.sentence import Draft, Mention, Sentence
 
-NOT_IN_USE = "be (installed|used|running|working|run|built)"
+NOT_IN_USE = "be (installed|running|working|run|built)|use|target|build"
 IS_A_VERSION = "ANY* (be|':') (PACKAGE '@'?|version)? <version>"
 
 
@@ -36,6 +35,8 @@ def _newest(sentence: Sentence, frame: Frame, draft: Draft, about: Mention) -> I
     version = (about.version or "").removeprefix(">")  # "nothing newer than 1.2.3" has it as a bound
     if found := match.search(IS_A_VERSION, sentence.code, frame.first, frame.end):
         version = sentence.units[found.end() - 1].value
+    elif found := match.search("',' NEWEST <version> END", sentence.code, frame.first):
+        version = next(each.value for each in sentence.units[found.start() :] if each.kind == "version")
     version = next((each.value for each in frame.tokens if _is_in_series(each.value, version)), version)
     series = next((each.value for each in sentence.units if _is_in_series(version, each.value)), None)
     if sentence.has("(that|this|its) (series|line)"):
@@ -44,10 +45,6 @@ def _newest(sentence: Sentence, frame: Frame, draft: Draft, about: Mention) -> I
         draft = draft.as_candidate()
     if not frame.is_candidate or FULL_VERSION.fullmatch(version):
         yield draft.with_parts(version=version, value=series)
-
-
-def _advisory(sentence: Sentence, frame: Frame, draft: Draft, about: Mention) -> Iterator[Draft]:
-    return advisories.beside(sentence, draft, frame.slots["advisory"][0])
 
 
 def _license(sentence: Sentence, frame: Frame, draft: Draft, about: Mention) -> Iterator[Draft]:
@@ -105,7 +102,11 @@ def _dependencies(sentence: Sentence, frame: Frame, draft: Draft, about: Mention
             subject=about.first,
             parts=parts | {"dependency": needed.name.text, "value": needed.version},
         )
+        own.end = end
+        own.parts["negated"] |= each.first.is_denied  # "on `a`, not `b`"
         own.tokens = [*draft.tokens, each.last] if each is listed[0] else [each.first, each.last]
+        if own.parts["negated"] and needed.version:
+            own.doubt = own.doubt or "It may only say that other versions will do too."
         if frame.rule.id == "compatible":
             release = f"{needing.name.text} {needing.version or ''}".strip()
             own.statement = f"{release} allows {needed.name.text} {needed.version} as a dependency."
@@ -124,8 +125,6 @@ BY_TYPE: dict[ClaimType, Callable[[Sentence, Frame, Draft, Mention], Iterator[Dr
     "version_exists": _existence,
     "released_on": _date,
     "latest_version": _newest,
-    "fixes_vulnerability": _advisory,
-    "affected_by_vulnerability": _advisory,
     "license_is": _license,
     "deprecated": _deprecation,
     "end_of_life": _end_of_life,

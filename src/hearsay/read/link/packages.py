@@ -14,20 +14,23 @@ from hearsay.read.names import Evidence
 from hearsay.read.sentence import Draft, Mention, Sentence
 
 REGISTRIES = {"pypi": "pypi", "npm": "npm", "crates.io": "cargo", "rubygems": "rubygems", "nuget": "nuget"}
-AFTER_AN_OBJECT = "NOUN* (END|on|in|of|to|with|from|exist|available)"
+AFTER_AN_OBJECT = "NOUN* (END|on|in|of|to|with|from|exist|available|as deprecated)"
 MAX_BUMPS = 20
 
 
 def link(sentence: Sentence, frames: list[Frame]) -> Iterator[Draft]:
     for found in frames:
         frame, subjects = together.joined(sentence, found) if found.rule.words else (found, _subjects(sentence, found))
-        is_object = frame.rule.match.endswith("{object}")
+        is_object = frame.rule.takes_an_object
         for about in _on_their_registry(subjects, frame):
-            if about.first.is_denied and not (is_object or frame.is_denied or about.is_inherited):
+            is_left_out = about.last.is_denied if about.is_inherited else about.first.is_denied
+            if is_left_out and not (is_object or frame.is_denied):
                 continue  # "no release of it …"
             for draft in drafted(sentence, frame, about, is_denied=is_object and subjects[0].first.is_denied):
                 if subjects[1:] or is_object:
                     draft.tokens = [about.first, about.last]
+                if is_object:
+                    draft.end = objects_after(sentence, frame.end)[1]
                 yield from filled(sentence, frame, draft, about)
 
 
@@ -51,13 +54,18 @@ def drafted(
     doubt = rule.doubt if not rule.doubt_if or sentence.has(rule.doubt_if) else ""
     negated = is_denied != (rule.denial in ("affirms", "required to affirm"))
     own = [token for token in frame.tokens if token.kind != "mark"] or frame.tokens
-    draft = Draft(rule, rule.gives, own, about, {"negated": negated} | parts, doubt, opening=next(iter(own), None))
+    draft = Draft(
+        rule, rule.gives, own, about, {"negated": negated} | parts, doubt, opening=next(iter(own), None), end=frame.end
+    )
     return [draft.as_candidate() if frame.is_candidate else draft]
 
 
 def _has_what_it_needs(rule: Rule, about: Mention) -> bool:
-    if about.version or rule.needs != "evidence":
-        return bool(about.version or not rule.needs)
+    """A version is always enough. A bare name needs evidence, and more of it if it stands elsewhere."""
+    if about.version or not rule.needs:
+        return True
+    if rule.needs == "version":
+        return False
     if about.is_inherited:
         return about.name.has("called", "command", "text")
     return about.name.has("listed", "project", "text", "called", "command", "form", "link") or "-" in about.name.text
@@ -66,7 +74,7 @@ def _has_what_it_needs(rule: Rule, about: Mention) -> bool:
 def _subjects(sentence: Sentence, frame: Frame) -> list[Mention]:
     if frame.rule.match.startswith("{subject}"):
         return subjects_before(sentence, frame.first)
-    if frame.rule.match.endswith("{object}"):
+    if frame.rule.takes_an_object:
         objects, end = objects_after(sentence, frame.end)
         return objects if sentence.goes_on(AFTER_AN_OBJECT, end) is not None else []
     package, version = frame.slot("package"), frame.slot("version")

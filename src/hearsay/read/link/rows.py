@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from msgspec.structs import replace
+
 from hearsay.model.patterns import pattern
 from hearsay.model.words import PRODUCTS, is_english, well_known_on
 from hearsay.read.document.sentences import plain
 from hearsay.read.document.tokens import Token
-from hearsay.read.link.advisories import linked, releases_around
+from hearsay.read.link.advisories import linked
+from hearsay.read.link.listed_ids import releases_around
 from hearsay.read.link.subjects import topic
 from hearsay.read.match import Rule
 from hearsay.read.names import Evidence, Name
@@ -21,7 +24,7 @@ UNRESOLVED = pattern(
     r"(?i)❌|⚠|⏳|🚧|\b(?:not|no|un(?:fixed|patched|resolved)|open|pending|remain\w*|still|defer\w*|ignor\w*|accept\w*|"
     r"mitigat\w*|block\w*|skip\w*|held|won'?t|todo|partial\w*|n/a|false positive|vulnerable)\b"
 )
-LEFT_OPEN = pattern(r"(?i)\b(?:not|un) ?(?:fixed|patched|resolved)|remains?\b")
+LEFT_OPEN = pattern(r"(?i)\b(?:not|un) ?(?:fixed|patched|resolved)|remains?\b|\bneeds?\b")
 ECOSYSTEMS = {"npm": pattern(r"(?i)npm|^(?:dev|peer)?dependencies$"), "pypi": pattern(r"(?i)pypi|pip")}
 
 
@@ -47,44 +50,45 @@ def _name(row: Sentence) -> tuple[Name, Token] | None:
         return None
     name = row.story.lexicon.name(cell[0].text, cell[0])
     rest = row.story.text[cell[0].end : cell[-1].end].strip("`*_ ")
-    if NOT_PACKAGES.search(_said(row, "ecosystem")) or (
-        cell[1:] and cell[1].kind == "word" and rest[:1].isalpha() and not rest.startswith("via")
-    ):
+    has_more_words = cell[1:] and cell[1].kind == "word" and rest[:1].isalpha() and not rest.startswith("via")
+    if has_more_words or NOT_PACKAGES.search(_said(row, "ecosystem")):
         name.refusal = "is not a package, by its row"
-    stated = next((each for each, cue in ECOSYSTEMS.items() if cue.search(_said(row, "ecosystem"))), None)
+    stated = next((ecosystem for ecosystem, cue in ECOSYSTEMS.items() if cue.search(_said(row, "ecosystem"))), None)
     is_product = name.text.lower() in PRODUCTS and not stated and not name.has("link", "project")
     if "package" in row.cells and not is_product:
         name.own.append(Evidence("column", "stands in a column of packages", stated))
     return name, cell[0]
 
 
+def _versions(row: Sentence, *, is_named: bool) -> list[tuple[Token, Role]]:
+    """The two sides of a move, by their columns or their order, else the one version of the row's package."""
+    loose = _of_kind(row, "version", "package", "name", "version")
+    old = next(iter(_of_kind(row, "version", "old") or loose[:-1]), None)
+    new = next(reversed(_of_kind(row, "version", "new") or (loose if old else [])), None)
+    if old:
+        return [(old, "old"), (new, "new")] if new and new.value != old.value else [(old, "plain")]
+    if new:
+        return [(new, "new")]
+    return [(loose[0], "plain")] if loose and is_named else []
+
+
 def bind(row: Sentence) -> None:
-    named = _name(row)
-    around = None if named or "package" in row.cells else topic(row)
-    if not (name := named[0] if named else around and around.name):
+    if named := _name(row):
+        owner = Mention(named[0], None, named[1], named[1])
+    elif "package" not in row.cells and (around := topic(row)):
+        owner = Mention(
+            around.name, None, around.first, around.last, around.rule, is_inherited=True, doubt=around.doubt
+        )
+    else:
         return
-    moves = _of_kind(row, "version", "package", "name", "version")
-    old = (_of_kind(row, "version", "old") or moves[:-1])[:1]
-    new = (_of_kind(row, "version", "new") or (moves if old else []))[-1:]
-    new = [] if old and new and old[0].value == new[0].value else new
-    sides: list[tuple[list[Token], Role]] = [(old, "old" if new else "plain"), (new, "new")]
-    sides += [([] if old or new else moves[:1], "plain")] if named else []
-    is_through = any(each.value in ("via", "through", "transitive", ">", "→") for each in row.cells.get("package", ()))
-    doubt = (
-        f"The version may be that of the package which brings in {name.text}."
-        if is_through
-        else around.doubt
-        if around
-        else ""
-    )
-    verb: Verb = "upgrades" if new or "package" in row.cells else ""
-    for tokens, role in sides:
-        for token in tokens:
-            row.releases.append(
-                Mention(name, token.value.removeprefix("=="), token, token, "row", role, verb,
-                        is_pair=bool(old and new), is_inherited=not named, doubt=doubt)
-            )  # fmt: skip
-    row.names = [Mention(name, None, named[1], named[1], doubt=doubt)] if named and not row.releases else []
+    if any(token.value in ("via", "through", "transitive", ">", "→") for token in row.cells.get("package", ())):
+        owner.doubt = f"The version may be that of the package which brings in {owner.name.text}."
+    versions = _versions(row, is_named=bool(named) or owner.rule == "title")
+    verb: Verb = "upgrades" if "package" in row.cells or any(role == "new" for _, role in versions) else ""
+    for token, role in versions:
+        release = replace(owner, version=token.value.removeprefix("=="), first=token, last=token, rule="row")
+        row.releases.append(replace(release, role=role, verb=verb, is_pair=len(versions) == 2))
+    row.names = [owner] if named and not versions else []
 
 
 def link(row: Sentence) -> Iterator[Draft]:
@@ -93,29 +97,37 @@ def link(row: Sentence) -> Iterator[Draft]:
     for rule in RULES:
         column = rule.row.split()[-1]
         cell = row.cells.get(column, [])
-        value = next((each for each in cell if each.kind in ("version", "number", "date", "license")), None)
-        if rule.gives == "fixes_vulnerability" and ids:
-            yield from _fixes(row, rule, about, ids) if (column == "fix") == ("fix" in row.cells) else ()
-        elif rule.gives == "vulnerability_severity" and len({each.value[:3] for each in ids}) == len(ids) > 0:
-            levels = [each for each in cell if each.value in ("critical", "high", "medium", "moderate", "low")]
-            yield from (
-                Draft(rule, rule.gives, [each], None, {"vulnerability": ids[0].value, "value": each.value})
-                for each in levels[:1]
-            )
-        elif not (about and value and rule.gives) or about.is_inherited:
-            continue
-        elif rule.gives == "license_is" and value.kind == "license":
-            own = [each for each in cell if each.kind == "license"]
-            yield Draft(rule, rule.gives, own, about, {"license": row.story.text[own[0].start : own[-1].end]})
-        elif rule.gives == "latest_version" and value.kind == "version":
-            yield Draft(rule, rule.gives, [value], about, {"version": value.value})
-        elif rule.gives == "released_on" and value.kind == "date" and about.version and len(row.releases) == 1:
-            yield Draft(rule, rule.gives, [value], about, {"value": value.value})
-        elif rule.gives == "requires_runtime" and value.kind in ("version", "number"):
-            runtime = "Python" if column == "python" else "Node.js"
-            yield Draft(
-                rule, rule.gives, [value], about, {"runtime": runtime, "value": ">=" + value.value.lstrip(">=")}
-            )
+        if rule.gives == "fixes_vulnerability":
+            is_its_table = (column == "fix") == ("fix" in row.cells)
+            yield from _fixes(row, rule, about, ids) if ids and is_its_table else ()
+        elif rule.gives == "vulnerability_severity":
+            yield from _rating(rule, cell, ids)
+        elif about and not about.is_inherited:
+            yield from _of_its_package(row, rule, cell, about)
+
+
+def _rating(rule: Rule, cell: list[Token], ids: list[Token]) -> Iterator[Draft]:
+    level = next((token for token in cell if token.value in ("critical", "high", "medium", "moderate", "low")), None)
+    are_aliases = len({advisory.value[:3] for advisory in ids}) == len(ids)
+    if level and ids and are_aliases:
+        parts = {"vulnerability": ids[0].value, "value": level.value}
+        yield Draft(rule, "vulnerability_severity", [level], None, parts)
+
+
+def _of_its_package(row: Sentence, rule: Rule, cell: list[Token], about: Mention) -> Iterator[Draft]:
+    value = next((token for token in cell if token.kind in ("version", "number", "date", "license")), None)
+    if not value:
+        return
+    if rule.gives == "license_is" and value.kind == "license":
+        licenses = [token for token in cell if token.kind == "license"]
+        yield Draft(rule, rule.gives, licenses, about, {"license": row.story.text[value.start : licenses[-1].end]})
+    elif rule.gives == "latest_version" and value.kind == "version":
+        yield Draft(rule, rule.gives, [value], about, {"version": value.value})
+    elif rule.gives == "released_on" and value.kind == "date" and about.version and len(row.releases) == 1:
+        yield Draft(rule, rule.gives, [value], about, {"value": value.value})
+    elif rule.gives == "requires_runtime" and value.kind in ("version", "number"):
+        runtime = "Python" if rule.row.endswith("python") else "Node.js"
+        yield Draft(rule, rule.gives, [value], about, {"runtime": runtime, "value": ">=" + value.value.lstrip(">=")})
 
 
 def candidates(row: Sentence) -> Iterator[Draft]:

@@ -8,7 +8,7 @@ from hearsay.model import words
 from hearsay.model.patterns import pattern
 from hearsay.read import match
 from hearsay.read.document.tokens import Token
-from hearsay.read.link.releases import name_at, role_of
+from hearsay.read.link.evidence import name_at
 from hearsay.read.names import Evidence
 from hearsay.read.naming import naming_of
 from hearsay.read.sentence import Mention, Sentence
@@ -17,41 +17,44 @@ FULL_VERSION = pattern(r"\d+\.\d+\.\d+")
 SEVERAL = "The text names several things that this may be about."
 FILLER = "AUX|can|NOUN|on REGISTRY|'s|','|':'|DASH|'('|all|each"
 BEFORE_A_NAME = "^|BREAK|BUMP|put|take|since|as|of|for|add|use|choose|chose|pick|check|be|look (at|into)|LATEST"
-OF_ANOTHER_THING = "image|action|chart|binary|server|schema|format|app|project|tag|changelog"
 IN_BRACKETS = "'(' (?!NOUN* VERSION) ((?!')') ANY)* ')'|')'|',' (?=which)"
 A_VERSION = "(and|or|','|to)? VERSION"
+MAKES_ANOTHER = "fork|wrap|replace|compare ... with"
+THE_OLD_ONE = "(old|older|outdated|vulnerable|affected) (NOUN|one)"
+A_NEWER_ONE = "(new|newer|patched|fixed) (version|release|one)"
 POINTS_BACK = "(it|its|they|both|(this|that|these|those)? QUALITY* (NOUN|one|UPGRADE)|this|that)"
 
 
 def is_package(mention: Mention) -> bool:
-    return naming_of(mention, is_strong=mention.rule == "title" or (mention.version or "").count(".") > 1) is not None
+    return naming_of(mention, is_strong=mention.rule == "title" or mention.is_full) is not None
 
 
 def names_in(sentence: Sentence) -> list[Mention]:
     """The packages that it names without a version."""
     if sentence.names is None:
-        taken = {each.key for each in sentence.releases} | {"npm", "pip", "pypi"}
-        named = [token for token in sentence.units if _may_name(token)]
-        is_alone = len(named) == 1 and len(sentence.units) <= 2
-        sentence.names, shown = [], sentence.story.lexicon.shown
-        for token in named:
-            is_proper = _is_a_chosen_package(sentence, token)
-            if not (is_alone or is_proper or token.in_code or token.value in shown) and words.is_english(token.text):
-                continue
-            mention = bare(sentence, token)
-            mention.name.own += [Evidence("text", "is written as a name")] if is_proper else []
-            is_word = (
-                words.is_english(token.text) and not token.in_code and not mention.name.has("text", "called", "command")
-            )
-            if (
-                mention.key not in taken
-                and (is_alone or not is_word)
-                and naming_of(mention, is_strong=is_alone) is not None
-            ):
+        taken = {release.key for release in sentence.releases} | {"npm", "pip", "pypi"}
+        tokens = list(filter(_may_name, sentence.units))
+        is_a_title = len(tokens) == 1 and len(sentence.units) <= 2
+        sentence.names = []
+        for token in tokens:
+            if (mention := _as_a_name(sentence, token, is_a_title=is_a_title)) and mention.key not in taken:
                 taken.add(mention.key)
-                mention.rule = "title" if is_alone else ""
                 sentence.names.append(mention)
     return sentence.names
+
+
+def _as_a_name(sentence: Sentence, token: Token, *, is_a_title: bool) -> Mention | None:
+    """An everyday word is one only where the text shows that it is."""
+    is_everyday = words.is_english(token.text) and not token.in_code and not is_a_title
+    is_chosen = _is_a_chosen_package(sentence, token)
+    if is_everyday and not is_chosen and token.value not in sentence.story.lexicon.shown:
+        return None
+    mention = replace(bare(sentence, token), rule="title" if is_a_title else "")
+    if is_chosen:
+        mention.name.own.append(Evidence("text", "is written as a name"))
+    if is_everyday and not mention.name.has("text", "called", "command"):
+        return None
+    return mention if naming_of(mention, is_strong=is_a_title) is not None else None
 
 
 def _is_a_chosen_package(sentence: Sentence, token: Token) -> bool:
@@ -92,120 +95,77 @@ def _everyday_names(sentence: Sentence) -> Iterator[Mention]:
         if word.kind == "word" and _may_name(word) and words.well_known_on(word.text):
             is_called_one = sentence.goes_on("ANY (license|licence|NOUN)", at)
             is_placed = sentence.follows(BEFORE_A_NAME, at) or sentence.goes_on("ANY ',' (which|(as|since) it)", at)
-            if is_called_one if word.article else is_placed:
+            has_a_capital = at > 0 and word.text.istitle() and sentence.units[at - 1].text.islower()
+            if is_called_one if word.article else is_placed or has_a_capital:
                 mention = bare(sentence, word)
                 yield replace(mention, name=replace(mention.name, article=""))
 
 
 def topic(sentence: Sentence) -> Mention | None:
     """The package that the text around is about, with a doubt if it names several things."""
-    for near in sentence.surroundings():
-        if named := mentions_in(near):
-            if not (packages := packages_in(near)):
-                return None
-            chosen = next((each for each in reversed(packages) if each.role == "new"), packages[0])
-            several = len({each.key for each in packages}) > 1 or named[0] not in packages
-            return replace(chosen, doubt=chosen.doubt or SEVERAL * several, is_inherited=True)
-    return None
+    near = next(filter(mentions_in, sentence.surroundings()), None)
+    if not near or not (packages := packages_in(near)):
+        return None
+    chosen = next((package for package in reversed(packages) if package.role == "new"), packages[0])
+    is_the_only_one = len({package.key for package in packages}) == 1 and mentions_in(near)[0] in packages
+    return replace(chosen, doubt=chosen.doubt or ("" if is_the_only_one else SEVERAL), is_inherited=True)
 
 
-def inherit(sentence: Sentence) -> None:
-    """A version without a name belongs to the package named before it, in the sentence or around it."""
-    owned = {each.last for each in sentence.releases}
-    for at, token in enumerate(sentence.units):
-        if (
-            token.kind != "version"
-            or token in owned
-            or sentence.has("(cvss|score|UPGRADE version to) (of|':')? $", max(0, at - 4), at)
-        ):
-            continue
-        role = role_of(sentence, token, token)
-        is_marked = (
-            role != "plain"
-            or token.value[-1] in "xX"
-            or sentence.has("(version|release|in|since|LATEST AUX) $", max(0, at - 3), at)
-        )
-        if not is_marked and token.value.count(".") < 2:
-            continue
-        if sentence.has("(<word>|SYMBOL_NOUN) (to|from) (NOUN|QUALITY)* $", max(0, at - 5), at) and not sentence.has(
-            "us (to|from)"
-        ):
-            continue  # something else is moved
-        named = [each for each in mentions_in(sentence) if each.first.kind != "runtime" or each.version]
-        earlier = [each for each in named if each.first.start < token.start]
-        later = [each for each in named if not each.version and each.first.start > token.start]
-        later = [each for each in later if not each.first.article or each.first.in_code]
-        if owner := earlier[-1] if earlier else later[0] if later else topic(sentence):
-            several = len({each.key for each in earlier if is_package(each)}) > 1
-            is_moved = role == "new" and sentence.has("UPGRADE|move", 0, at)
-            own = Mention(
-                owner.name, token.value, token, token, "elided", role, "upgrades" if is_moved else "", is_inherited=True
-            )
-            own.doubt = owner.doubt or SEVERAL * several
-            sentence.releases.append(own)
-    _join_loosely(sentence)
-    sentence.releases.sort(key=lambda each: each.last.start)
+def antecedent(sentence: Sentence) -> Mention | None:
+    """What "it" stands for, or a subject that is left out."""
+    package = topic(sentence)
+    if not package or _speaks_of_another_release(sentence, package):
+        return None
+    is_unsure = _has_a_rival(sentence, package) or _is_the_projects_license(sentence, package)
+    return replace(package, doubt=package.doubt or SEVERAL) if is_unsure else package
 
 
-def _join_loosely(sentence: Sentence) -> None:
-    """The sentence's one known package takes a full version that no other is known to own."""
-    owned = {each.last for each in sentence.releases if _is_a_likely_owner(each)}
-    strays = [each for each in sentence.units if FULL_VERSION.fullmatch(each.value) and each not in owned]
-    named = [each for each in known_packages_in(sentence) if each.name.has("listed", "project")] if strays else []
-    named = [each for each in named if each.last not in strays]
-    if len(named) == 1 and not named[0].version and not sentence.has(OF_ANOTHER_THING):
-        version, first = strays[-1], min(named[0].first, strays[-1], key=lambda token: token.start)
-        sentence.releases = [each for each in sentence.releases if each.last is not version]
-        sentence.releases.append(
-            replace(named[0], version=version.value, first=first, last=version, rule="loosely-joined")
-        )
+def _speaks_of_another_release(sentence: Sentence, release: Mention) -> bool:
+    return sentence.has(THE_OLD_ONE if release.role == "new" else A_NEWER_ONE)
 
 
-def _is_a_likely_owner(mention: Mention) -> bool:
-    is_a_name = mention.name.evidence or not words.is_english(mention.name.text)
-    is_right_before_it = mention.first.end + 1 == mention.last.start
-    return mention.first.kind == "runtime" or bool(is_a_name) or is_right_before_it
+def _has_a_rival(sentence: Sentence, package: Mention) -> bool:
+    """After "The project uses kelp", "it" may as well be the project."""
+    before = sentence.previous
+    if not before or package.first not in before.units or before.block.kind != "paragraph":
+        return False
+    start = before.clause_start(at := before.units.index(package.first))
+    opening = before.units[start]
+    has_another_subject = opening.article or opening.value == "this" or before.follows("built with", at)
+    is_anothers = start < at and has_another_subject and not before.goes_on("AUTHOR|QUALITY* (NOUN|UPGRADE)", start)
+    is_only_a_kind = package.first.article in ("a", "an")  # "a kelp plugin"
+    is_of_the_change = sentence.goes_on("this (?!NOUN|QUALITY|one|UPGRADE|be)", 0)
+    return bool(is_anothers or is_only_a_kind or is_of_the_change or before.follows(MAKES_ANOTHER, at))
 
 
-def share_version(sentence: Sentence) -> None:
-    """An item that is only a name, under "Updated these packages to 2.0.0:", has that version."""
-    above = sentence.parent
-    if not (above and sentence.block.in_list and above.text.endswith(":") and len(sentence.raw.split()) == 1):
-        return
-    moved = [each for each in above.units if each.kind == "version" and role_of(above, each, each) == "new"]
-    if (
-        len(moved) == 1
-        and len(sentence.units) == 1
-        and above.has("UPGRADE")
-        and above.has("packages|dependencies|following")
-    ):
-        token = sentence.units[0]
-        name = name_at(sentence, token)
-        sentence.releases.append(Mention(name, moved[0].value, token, token, "shared-version", "new", "upgrades"))
+def _is_the_projects_license(sentence: Sentence, package: Mention) -> bool:
+    """In "Uses kelp. Licensed under MIT.", both sentences leave out one subject, which is not kelp."""
+    if sentence.block.in_list or not sentence.has("^ (license|licence|release) under"):
+        return False
+    naming = (each for each in sentence.surroundings() if package.first in each.units)
+    return any(each.follows_a_word(each.units.index(package.first)) for each in naming)
 
 
 def subjects_before(sentence: Sentence, at: int, fillers: Sequence[str] = (FILLER,)) -> list[Mention]:
     """Those of which the words from unit `at` on are said."""
-    units, end = sentence.units, sentence.back_over([IN_BRACKETS, *fillers], at, until=A_VERSION)
-    earlier = [each for each in mentions_in(sentence) if end and each.first.start < units[end - 1].end]
+    end = sentence.back_over([IN_BRACKETS, *fillers], at, until=A_VERSION)
     if not end:
         is_open = sentence.block.in_list or (at and sentence.has(f"^ {POINTS_BACK}", 0, at))
-        return [found] if is_open and (found := topic(sentence)) else []
-    last = units[end - 1]
-    if own := [
-        each
-        for each in sentence.releases
-        if last in (each.first, each.last) or (each.rule == "version-of" and each.name.text == last.text)
-    ]:
-        return _with_list(sentence, own, end)
+        return [found] if is_open and (found := antecedent(sentence)) else []
+    last = sentence.units[end - 1]
+    if releases := [release for release in sentence.releases if _ends_at(release, last)]:
+        return _with_list(sentence, releases, end)
     if last.value in ("and", "but", "which") or sentence.goes_on(POINTS_BACK, end - 1):
-        return _pointed_at(sentence, last, earlier)
+        return _pointed_at(sentence, last, [one for one in mentions_in(sentence) if one.first.start < last.end])
     if not _may_name(last) and last.kind != "symbol":
         return []
-    named = next(
-        (each for each in sentence.releases if each.key == bare(sentence, last).key and each.role == "new"), None
-    )
-    return [named] if named and named.first.start > last.start else _with_list(sentence, [bare(sentence, last)], end)
+    name = bare(sentence, last)
+    move = next((release for release in sentence.releases if release.key == name.key and release.role == "new"), None)
+    return [move] if move and move.first.start > last.start else _with_list(sentence, [name], end)
+
+
+def _ends_at(release: Mention, token: Token) -> bool:
+    return release.is_named_by(token) if release.rule == "version-of" else token in (release.first, release.last)
 
 
 def _with_list(sentence: Sentence, found: list[Mention], verb: int) -> list[Mention]:
@@ -213,14 +173,10 @@ def _with_list(sentence: Sentence, found: list[Mention], verb: int) -> list[Ment
     units = sentence.units
     at = units.index(found[0].first)
     is_plural = units[verb].kind == "word" and not units[verb].value.endswith(("s", "ed"))
-    is_plural = is_plural or found[0].last.is_denied or sentence.has("both|all", max(0, at - 8), verb + 1)
-    while (
-        is_plural
-        and (joint := match.search("(','? (and|nor)|',') $", sentence.code, max(0, at - 2), at))
-        and joint.start()
-    ):
-        before = units[joint.start() - 1]
-        others = [each for each in mentions_in(sentence) if each.last is before]
+    if not (is_plural or found[0].last.is_denied or sentence.has("both|all", max(0, at - 8), verb + 1)):
+        return found
+    while (joint := match.search("(','? (and|nor)|',') $", sentence.code, max(0, at - 2), at)) and joint.start():
+        others = [mention for mention in mentions_in(sentence) if mention.last is units[joint.start() - 1]]
         if not others:
             break
         found, at = others + found, units.index(others[0].first)
@@ -233,19 +189,22 @@ def _pointed_at(sentence: Sentence, last: Token, earlier: list[Mention]) -> list
         opening = sentence.units[0]
         if is_own and _may_name(opening) and sentence.goes_on("AUX|require|need", 1):
             return [bare(sentence, opening)]
-        return [] if is_own or not (found := topic(sentence)) else [found]
+        return [] if is_own or not (found := antecedent(sentence)) else [found]
     if last.value == "that" and not sentence.has("BREAK that $", 0, sentence.units.index(last) + 1):
         return []  # it narrows the name before it
     if last.value == "which":
         at = sentence.units.index(last)
         return subjects_before(sentence, at) if at else []
     chosen = next((each for each in earlier if each.role == "new"), earlier[0])
+    if _speaks_of_another_release(sentence, chosen):
+        return []
     if last.value in ("and", "but") and not _opens_clause(sentence, chosen):
         return []
     packages = {each.key: each for each in earlier if is_package(each)}
     if last.value in ("both", "they"):
         return list(packages.values())
-    return [replace(chosen, doubt=SEVERAL) if len(packages) > 1 else chosen]
+    is_compared = sentence.has("^ (like|unlike|compared|(from|with|on|since|in|under) ANY* this PACKAGE_NOUN)")
+    return [replace(chosen, doubt=SEVERAL) if len(packages) > 1 or is_compared else chosen]
 
 
 def _opens_clause(sentence: Sentence, mention: Mention) -> bool:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from hearsay.model.patterns import pattern
 from hearsay.read.document.tokens import Token
 from hearsay.read.link.libraries import Thing, in_library, may_be_a_variable, may_be_of_any_language, may_name_a_library
-from hearsay.read.link.symbols import TYPES_AND_VALUES, things_in
+from hearsay.read.link.symbols import KEYWORD_IN_CALL, TYPES_AND_VALUES, things_in
 from hearsay.read.rules.symbols import KEYWORD, NAMED
 from hearsay.read.sentence import Draft, Sentence
 
@@ -16,12 +16,17 @@ OFFERS = "provide|offer|expose|export|ship|include|come with|give|have"
 OFFERED = "^ ANY|us|you|built-in|handy|convenient|native|standard library|SYMBOL_NOUN|VERSION"
 DOES = "returns|creates|reads|writes|parses|converts|handles|controls|sets|lets|loads|sends|builds|streams|enables"
 MAY_HAVE_SYMBOLS = pattern(r"`|\((?<=\w.)|\.(?<=[a-z].)[a-z]+_")
-KEYWORD_IN_CALL = pattern(r"[(,]\s*([a-z_]\w*)=(?!=)")
+# Only a dotted name, a class, a parameter or what is "its" can be a candidate.
+MAY_HAVE_AN_OWNER = pattern(
+    r"\.(?<=[\w)].)(?!(?:py|tsx?|jsx?|md|ya?ml|toml|txt)\b)[A-Za-z_$]"
+    r"|`(?:new |@)?[A-Z]|[Ii]ts |param|arg|option|flag|keyword"
+)
 TELLS_OF_A_FAULT = pattern(r"Error|Exception|\b(?:rais|throw|but\b|however\b|undefined|nowhere|only|test)")
 
 
 def drafts(sentence: Sentence) -> Iterator[Draft]:
-    if not MAY_HAVE_SYMBOLS.search(sentence.raw) or not may_name_a_library(sentence):
+    raw = sentence.raw
+    if not (MAY_HAVE_SYMBOLS.search(raw) and MAY_HAVE_AN_OWNER.search(raw) and may_name_a_library(sentence)):
         return
     things = things_in(sentence)
     things = [each for each in things if not each.doubt] or things
@@ -52,7 +57,8 @@ def _said_of(sentence: Sentence, thing: Thing, *, is_alone: bool) -> Iterator[tu
     for keyword in keywords if is_alone else ():
         first, last = sorted(map(sentence.units.index, (token, keyword)))
         tokens = sentence.units[first : last + 1]
-        negated = {"negated": any(each.is_denied for each in tokens)}
+        has_a_denial = any(each.is_denied for each in sentence.units[max(0, first - 1) : last + 1])
+        negated = {"negated": has_a_denial != sentence.has("reject|refuse", first, last)}
         yield replace(takes, tokens=tokens, parts=negated, is_presumed=False), thing._replace(parameter=keyword.value)
     for name in KEYWORD_IN_CALL.findall(token.text) if token.text.count("(") == 1 else ():
         yield replace(takes), thing._replace(parameter=name)
@@ -65,7 +71,8 @@ def _said_of(sentence: Sentence, thing: Thing, *, is_alone: bool) -> Iterator[tu
 def _is_presumed(sentence: Sentence, thing: Thing) -> bool:
     """The author uses it, its library offers it, or it is said to do something."""
     start = sentence.clause_start(thing.first)
-    if sentence.units[start].value.endswith("ing") or TELLS_OF_A_FAULT.search(sentence.raw):
+    is_only_a_name = sentence.goes_on("as ... (name|key|label|tag|id|prefix|example)", thing.end)
+    if is_only_a_name or sentence.units[start].value.endswith("ing") or TELLS_OF_A_FAULT.search(sentence.raw):
         return False
     if start == thing.first:
         return sentence.goes_on(DOES, thing.end) is not None
@@ -85,4 +92,5 @@ def _is_keyword(sentence: Sentence, token: Token) -> bool:
         "SYMBOL <word>? (accept|take|support|understand|know|have) (nothing of)? $", max(0, at - 5), at
     )
     is_passed = sentence.follows("(pass|set|give) <word>?|SYMBOL can be <word> (with|via|through|using)", at)
-    return "=" in token.text or is_called_one or is_passed
+    is_taken = sentence.goes_on("ANY be something SYMBOL (accept|take|support)", at)
+    return "=" in token.text or is_called_one or is_passed or bool(is_taken)

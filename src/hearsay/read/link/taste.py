@@ -50,8 +50,6 @@ def drafts(sentence: Sentence) -> Iterator[Draft]:
 
 
 def pick(sentence: Sentence, name: str, subject: str, own_category: str | None, category: str | None) -> Draft:
-    at = sentence.raw.rfind(name)
-    start, end = (at, at + len(name)) if at >= 0 else (0, len(sentence.raw))
-    first = [each for each in sentence.units if each.start >= sentence.start + start][:1] or sentence.tokens[:1]
+    first, place = sentence.pointing_at(name, sentence.raw.rfind(name))
     parts = {"subject": subject, "subject_category": own_category, "value": name, "category": category}
-    return Draft(RULE, "audience_affinity", first, None, parts, place=(sentence.start + start, sentence.start + end))
+    return Draft(RULE, "audience_affinity", first, None, parts, place=place)

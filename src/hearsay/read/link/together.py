@@ -9,9 +9,9 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from hearsay.read import match, scope
+from hearsay.read import match
 from hearsay.read.document.tokens import MAY_BE_LICENSE
-from hearsay.read.link.subjects import A_VERSION, is_package, known_packages_in, subjects_before, topic
+from hearsay.read.link.subjects import A_VERSION, antecedent, is_package, known_packages_in, subjects_before
 from hearsay.read.match import Frame
 from hearsay.read.naming import naming_of
 from hearsay.read.sentence import FURTHEST, Draft, Mention, Sentence
@@ -46,7 +46,7 @@ def _readings(sentence: Sentence, thing: Frame) -> Iterator[tuple[list[Mention],
         is_adjacent = end and before[-1].is_named_by(units[end - 1]) and before[0].first in units
         yield before, [*range(units.index(before[0].first), end)] if is_adjacent else []  # else "it" stands for it
     for near in _nearest(sentence, thing):
-        yield [near], [at for at, token in enumerate(units) if near.is_named_by(token)]
+        yield [near], sentence.places_of(near)
 
 
 def _plain_statement(sentence: Sentence, thing: Frame, places: list[int]) -> Frame | None:
@@ -57,7 +57,7 @@ def _plain_statement(sentence: Sentence, thing: Frame, places: list[int]) -> Fra
     ending = match.run_end(listed, sentence.code, end, until=rule.ends)
     is_in_any_order = rule.match.startswith("{either}")
     is_in_order = is_in_any_order or end == thing.end
-    is_joined = match.run_end([*listed, SETS_OFF], between, 0) == len(between)
+    is_joined = match.is_all([*listed, SETS_OFF], between)
     if not is_in_order or not is_joined or sentence.goes_on(rule.ends, ending) is None:
         return None
     if not places:
@@ -76,8 +76,7 @@ def _stretched(sentence: Sentence, thing: Frame, first: int, end: int) -> Frame:
 
 def _may_be_its_subject(mention: Mention, thing: Frame) -> bool:
     is_complete = mention.version or thing.rule.needs != "version"
-    is_meant = mention.role != "old" and mention.last.stance != scope.GONE and mention.first.kind != "runtime"
-    return bool(is_complete) and is_meant and naming_of(mention, is_strong=True) is not None
+    return bool(is_complete) and mention.is_in_use and naming_of(mention, is_strong=True) is not None
 
 
 def _nearest(sentence: Sentence, thing: Frame) -> list[Mention]:
@@ -86,7 +85,7 @@ def _nearest(sentence: Sentence, thing: Frame) -> list[Mention]:
     packages = releases if thing.rule.needs else known_packages_in(sentence)
     named = [each for each in packages if _may_be_its_subject(each, thing)]
     if not named and sentence.has("^ (it|its|license|licence)"):
-        return [around] if (around := topic(sentence)) and _may_be_its_subject(around, thing) else []
+        return [around] if (around := antecedent(sentence)) and _may_be_its_subject(around, thing) else []
     distances = [(sentence.units.index(each.last) - thing.first, each) for each in named]
     before = [each for distance, each in distances if -FURTHEST <= distance < 0]
     return before[-1:] + [each for distance, each in distances if 0 <= distance <= FURTHEST][:1]
@@ -105,6 +104,4 @@ def surest(drafts: list[Draft]) -> list[Draft]:
 
 
 def _are_rivals(other: Draft, draft: Draft) -> bool:
-    """They are of one advisory, or of one type."""
-    is_alike = other.parts.get("vulnerability", other.kind) == draft.parts.get("vulnerability", draft.kind)
-    return is_alike and other.about is not None and naming_of(other.about, is_strong=True) is not None
+    return other.kind == draft.kind and other.about is not None and naming_of(other.about, is_strong=True) is not None
