@@ -34,7 +34,7 @@ LLAMA ?= $(WORK)/llama
 # From Debian's debian-reference-en.
 PDF ?= /usr/share/debian-reference/debian-reference.en.pdf
 
-.PHONY: help demo test lint wheel cases corpus agents small-model differential quotes taste faults fuzz load agreement examples bench programs published-python published-npm published-upgrades real-names removals projects held-out answers promises mended
+.PHONY: help demo test lint wheel cases corpus agents small-model differential quotes taste faults fuzz load agreement examples bench programs published-python published-npm published-upgrades real-names removals projects held-out passages answers promises mended
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s%s\n", $$1, $$2}' Makefile
@@ -156,6 +156,11 @@ held-out: .venv/installed-dev ## Score the reader on the texts that were set asi
 	$(SCORE) tests/cases/held_out/third_false.jsonl tests/cases/held_out/third_told.jsonl tests/cases/held_out/third_behaviour.jsonl
 	$(SCORE) tests/cases/held_out/fourth_false.jsonl tests/cases/held_out/fourth_told.jsonl
 	$(SCORE) tests/cases/held_out/fifth_false.jsonl tests/cases/held_out/fifth_told.jsonl tests/cases/held_out/fifth_behaviour.jsonl
+	$(SCORE) tests/cases/held_out/sixth_false.jsonl tests/cases/held_out/sixth_told.jsonl tests/cases/held_out/sixth_behaviour.jsonl
+	$(SCORE) tests/cases/held_out/true.jsonl
+
+passages: .venv/installed-dev ## Count the settling sentences that are in the first three passages (needs SHARED)
+	$(WORLD) -- $(BIN)/python scripts/passages.py tests/cases/passages/fitted.jsonl tests/cases/held_out/*behaviour.jsonl
 
 answers: .venv/installed-dev ## Measure show and its search on published releases (needs the registries)
 	$(BIN)/python scripts/answers.py $(WORK)/answers
