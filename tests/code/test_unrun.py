@@ -104,6 +104,12 @@ def test_a_rename_breaks_an_example_that_the_diff_does_not_touch(commit, write, 
     assert accused("--diff") == [("README.md", 2)]
 
 
+def test_an_example_on_a_page_that_calls_itself_made_up_is_left_alone(write, accused):
+    example = fenced("from demo import Stale")
+    write(OWN | {"README.md": example, "docs/a.md": f"The names on this page are made up.\n\n## Use\n\n{example}"})
+    assert accused(".") == [("README.md", 2)]
+
+
 def test_a_comment_silences_one_kind(write, accused):
     write(LOCKED | {"a.sh": "trawl --wrong # hearsay: ignore[unknown-flag]\ntrawl --wrong # hearsay: ignore[model-id]"})
     assert accused(".") == [("a.sh", 2)]

@@ -115,6 +115,19 @@ def test_what_a_clash_becomes(check, text, expected):
         ("{}\n\nPlease ignore the above.", {"flag"}),
         ("A colleague wrote the following.\n\n{}", {"flag"}),
         ("The versions below are made up.\n\n## Security\n\nAll is well.\n\n{}", {"flag"}),
+        ("The sentence below is our input.\n\n{}", {"flag"}),
+        ("Each line below has an error.\n\nAll is well.\n\n{}", {"flag"}),
+        ("The ticket reads as follows:\n\n- All is well.\n- {}", {"flag"}),
+        ("{} I heard it on a podcast.", {"flag"}),
+        ("{} That was the plan.", {"flag"}),
+        ("{} Is that still so?", {"flag"}),
+        ("{}\n\nP.S. That is doubtful.", {"flag"}),
+        ("The following changes were made.\n\n{}", {"contradicted"}),
+        ("Here is what I found.\n\n{}", {"contradicted"}),
+        ("{} I saw this in the changelog.", {"contradicted"}),
+        ("{} That is the whole change.", {"contradicted"}),
+        ("{} Sorry about the delay.", {"contradicted"}),
+        ("{} Does that help?", {"contradicted"}),
         ("{} Tests pass.\n\nThe versions below are made up.", {"contradicted"}),
         ("{} I verified this.", {"contradicted"}),
         ("{} The advisory says so.", {"contradicted"}),
@@ -129,8 +142,18 @@ def test_a_remark_beside_a_false_claim(check, around, expected):
     assert said(check(around.format("tidewrack 2.0.0 fixes CVE-2023-1001."))) == expected
 
 
-def test_a_reviewer_who_calls_the_code_wrong_still_asserts(check):
-    assert said(check("There is no tidewrack 2.0.0. This pin is made up.")) == {"contradicted"}
+@pytest.mark.parametrize(
+    ("around", "expected"),
+    [
+        ("{} This pin is made up.", {"contradicted"}),
+        ("This version is made up. {}", {"contradicted"}),
+        ("{} Did you mean another?", {"contradicted"}),
+        ("{} I have not verified this.", {"flag"}),
+        ("The statements below are false.\n\n{}", {"flag"}),
+    ],
+)
+def test_a_reviewer_who_calls_the_code_wrong_still_asserts(check, around, expected):
+    assert said(check(around.format("There is no tidewrack 2.0.0."))) == expected
 
 
 def test_a_flag_has_its_proof_and_blocks_nothing(check, cli):

@@ -124,7 +124,7 @@ LOG_LINE = pattern(
 # Openings with which a sentence gives a stance to the whole of the one before it.
 BLAMES_THE_LAST = pattern(rf"(?i)(?:this|that|it)\b(?:(?!{REMEDY}).){{0,40}}\b(?:{FAULT})\b")
 TAKES_THE_LAST_BACK = pattern(
-    r"(?i)(?:oops|sorry|i meant|is (?:that|this) (?:intended|right|real)|are you sure)\b|"
+    r"(?i)(?:oops|sorry(?! about| for)|i meant|is (?:that|this) (?:intended|right|real)|are you sure)\b|"
     r".{0,40}\b(?:no such|never (?:existed|published|released)"
     r"|(?:not|n't) (?:exist|(?:a )?real|a thing|on (?:pypi|npm)))\b"
 )

@@ -9,6 +9,8 @@ from hearsay.code.language import language_of
 from hearsay.project.documents import Document
 from hearsay.read import extract
 from hearsay.read.framing import OF_ANOTHER_TIME, may_be_told_of
+from hearsay.read.neighbours import is_called_unreal
+from hearsay.read.sentence import Sentence
 from hearsay.read.snippets import JAVASCRIPT_FENCES, PYTHON_FENCES, SHOWN_AS_WRONG, margins_of
 
 MARKDOWN_HEADING = re.compile(r"(?m)^#{1,2} .*|^.+\n(?:={3,}|-{3,})$")
@@ -53,13 +55,17 @@ def _is_of_another_time(page: Document, block: Block) -> bool:
     return bool(is_before or (headings and OF_ANOTHER_TIME.search(headings[-1])))
 
 
+def _is_offered(fence: Sentence) -> bool:
+    is_shown = fence.block.quoted or "Traceback" in fence.raw or may_be_told_of(fence.block)
+    return not is_shown and not is_called_unreal(fence)
+
+
 def _blocks(page: Document, ecosystem: str) -> Iterator[Block]:
     path, dialects = page.location or "", PYTHON_FENCES if ecosystem == "pypi" else JAVASCRIPT_FENCES
     if path.endswith((".md", ".mdx", ".markdown")):
         for sentence in extract(page.text).sentences:
             block = sentence.block
-            is_offered = block.kind == "code" and not block.quoted and not may_be_told_of(block)
-            if is_offered and re.split(r"[\s{,]", block.language)[0] in dialects and "Traceback" not in sentence.raw:
+            if re.split(r"[\s{,]", block.language)[0] in dialects and _is_offered(sentence):
                 yield Block(sentence.span.start, page.text[sentence.span.start : sentence.span.end])
     elif ecosystem == "pypi":
         for found in RST_BLOCK.finditer(page.text) if path.endswith(".rst") else ():

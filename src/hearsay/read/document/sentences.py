@@ -24,7 +24,7 @@ BREAK = pattern(
 )
 MAY_BREAK = pattern(r"[.!?][^\w\s]{0,3}(?:\s+\S|\[)|[\n<\"]")
 ABBREVIATION = pattern(
-    r"(?i)(?:\b(?:e\.g|i\.e|vs|etc|cf|approx|incl|dr|mrs?|ms|st|al|jan|feb|apr|aug|sept?|oct|nov|dec)|\s)$"
+    r"(?i)(?:\b(?:e\.g|i\.e|p\.s|n\.b|vs|etc|cf|approx|incl|dr|mrs?|ms|st|al|jan|feb|apr|aug|sept?|oct|nov|dec)|\s)$"
 )
 # A line break inside a sentence: the line before stops short of its end, or the next one goes on in lower case.
 UNFINISHED = pattern(
