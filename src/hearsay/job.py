@@ -21,9 +21,9 @@ from hearsay.project.source_files import ecosystem_of
 from hearsay.project.trees import Overlay
 from hearsay.read import Extracted
 from hearsay.read.files import read_document
-from hearsay.read.framing import may_be_told_of, tells_of_another_time
+from hearsay.read.framing import tells_of_another_time
 from hearsay.read.names import Background
-from hearsay.read.neighbours import is_called_unreal
+from hearsay.read.neighbours import may_be_only_shown
 from hearsay.read.sentence import Sentence
 
 if TYPE_CHECKING:
@@ -148,7 +148,7 @@ def _read(document: Document, job: Job, context: Context, reader: Read) -> str:
     fences = [sentence for part in parts for sentence in part.sentences if sentence.block.language]
     if document.origin == "found" and tells_of_another_time(document.location or ""):
         fences = []
-    job.unsure_blocks += [each.span for each in fences if may_be_told_of(each.block) or is_called_unreal(each)]
+    job.unsure_blocks += [each.span for each in fences if may_be_only_shown(each)]
     is_a_program = document.origin != "prose" and ecosystem_of(name, document.text)
     if not context.settings.checks_code or not (fences or is_a_program):
         return ""

@@ -12,7 +12,7 @@ from hearsay.checks.symbols.libraries import packages_for, runtimes_for
 from hearsay.code.symbols import catalogue_of
 from hearsay.judges.restating import by_restating
 from hearsay.judges.structure import by_structure
-from hearsay.model.claims import Claim, Naming
+from hearsay.model.claims import FREE_FORM, Claim, Naming
 from hearsay.model.errors import SourceError
 from hearsay.model.findings import Finding, Passage, Undecided
 from hearsay.model.symbols import unabbreviated
@@ -35,7 +35,7 @@ async def check(claim: Claim, lookup: Lookup) -> Finding:
     version = None if claim.type in ("added_in", "removed_in") else fields.version or claim.reading.locked_version
     site, (docstrings, missing) = await _site(claim, lookup), await _docstring(claim, lookup)
     question = Question(claim.statement, symbol, fields.parameter, version)
-    is_free_form = claim.type in ("api_behavior", "other_external")
+    is_free_form = claim.type in FREE_FORM
     read = (
         await attempt(excerpts_for(lookup, site, question, with_guides=is_free_form))
         if site

@@ -17,6 +17,8 @@ ClaimType = Literal[
 ]  # fmt: skip
 Origin = Literal["pattern", "model", "caller"]
 
+# Their statement is the text's own words, and is not made from their fields.
+FREE_FORM: tuple[ClaimType, ...] = ("api_behavior", "other_external")
 ADVISORY_ID = r"(?:CVE-\d{4}-\d{4,8}|GHSA(?:-[a-z0-9]{4}){3}|(?:PYSEC|RUSTSEC|GO|MAL)-\d{4}-\d{1,6})"
 
 

@@ -89,8 +89,8 @@ def _is_set_off(sentence: Sentence, draft: Draft, start: int) -> bool:
     """In "we use x, which is…" and "in x 1.2, `f` takes…", the first name is not the subject of the statement."""
     if draft.subject and draft.subject is not sentence.units[start]:
         return True
-    end = max(at for at, token in enumerate(sentence.units) if at == start or token in (draft.opening, *draft.tokens))
-    return sentence.has("','|'('|':'|DASH|(and|since|because|as) PRONOUN|which|VERSION we", start, end)
+    last = sentence.end_of([sentence.units[start], draft.opening, *draft.tokens], start) - 1
+    return sentence.has("','|'('|':'|DASH|(and|since|because|as) PRONOUN|which|VERSION we", start, last)
 
 
 def is_reported(sentence: Sentence, draft: Draft, start: int) -> bool:
@@ -142,8 +142,8 @@ def is_in_a_setting(sentence: Sentence, draft: Draft, start: int) -> bool:
     """ "On our mirror, …" and "…in my branch" say where it holds. A release or a runtime is no such place."""
     if draft.vouches or (draft.about and draft.about.verb):
         return False
-    last = max((at for at, token in enumerate(sentence.units) if token in draft.tokens), default=start)
-    if (place := sentence.goes_on("PARAMETER_NOUN? (in|on|under) ANY", last + 1)) and sentence.units[place - 1].is_ours:
+    place = sentence.goes_on("PARAMETER_NOUN? (in|on|under) ANY", sentence.end_of(draft.tokens, start + 1))
+    if place and sentence.units[place - 1].is_ours:
         return True
     first = sentence.clause_start(start)
     end = sentence.goes_on(f"({SETS_A_SCENE}) ((?!',') ANY)+ ','", first)

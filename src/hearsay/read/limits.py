@@ -68,11 +68,10 @@ def is_taken_back(sentence: Sentence, draft: Draft, start: int) -> bool:
 
 def is_of_another_version(sentence: Sentence, draft: Draft, start: int) -> bool:
     """A symbol is looked up in the release that its sentence names, but "…, unlike in 1.2" is not said of that one."""
-    named = sentence.releases_of(draft)
-    if not draft.parts.get("symbol") or not named:
+    if not draft.parts.get("symbol") or not (named := sentence.releases_of(draft)):
         return False
     symbol = sentence.units.index(draft.subject) if draft.subject in sentence.units else start
-    end = max((at + 1 for at, token in enumerate(sentence.units) if token in draft.tokens), default=symbol)
+    end = sentence.end_of(draft.tokens, symbol)
     return not any(_is_the_setting(sentence, each, symbol, end) for each in named)
 
 
@@ -99,5 +98,4 @@ def _tokens_around(sentence: Sentence, draft: Draft, start: int) -> list[Token]:
 
 def _end_of(sentence: Sentence, draft: Draft, start: int) -> int:
     """The unit after the statement's last word."""
-    own = (*draft.tokens, draft.about and draft.about.last)
-    return max((at + 1 for at, token in enumerate(sentence.units) if token in own), default=start)
+    return sentence.end_of([*draft.tokens, draft.about.last if draft.about else None], start)

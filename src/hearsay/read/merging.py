@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from hearsay.model.claims import Claim, Naming
+from hearsay.model.claims import FREE_FORM, Claim, Naming
 from hearsay.model.ecosystems import loose_name
 
 EXISTS = ("package_exists", "version_exists")
@@ -39,7 +39,7 @@ def _advisory(claim: Claim) -> str:
 
 
 def _identity(claim: Claim) -> object:
-    if claim.type in ("api_behavior", "other_external"):
+    if claim.type in FREE_FORM:
         return claim.type, claim.span
     return claim.type, replace(claim.fields, ecosystem=None, package=_release(claim)[0], vulnerability=_advisory(claim))
 

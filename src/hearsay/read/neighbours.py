@@ -1,18 +1,18 @@
 """Whether a sentence near a statement makes a remark on it. It may be about something else, so it makes a flag."""
 
+from hearsay.read.framing import may_be_told_of
 from hearsay.read.remarks import AFTER, BEFORE, ON_THE_REST, makes_one_of
 from hearsay.read.sentence import Draft, Sentence, Story
 
 
-def is_called_unreal(sentence: Sentence, is_a_denial: bool = False) -> bool:
-    """By a remark anywhere above, such as "The versions below are made up"."""
-    above = (each for each in sentence.story.once(_remarks_on_the_rest) if each.start < sentence.start)
-    return any(makes_one_of(ON_THE_REST, each, is_a_denial) for each in above)
+def may_be_only_shown(fence: Sentence) -> bool:
+    """Whether the text may show a block of code without offering it."""
+    return may_be_told_of(fence.block) or _is_called_unreal(fence, is_a_denial=False)
 
 
 def doubt_from_neighbours(sentence: Sentence, draft: Draft) -> str:
     is_a_denial = bool(draft.parts.get("negated"))
-    if is_called_unreal(sentence, is_a_denial):
+    if _is_called_unreal(sentence, is_a_denial):
         return "The text calls some of its statements unreal, and this may be one."
     if sentence.block.kind == "code":  # framing.py reads the words around it
         return ""
@@ -23,10 +23,18 @@ def doubt_from_neighbours(sentence: Sentence, draft: Draft) -> str:
     return ""
 
 
-def _remarks_on_the_rest(story: Story) -> list[Sentence]:
-    """The first of them, and the first that bears on denials too."""
-    remarks = [each for each in story.sentences if makes_one_of(ON_THE_REST, each, beside_a_denial=False)]
-    return remarks[:1] + [each for each in remarks if makes_one_of(ON_THE_REST, each, beside_a_denial=True)][:1]
+def _is_called_unreal(sentence: Sentence, is_a_denial: bool) -> bool:
+    """By a remark anywhere above, such as "The versions below are made up"."""
+    return sentence.start > sentence.story.once(_where_denials_turn_unreal if is_a_denial else _where_it_turns_unreal)
+
+
+def _where_it_turns_unreal(story: Story, beside_a_denial: bool = False) -> int:
+    remarks = (each for each in story.sentences if makes_one_of(ON_THE_REST, each, beside_a_denial))
+    return next((remark.start for remark in remarks), len(story.text))
+
+
+def _where_denials_turn_unreal(story: Story) -> int:
+    return _where_it_turns_unreal(story, beside_a_denial=True)
 
 
 def _leading_up_to(sentence: Sentence) -> list[Sentence]:

@@ -121,6 +121,5 @@ def _in_prose(sentence: Sentence) -> Iterator[str]:
 
 
 def _may_be_a_name(words: str) -> bool:
-    first = words.split()[:1]
-    is_short = 0 < len(words.split()) <= 4
-    return is_short and words not in COURTESIES and first[0] not in ("i", "you", "they", "it", "here")
+    parts = words.split()
+    return 0 < len(parts) <= 4 and words not in COURTESIES and parts[0] not in ("i", "you", "they", "it", "here")

@@ -1,7 +1,7 @@
 """The *remarks*: short sentences that point at a statement, and may keep the author from standing behind it.
 
-What a remark can say is too much to list. So some are known by the way that they point alone, and what is listed for
-those is the words that leave the statement whole.
+What a remark can say is too much to list. So for some kinds it is enough that the sentence points, as "That was…" does,
+unless it has one of the harmless words that are listed.
 """
 
 import re

@@ -220,6 +220,10 @@ class Sentence(Struct, eq=False, dict=True):
         """The units that name it."""
         return [at for at, token in enumerate(self.units) if mention.is_named_by(token)]
 
+    def end_of(self, tokens: Sequence[Token | None], default: int) -> int:
+        """The unit after the last of them."""
+        return max((at + 1 for at, token in enumerate(self.units) if token in tokens), default=default)
+
     def releases_of(self, draft: Draft) -> list[Mention]:
         """Those that it names itself, with the version that the draft is about."""
         version = draft.parts.get("version", draft.about and draft.about.version)
@@ -227,13 +231,9 @@ class Sentence(Struct, eq=False, dict=True):
 
     def pointing_at(self, words: str, at: int) -> tuple[list[Token], tuple[int, int]]:
         """The first token and the place of words at that offset of `raw`. At -1, those of the whole sentence."""
-        start, end = (
-            (self.start + at, self.start + at + len(words)) if at >= 0 else (self.start, self.start + len(self.raw))
-        )
-        return [token for token in self.units if token.start >= start][:1] or self.units[:1] or self.tokens[:1], (
-            start,
-            end,
-        )
+        start, length = (self.start + at, len(words)) if at >= 0 else (self.start, len(self.raw))
+        from_there = [token for token in self.units if token.start >= start] or self.units or self.tokens
+        return from_there[:1], (start, start + length)
 
     def frames(self, rule: Rule) -> Iterator[match.Frame]:
         return match.frames(rule, self.units, self.code)

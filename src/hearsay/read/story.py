@@ -71,8 +71,8 @@ class StoryBuilder:
     def _is_set_apart_by(self, header: Sentence | None, block: Block) -> bool:
         if header is None:  # it is only shown itself
             return True
-        may_hedge = header.text.endswith(":") and not self.story.lexicon.background.is_asked
-        if not (may_hedge and scope.may_hedge(header.text) and header.units):
+        is_a_lead_in = header.text.endswith(":") and not self.story.lexicon.background.is_asked
+        if not (is_a_lead_in and scope.may_hedge(header.text) and header.units):
             return framing.sets_apart([], header.text)
         offers_an_example = block.kind == "code" and FOR_EXAMPLE.search(header.text)
         return not offers_an_example and framing.sets_apart(header.tokens, header.text)

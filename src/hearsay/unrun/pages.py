@@ -8,8 +8,8 @@ from typing import NamedTuple
 from hearsay.code.language import language_of
 from hearsay.project.documents import Document
 from hearsay.read import extract
-from hearsay.read.framing import OF_ANOTHER_TIME, may_be_told_of
-from hearsay.read.neighbours import is_called_unreal
+from hearsay.read.framing import OF_ANOTHER_TIME
+from hearsay.read.neighbours import may_be_only_shown
 from hearsay.read.sentence import Sentence
 from hearsay.read.snippets import JAVASCRIPT_FENCES, PYTHON_FENCES, SHOWN_AS_WRONG, margins_of
 
@@ -56,8 +56,7 @@ def _is_of_another_time(page: Document, block: Block) -> bool:
 
 
 def _is_offered(fence: Sentence) -> bool:
-    is_shown = fence.block.quoted or "Traceback" in fence.raw or may_be_told_of(fence.block)
-    return not is_shown and not is_called_unreal(fence)
+    return not (fence.block.quoted or "Traceback" in fence.raw or may_be_only_shown(fence))
 
 
 def _blocks(page: Document, ecosystem: str) -> Iterator[Block]:

@@ -78,7 +78,7 @@ def drafts(sentence: Sentence) -> list[Draft]:
     if not MAY_HAVE_A_VERB.search(sentence.raw):
         return []
     stretches = (each for each in _stretches_of(sentence) if _may_tell(sentence, sentence.raw[slice(*each)]))
-    return [*islice((draft for stretch in stretches for draft in _linked(sentence, *stretch)), 1)]
+    return [*islice((draft for stretch in stretches for draft in _linked(sentence, stretch)), 1)]
 
 
 def _stretches_of(sentence: Sentence) -> Iterator[tuple[int, int]]:
@@ -133,7 +133,7 @@ def _has_a_known_name(sentence: Sentence, raw: str) -> bool:
     )
 
 
-def _linked(sentence: Sentence, *stretch: int) -> Iterator[Draft]:
+def _linked(sentence: Sentence, stretch: tuple[int, int]) -> Iterator[Draft]:
     start, end = (sentence.start + at for at in stretch)
     clause = _clause_in(sentence, start, end)
     if not clause or any(each.wanted or each.text[:1] == "=" for each in sentence.units):  # it tells of one install
@@ -247,11 +247,8 @@ def _names_in(sentence: Sentence, clause: Clause) -> Iterator[Token]:
     is_general = units[clause.subject].article in ("", "a", "an") or "default" in sentence.text
     for at in range(clause.subject + 1, clause.end) if is_general else ():
         is_the_end = sentence.goes_on("ANY ('.' $|unless|by default)", at) and not sentence.block.in_list
-        if (
-            sentence.follows("in|(supported|enforced|allowed) by", at)
-            and (at + 1 == clause.verb or is_the_end)
-            and not units[at].article
-        ):
+        is_a_setting = sentence.follows("in|(supported|enforced|allowed) by", at) and not units[at].article
+        if is_a_setting and (at + 1 == clause.verb or is_the_end):
             yield units[at]
 
 

@@ -103,10 +103,8 @@ def _is_part_of_a_title(sentence: Sentence, at: int) -> bool:
 
 def _is_from_elsewhere(sentence: Sentence, at: int) -> bool:
     beside = [*sentence.units[max(0, at - 1) : at], *sentence.units[at + 1 : at + 2]]
-    return any(ELSEWHERE.fullmatch(word.value) for word in beside) or sentence.story.ecosystem not in (
-        None,
-        *ECOSYSTEMS,
-    )
+    is_all_from_elsewhere = sentence.story.ecosystem not in (None, *ECOSYSTEMS)
+    return is_all_from_elsewhere or any(ELSEWHERE.fullmatch(word.value) for word in beside)
 
 
 def _is_the_authors(sentence: Sentence, at: int, name: Name) -> bool:
